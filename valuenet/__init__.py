@@ -1,0 +1,41 @@
+"""AlphaGo's value network, from the rules of Go to a trained model.
+
+The names below load on first use, so the rules and records work without importing torch.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "go.board": ("BLACK", "WHITE", "EMPTY"),
+    "go.position": ("Position", "IllegalMove"),
+    "go.planes": ("feature_planes",),
+    "go.symmetry": ("transform_planes", "transform_policy"),
+    "go.rollouts": ("rollout_value", "rollout_results"),
+    "go.game": ("Game", "RecordError"),
+    "go.records": ("read_games", "write_games", "bundled_games"),
+    "nets.alphago": ("ValueNetwork", "PolicyNetwork"),
+    "nets.dual_head": ("DualHeadNetwork",),
+    "nets.model": ("Model", "load_model", "OutsideTraining"),
+    "storage": ("StorageError",),
+    "training.dataset": ("Dataset",),
+    "training.settings": ("Settings",),
+    "training.trainer": ("train",),
+    "training.losses": ("measure",),
+    "training.selfplay": ("policy_games",),
+    "display.win_rate": ("black_win_rate",),
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'valuenet' has no attribute {name!r}")
+    return getattr(import_module(f"valuenet.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from valuenet.cli import main
+
+main()

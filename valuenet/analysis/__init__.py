@@ -1,0 +1,1 @@
+"""Measurements behind the chapters, and their cache."""

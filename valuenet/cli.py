@@ -1,0 +1,176 @@
+"""The `valuenet` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import itertools
+import sys
+from dataclasses import fields, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from valuenet.training.settings import Settings
+
+if TYPE_CHECKING:
+    from valuenet.nets.network import Network
+    from valuenet.training.dataset import Dataset
+
+app = typer.Typer(
+    help="Train and run AlphaGo's value network.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
+ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
+
+
+class Architecture(StrEnum):
+    dual = "dual"
+    value = "value"
+    policy = "policy"
+
+
+@app.command()
+def evaluate(
+    record: Annotated[Path, Argument(help="An SGF file.", metavar="GAME.sgf")],
+    model: ModelName = "go9",
+    komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
+    game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
+    device: Device = "auto",
+) -> None:
+    """Print Black's win rate after every move of a game."""
+    from valuenet.display.report import game_report
+    from valuenet.go.records import read_games
+
+    games = read_games(record)
+    chosen = next(itertools.islice(games, game - 1, None), None)
+    if chosen is None or games.skipped:
+        raise games.skipped[0] if games.skipped else ValueError(f"{record}: it has no game {game}")
+    if komi is not None:
+        chosen = replace(chosen, komi=komi, has_komi=True)
+
+    from valuenet.nets.model import load_model
+
+    print(game_report(chosen, load_model(model, device)))
+
+
+@app.command()
+def train(
+    context: typer.Context,
+    records: Annotated[
+        Path | None,
+        Argument(help="An SGF file, folder, archive or saved dataset. Default: the bundled games."),
+    ] = None,
+    out: Annotated[Path, Option(help="The run folder. Rerun to resume it.")] = Path("runs/default"),
+    network: Annotated[Architecture, Option(help="Which network.")] = Architecture.dual,
+    filters: Annotated[int, Option(help="Filters in each layer.")] = 48,
+    depth: Annotated[int, Option(help="Residual blocks (dual), or layers (value, policy).")] = 4,
+    dropout: Annotated[float, Option(help="For the value network.")] = 0.0,
+    start_from: Annotated[
+        str | None, Option(help="Start from this model. It replaces the four options above.")
+    ] = None,
+    size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
+    steps: Annotated[int, Option(help="Batches to train on.")] = Settings.steps,
+    batch_size: Annotated[int, Option(help="Positions in a batch.")] = Settings.batch_size,
+    optimizer: Annotated[str, Option(help="adamw or sgd.")] = Settings.optimizer,
+    learning_rate: Annotated[float | None, Option(help="Default: adamw 0.002, sgd 0.003.")] = None,
+    weight_decay: Annotated[float | None, Option(help="Default: adamw 0.05, sgd 0.0001.")] = None,
+    momentum: Annotated[float, Option(help="For sgd.")] = Settings.momentum,
+    schedule: Annotated[str, Option(help="cosine or constant.")] = Settings.schedule,
+    value_loss: Annotated[str, Option(help="mse or cross-entropy.")] = Settings.value_loss,
+    value_weight: Annotated[float, Option(help="The policy's is 1.")] = Settings.value_weight,
+    ownership_weight: Annotated[float, Option(help="Likewise.")] = Settings.ownership_weight,
+    symmetries: Annotated[bool, Option(help="Show random views.")] = Settings.symmetries,
+    komi_spread: Annotated[
+        int, Option(help="Recount played-out games at a komi up to this far away.")
+    ] = Settings.komi_spread,
+    validate_every: Annotated[
+        int, Option(help="Steps between validations, each with a checkpoint.")
+    ] = Settings.validate_every,
+    validation_positions: Annotated[
+        int, Option(help="Positions in a validation.")
+    ] = Settings.validation_positions,
+    patience: Annotated[
+        int, Option(help="Stop after this many validations without a new best; 0 never stops.")
+    ] = Settings.patience,
+    seed: Annotated[int, Option(help="For the weights and the batches.")] = Settings.seed,
+    device: Device = "auto",
+) -> None:
+    """Train a network on game records."""
+    import torch
+
+    from valuenet.nets.devices import choose_device
+    from valuenet.nets.model import RUN_MODEL, load_model
+    from valuenet.training import trainer
+
+    settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
+    chosen_device = choose_device(device)
+    if dropout and network != Architecture.value:
+        raise ValueError("--dropout is for --network value")
+    net = load_model(start_from, "cpu").network if start_from else None
+    data = _read_dataset(records, size)
+    torch.manual_seed(seed)
+    net = net or _new_network(network, filters, depth, dropout, data.size)
+
+    parameters = sum(parameter.numel() for parameter in net.parameters())
+    print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
+    result = trainer.train(net, data, settings, folder=out, device=chosen_device)
+    if (last := result.history[-1]["step"]) < steps:
+        print(f"Stopped early at step {last:.0f}: no new best in {patience} validations")
+    print(f"Best at step {result.best['step']:.0f}; validation {trainer.summary(result.best)}")
+    print(f"Saved {out / RUN_MODEL}")
+
+
+@app.command()
+def gpu_check(
+    device: Annotated[str, Option(help="The device to compare with the CPU.")] = "cuda",
+    seconds: Annotated[float, Option(min=0, help="How long to time each rate.")] = 10.0,
+) -> None:
+    """Check that a GPU agrees with the CPU, and report its speed."""
+    from valuenet.training.device_check import check_device
+
+    if not check_device(device, seconds):
+        raise typer.Exit(1)
+
+
+def _read_dataset(records: Path | None, size: int | None) -> "Dataset":
+    from tqdm.auto import tqdm
+
+    from valuenet.go.records import BUNDLED_GAMES, read_games
+    from valuenet.training.dataset import Dataset
+
+    if records and records.suffix == ".safetensors":
+        data = Dataset.load(records)
+        if size not in (None, data.size):
+            raise ValueError(f"{records}: its games are {data.size}x{data.size}")
+    else:
+        games = read_games(records or BUNDLED_GAMES, skip_broken=True)
+        data = Dataset.from_games(tqdm(games, "Reading", unit=" games", leave=False), size)
+    print(data)
+    for cause, count in data.left_out.items():
+        print(f"Left out {count:,} game(s): {cause}")
+    return data
+
+
+def _new_network(
+    architecture: Architecture, filters: int, depth: int, dropout: float, size: int
+) -> "Network":
+    from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+    from valuenet.nets.dual_head import DualHeadNetwork
+
+    if architecture == Architecture.value:
+        return ValueNetwork(num_filters=filters, num_layers=depth, board_size=size, dropout=dropout)
+    if architecture == Architecture.policy:
+        return PolicyNetwork(num_filters=filters, num_layers=depth, board_size=size)
+    return DualHeadNetwork(num_filters=filters, num_blocks=depth)
+
+
+def main() -> None:
+    """Run the command, with a one-line message in place of a traceback for bad input."""
+    try:
+        app(prog_name="valuenet")
+    except (ValueError, OSError, FloatingPointError) as error:
+        sys.exit(f"valuenet: {error}")

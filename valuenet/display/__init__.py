@@ -1,0 +1,1 @@
+"""What readers see: boards, plots, tables and reports, in their language."""

@@ -1,0 +1,1 @@
+"""The game itself: rules, planes, rollouts and records. Nothing here needs torch."""

@@ -1,0 +1,103 @@
+"""A recorded game: its main line, its players and its result."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
+from valuenet.go.coordinates import from_vertex
+from valuenet.go.position import Position, check_size
+from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay
+
+
+class RecordError(ValueError):
+    """A game record that cannot be used. The message is one line: the file, then the cause."""
+
+
+class SetUp(NamedTuple):
+    """A stone put on the board outside play, such as a handicap stone. EMPTY removes one."""
+
+    after_moves: int
+    colour: int
+    vertex: str
+
+
+@dataclass(frozen=True)
+class Game:
+    size: int
+    komi: float
+    moves: tuple[str, ...]  # vertices, passes included
+    turns: tuple[int, ...] = ()  # who makes each move, and who is next; by default they alternate
+    setup: tuple[SetUp, ...] = ()
+    black: str = ""
+    white: str = ""
+    result: str = ""  # as in SGF: "B+3.5", "W+R" (resignation), "B+T" (time), "0" (draw)
+    handicap: int = 0
+    rules: str = ""
+    date: str = ""
+    has_komi: bool = True  # False if the record gives none; `komi` is then 0
+    source: str = "game"  # where it was read, for messages
+
+    def __post_init__(self) -> None:
+        check_size(self.size)
+        turns = self.turns or [(BLACK, WHITE)[n % 2] for n in range(len(self.moves) + 1)]
+        if len(turns) != len(self.moves) + 1 or not set(turns) <= {BLACK, WHITE}:
+            raise ValueError("turns must be BLACK or WHITE for each move, and once more after them")
+        object.__setattr__(self, "moves", tuple(self.moves))
+        object.__setattr__(self, "turns", tuple(turns))
+
+    @property
+    def winner(self) -> int | None:
+        """BLACK, WHITE, EMPTY for a draw, or None if the record does not say."""
+        return {"B+": BLACK, "W+": WHITE, "0": EMPTY}.get(self.result[:2])
+
+    @property
+    def margin(self) -> float | None:
+        """Black's margin after komi, if the game was counted."""
+        if self.winner == EMPTY:
+            return 0.0
+        if not re.fullmatch(r"[BW]\+\d+(\.\d+)?", self.result):
+            return None
+        return float(self.result[2:]) * (1 if self.winner == BLACK else -1)
+
+    @cached_property
+    def actions(self) -> np.ndarray:
+        """(n,) of int16: the set-up stones and moves in order, as `replay` takes them."""
+        moves = [
+            (MOVE + colour) * KIND + from_vertex(vertex, self.size)
+            for colour, vertex in zip(self.turns, self.moves, strict=False)
+        ]
+        if not self.setup:
+            return np.array(moves, np.int16)
+        stones = [(SET_UP + s.colour) * KIND + from_vertex(s.vertex, self.size) for s in self.setup]
+        return np.insert(np.array(moves, np.int16), [s.after_moves for s in self.setup], stones)
+
+    def position(self, move_number: int | None = None) -> Position:
+        """The position after that many moves; by default, after all of them."""
+        count = len(self.moves) if move_number is None else move_number
+        if not 0 <= count <= len(self.moves):
+            raise IndexError(f"{self.source} has positions 0 to {len(self.moves)}, not {count}")
+        actions = self.actions[: count + sum(s.after_moves <= count for s in self.setup)]
+        board, history = np.zeros(1, BOARD)[0], np.empty(len(actions) + 1, np.uint64)
+        done, hashes = replay(board, self.size, actions, history)
+        if done < len(actions):
+            played = int(board["move_number"])
+            if actions[done] >= FIRST_MOVE_ACTION:
+                cause = f"move {played + 1} ({self.moves[played]}) is on an occupied point"
+            else:
+                cause = f"the stones set up before move {played + 1} include some with no liberty"
+            raise RecordError(f"{self.source}: {cause}")
+        give_turn(board, self.turns[count])
+        return Position.from_board(board, history[:hashes], self.komi)
+
+    def positions(self) -> list[Position]:
+        """Every position, from before the first move to after the last."""
+        return [self.position(count) for count in range(len(self.moves) + 1)]
+
+
+def counted_result(margin: float) -> str:
+    """The SGF result for Black's margin."""
+    return "0" if margin == 0 else f"{'B' if margin > 0 else 'W'}+{abs(margin):g}"

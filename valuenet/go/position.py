@@ -1,0 +1,181 @@
+"""An immutable Go position: stones, side to move, komi, and the history that superko needs."""
+
+from __future__ import annotations
+
+import math
+import operator
+
+import numpy as np
+
+from valuenet.go import board as boards
+from valuenet.go import rules
+from valuenet.go.board import BLACK, BOARD, EMPTY, MAX_SIZE, MIN_SIZE, ROW, WHITE, Board
+from valuenet.go.coordinates import COLUMNS, from_vertex, to_vertex, vertices
+
+COLOUR_NAMES = {BLACK: "Black", WHITE: "White"}
+SYMBOLS = ".XO"  # by EMPTY, BLACK, WHITE
+
+_REASONS = {
+    rules.OCCUPIED: ("occupied", "the point already has a stone"),
+    rules.SUICIDE: ("suicide", "the stone would have no liberty"),
+    rules.KO: ("ko", "it would retake at once"),
+    rules.SUPERKO: ("ko", "it would repeat an earlier board, which superko forbids"),
+}
+
+
+class IllegalMove(ValueError):
+    """A move that the rules forbid. `reason` is "occupied", "suicide" or "ko"."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def check_size(size: int) -> int:
+    if not MIN_SIZE <= operator.index(size) <= MAX_SIZE:
+        raise ValueError(f"the board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size}")
+    return int(size)
+
+
+class Position:
+    """A position under area scoring and positional superko, with no suicide.
+
+    `Position(size, komi)` is the empty board, and `play` returns a new position.
+    """
+
+    __slots__ = ("_boards", "_history", "_komi")
+
+    def __init__(self, size: int = 19, komi: float = 7.5) -> None:
+        if not math.isfinite(komi):
+            raise ValueError(f"komi must be a finite number, not {komi}")
+        self._komi = float(komi)
+        self._boards = np.zeros(1, BOARD)
+        self._history = np.zeros(1, np.uint64)
+        boards.clear(self.board, check_size(size))
+
+    @classmethod
+    def from_board(cls, board: Board, history: np.ndarray, komi: float) -> Position:
+        """A snapshot of a compiled board. `history` (n,) ends with that board's hash."""
+        position = cls.__new__(cls)
+        position._boards = np.frombuffer(bytearray(board.tobytes()), BOARD)
+        position._history = history.copy()
+        position._komi = float(komi)
+        return position
+
+    @classmethod
+    def from_diagram(cls, diagram: str, *, to_move: int = BLACK, komi: float = 7.5) -> Position:
+        """Read a drawn board: one line per row, with X for Black, O for White and . for empty."""
+        rows = ["".join(line.split()) for line in diagram.strip().splitlines()]
+        if any(len(row) != len(rows) or set(row) - set(SYMBOLS) for row in rows):
+            raise ValueError("a diagram must be a square of X, O and . characters")
+        if to_move not in COLOUR_NAMES:
+            raise ValueError(f"to_move must be BLACK or WHITE, not {to_move!r}")
+        position = cls(len(rows), komi)
+        for index, symbol in enumerate("".join(rows)):
+            boards.set_up(position.board, boards.cell_of(index, len(rows)), SYMBOLS.index(symbol))
+        if rules.has_breathless_chain(position.board):
+            raise ValueError("the diagram has stones with no liberty")
+        boards.give_turn(position.board, to_move)
+        position._history[0] = position.board["hash"]
+        return position
+
+    def play(self, move: str | int) -> Position:
+        """The position after a move, given as a vertex ("E5", "pass") or a move index."""
+        vertex = move if isinstance(move, str) else to_vertex(operator.index(move), self.size)
+        cell = boards.cell_of(from_vertex(vertex, self.size), self.size)
+        if cell != boards.PASS:
+            verdict = rules.judge_move(self.board, cell, self._history)
+            if verdict != rules.LEGAL:
+                reason, detail = _REASONS[verdict]
+                mover = COLOUR_NAMES[self.to_move]
+                raise IllegalMove(f"{mover} cannot play {vertex} ({reason}): {detail}", reason)
+        after = Position.from_board(self.board, self._history, self.komi)
+        boards.play(after.board, cell)
+        after._history = np.append(self._history, after.board["hash"])
+        return after
+
+    @property
+    def board(self) -> Board:
+        """The compiled board, for kernels to read. They must copy it before playing on it."""
+        return self._boards[0]
+
+    @property
+    def size(self) -> int:
+        return int(self.board["size"])
+
+    @property
+    def komi(self) -> float:
+        """The points added to White's area."""
+        return self._komi
+
+    @property
+    def to_move(self) -> int:
+        """BLACK or WHITE."""
+        return int(self.board["to_move"])
+
+    @property
+    def move_number(self) -> int:
+        """How many moves have been played, passes included."""
+        return int(self.board["move_number"])
+
+    @property
+    def passes(self) -> int:
+        """How many passes in a row led here."""
+        return int(self.board["passes"])
+
+    @property
+    def is_over(self) -> bool:
+        """True after two passes in a row. Players who dispute the count may still play on."""
+        return self.passes >= 2
+
+    @property
+    def stones(self) -> np.ndarray:
+        """(size, size) of EMPTY, BLACK and WHITE; row 0 is the top."""
+        return self._grid("colour").copy()
+
+    @property
+    def last_move(self) -> str | None:
+        """The vertex just played, or None before the first move."""
+        if self.passes:
+            return "pass"
+        newest = (self._grid("played_at") == self.move_number) & (self.stones != EMPTY)
+        return to_vertex(int(newest.argmax()), self.size) if newest.any() else None
+
+    def legal_mask(self) -> np.ndarray:
+        """(size*size + 1,) of bool, by move index. A pass is always legal."""
+        legal = np.empty(self.size**2 + 1, np.bool_)
+        rules.find_legal(self.board, self._history, legal)
+        return legal
+
+    def legal_moves(self) -> list[str]:
+        """The vertices that `play` accepts, with "pass" last."""
+        names = vertices(self.size)
+        return [names[index] for index in np.flatnonzero(self.legal_mask())]
+
+    def area(self) -> np.ndarray:
+        """(size, size): +1 for Black's area, -1 for White's. Every stone counts as alive."""
+        return rules.owners(self.board)
+
+    def score(self) -> float:
+        """Black's margin if the board were counted now, after komi."""
+        return rules.black_margin(self.board, self.komi)
+
+    def _grid(self, field: str) -> np.ndarray:
+        rows = self.board[field][:-1].reshape(-1, ROW)
+        return rows[1 : self.size + 1, 1 : self.size + 1]
+
+    def _key(self) -> tuple[object, ...]:
+        return self.size, self.komi, self.to_move, self.passes, self._history.tobytes()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        lines = ["   " + " ".join(COLUMNS[: self.size])]
+        for row, stones in enumerate(self.stones):
+            lines.append(f"{self.size - row:2} " + " ".join(SYMBOLS[stone] for stone in stones))
+        lines.append(f"{COLOUR_NAMES[self.to_move]} to move, komi {self.komi:g}")
+        return "\n".join(lines)

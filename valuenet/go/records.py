@@ -1,0 +1,139 @@
+"""Game records on disk: an SGF file, a folder of them, or a tar or zip archive."""
+
+import logging
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import IO
+
+from valuenet.go.game import Game, RecordError
+from valuenet.go.sgf import format_sgf, parse_sgf
+from valuenet.storage import write_atomically
+
+MAX_FILE_BYTES = 16 * 2**20
+BUNDLED_GAMES = Path(__file__).parent.parent / "games" / "go9-selfplay.tar.xz"
+
+# zipfile raises RuntimeError for a password, or for a compression method that it lacks.
+_READ_ERRORS = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    lzma.LZMAError,
+    zlib.error,
+)
+
+log = logging.getLogger(__name__)
+
+
+class GameReader(Iterator[Game]):
+    """Games, read one at a time. `skipped` holds an error for each broken record met so far."""
+
+    def __init__(self, path: Path, skip_broken: bool) -> None:
+        self.skipped: list[RecordError] = []
+        self._games = self._read(path, skip_broken)
+
+    def __next__(self) -> Game:
+        return next(self._games)
+
+    def _read(self, path: Path, skip_broken: bool) -> Iterator[Game]:
+        found = False
+        try:
+            skip_broken = skip_broken or _is_bulk(path)
+            for record in _records(path):
+                found = True
+                if isinstance(record, Game):
+                    yield record
+                elif skip_broken:
+                    self.skipped.append(record)
+                else:
+                    raise record
+        except _READ_ERRORS as error:
+            raise _unreadable(path, error) from None
+        if not found:
+            raise RecordError(f"{path}: there is no .sgf file in it")
+        if self.skipped:
+            log.warning("Skipped %d broken record(s), first %s", len(self.skipped), self.skipped[0])
+
+
+def read_games(path: str | Path, *, skip_broken: bool = False) -> GameReader:
+    """The main line of every game in an SGF file, a folder, or a tar or zip archive.
+
+    A broken record in a folder or archive is skipped and counted. In a lone file it raises
+    `RecordError`, unless `skip_broken` is set.
+    """
+    path = Path(path).expanduser()
+    if not path.exists():
+        raise RecordError(f"{path}: no such file or folder")
+    return GameReader(path, skip_broken)
+
+
+def bundled_games() -> GameReader:
+    """The 9×9 games that `go9` played against itself, which ship with the package."""
+    return read_games(BUNDLED_GAMES)
+
+
+def write_games(games: Iterable[Game], path: str | Path) -> None:
+    """Save games as one SGF file. Only what `Game` holds is written: no comments or variations."""
+    write_atomically(Path(path), "".join(map(format_sgf, games)).encode())
+
+
+def _is_bulk(path: Path) -> bool:
+    return path.is_dir() or _is_tar(path) or _is_zip(path)
+
+
+def _is_tar(path: Path) -> bool:
+    return path.name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _is_sgf(name: str) -> bool:
+    # macOS adds a "._" file of its own beside each file that it zips or copies.
+    return name.lower().endswith(".sgf") and not PurePath(name).name.startswith("._")
+
+
+def _records(path: Path) -> Iterator[Game | RecordError]:
+    if path.is_dir():
+        for child in sorted(path.rglob("*")):
+            if _is_sgf(child.name) and child.is_file():
+                yield from _parse_file(child)
+    elif _is_tar(path):
+        with tarfile.open(path) as tar:
+            for member in tar:
+                if member.isfile() and _is_sgf(member.name) and (file := tar.extractfile(member)):
+                    yield from _parse(file, f"{path}/{member.name}")
+    elif _is_zip(path):
+        with zipfile.ZipFile(path) as archive:
+            for name in filter(_is_sgf, archive.namelist()):
+                with archive.open(name) as file:
+                    yield from _parse(file, f"{path}/{name}")
+    else:
+        yield from _parse_file(path)
+
+
+def _parse_file(path: Path) -> Iterator[Game | RecordError]:
+    try:
+        with path.open("rb") as file:
+            yield from _parse(file, str(path))
+    except OSError as error:
+        yield _unreadable(path, error)
+
+
+def _parse(file: IO[bytes], source: str) -> Iterator[Game | RecordError]:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        yield RecordError(f"{source}: it is over the limit of {MAX_FILE_BYTES >> 20} MiB per file")
+    else:
+        yield from parse_sgf(data, source)
+
+
+def _unreadable(path: Path, error: Exception) -> RecordError:
+    cause = str(error).partition("\n")[0].rstrip(":")
+    return RecordError(f"{path}: it cannot be read: {cause}")

@@ -1,0 +1,1 @@
+"""The three networks, their inputs, model files and devices."""

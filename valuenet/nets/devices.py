@@ -1,0 +1,34 @@
+"""Which device to compute on, and at what precision."""
+
+import torch
+
+
+def choose_device(name: str | torch.device = "auto") -> torch.device:
+    """"auto" is CUDA when there is one, and otherwise the CPU."""
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    kind, _, number = str(name).partition(":")
+    if kind not in ("cpu", "cuda") or not (number or "0").isdecimal():
+        raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, cuda or cuda:N")
+    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
+        raise ValueError(f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)")
+    return torch.device(name)
+
+
+def precision(device: torch.device) -> torch.dtype:
+    """The fastest type that the device handles well.
+
+    GPUs have fast bf16 from compute capability 8, and fast fp16 from 7 (a T4 is 7.5). CPUs stay
+    in fp32: on many of them, training in 16 bits is far slower.
+    """
+    generation = torch.cuda.get_device_capability(device)[0] if device.type == "cuda" else 0
+    if generation >= 8:
+        return torch.bfloat16
+    return torch.float16 if generation == 7 else torch.float32
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = precision(device)
+    if dtype == torch.float32:
+        return torch.autocast(device.type, enabled=False)
+    return torch.autocast(device.type, dtype)

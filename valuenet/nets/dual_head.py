@@ -1,0 +1,97 @@
+"""One residual trunk under policy, value and ownership heads.
+
+The shared trunk is AlphaGo Zero's (Silver et al. 2017). Global pooling, the komi input and the
+ownership head follow KataGo (Wu 2019). No layer's shape depends on the board's size.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from valuenet.nets.network import Heads, Network
+
+HEAD_FILTERS = 32
+VALUE_UNITS = 96
+CONTEXT = 2  # komi, and whether the opponent just passed
+POOLED = 3  # numbers per channel from `pool`
+KOMI_SCALE = 10.0
+
+
+def pool(features: Tensor) -> Tensor:
+    """Summarise the whole board: (n, channels, size, size) -> (n, 3 * channels).
+
+    The mean comes twice, once scaled by size, since a share of a larger board is more points.
+    """
+    mean, size = features.mean((2, 3)), features.shape[-1]
+    return torch.cat([mean, mean * (size - 9) / 10, features.amax((2, 3))], dim=1)
+
+
+def normalised_convolution(inputs: int, outputs: int, width: int) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, width, padding=width // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
+
+
+class ResidualBlock(nn.Module):
+    """Two 3×3 convolutions added to their input. With pooling, every point hears of the rest."""
+
+    def __init__(self, filters: int, pooling: bool) -> None:
+        super().__init__()
+        self.first = normalised_convolution(filters, filters, 3)
+        self.from_whole_board = nn.Linear(POOLED * filters, filters) if pooling else None
+        self.second = normalised_convolution(filters, filters, 3)
+
+    def forward(self, features: Tensor) -> Tensor:
+        change = self.first(features)
+        if self.from_whole_board is not None:
+            change = change + self.from_whole_board(pool(features))[:, :, None, None]
+        return torch.relu(features + self.second(torch.relu(change)))
+
+
+class DualHeadNetwork(Network):
+    """Where to play, who will win, and who will own each point, on any board at any komi."""
+
+    architecture = "dual"
+    reads_komi = True
+
+    def __init__(self, input_channels: int = 49, num_filters: int = 48, num_blocks: int = 4) -> None:
+        super().__init__()
+        self.remember(input_channels=input_channels, num_filters=num_filters, num_blocks=num_blocks)
+        self.stem = normalised_convolution(input_channels, num_filters, 3)
+        self.from_context = nn.Linear(CONTEXT, num_filters, bias=False)
+        self.blocks = nn.Sequential(
+            *(ResidualBlock(num_filters, pooling=n % 2 == 1) for n in range(num_blocks))
+        )
+        self.policy_features = normalised_convolution(num_filters, HEAD_FILTERS, 1)
+        self.to_moves = nn.Conv2d(HEAD_FILTERS, 1, 1)
+        self.to_pass = nn.Linear(POOLED * HEAD_FILTERS + CONTEXT, 1)
+        self.value_features = normalised_convolution(num_filters, HEAD_FILTERS, 1)
+        self.to_ownership = nn.Conv2d(HEAD_FILTERS, 1, 1)
+        self.to_value = nn.Sequential(
+            nn.Linear(POOLED * HEAD_FILTERS + CONTEXT, VALUE_UNITS),
+            nn.ReLU(),
+            nn.Linear(VALUE_UNITS, 1),
+        )
+
+    def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+        """Outputs before tanh and softmax.
+
+        planes: (n, input_channels, size, size)
+        komi:   (n,), the points that the side to move receives, so negative for Black
+        passed: (n,), 1 where the opponent has just passed
+        """
+        context = torch.stack([komi / KOMI_SCALE, passed], dim=1)  # (n, 2)
+        trunk = torch.relu(self.stem(planes) + self.from_context(context)[:, :, None, None])
+        trunk = self.blocks(trunk)  # (n, filters, size, size)
+
+        for_policy = torch.relu(self.policy_features(trunk))
+        moves = self.to_moves(for_policy).flatten(1)  # (n, size*size)
+        passing = self.to_pass(torch.cat([pool(for_policy), context], dim=1))  # (n, 1)
+
+        for_value = torch.relu(self.value_features(trunk))
+        return Heads(
+            value=self.to_value(torch.cat([pool(for_value), context], dim=1)).squeeze(1),
+            policy=torch.cat([moves, passing], dim=1),
+            ownership=self.to_ownership(for_value).squeeze(1),
+        )
+
+    def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+        return self(self.own_planes(planes), komi, passed)

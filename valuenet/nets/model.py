@@ -1,0 +1,157 @@
+"""A trained network together with what it was trained for, and its file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from valuenet.go.planes import FEATURE_VERSION
+from valuenet.go.position import Position
+from valuenet.go.symmetry import SYMMETRIES, inverse, transform_planes, transform_policy
+from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.devices import choose_device
+from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.inputs import Inputs, encode, place, run
+from valuenet.nets.network import Network
+from valuenet.storage import StorageError, load_arrays, save_arrays
+
+SHIPPED = Path(__file__).parent.parent / "models"
+RUN_MODEL = "model.safetensors"  # in a run folder
+BATCH_SIZE = 256
+ARCHITECTURES: dict[str, Any] = {
+    network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
+}
+
+
+class OutsideTraining(ValueError):
+    """A position has a board size or komi that the model was not trained for."""
+
+
+class Evaluation(NamedTuple):
+    """A model's answers, for the side to move. None for a head that the model lacks."""
+
+    value: np.ndarray | None  # (n,), in [-1, 1]
+    policy: np.ndarray | None  # (n, size*size + 1), top row first, pass last; 0 where illegal
+    ownership: np.ndarray | None  # (n, size, size), +1 where the point will be the mover's
+
+
+@dataclass(frozen=True)
+class Model:
+    network: Network
+    board_size: int
+    komi_range: tuple[float, float]  # lowest and highest
+    name: str = "this model"
+
+    def evaluate(
+        self,
+        positions: Iterable[Position],
+        *,
+        all_symmetries: bool = False,
+        extrapolate: bool = False,
+    ) -> Evaluation:
+        """Judge positions of one board size, in batches.
+
+        all_symmetries: average 8 passes, one for each view of the board.
+        extrapolate:    answer for a size or komi outside the training, instead of raising
+                        `OutsideTraining`. Such answers can be far off.
+        """
+        if isinstance(positions, Position):
+            raise TypeError("evaluate takes a list of positions: use evaluate([position])")
+        positions = list(positions)
+        if not positions:
+            raise ValueError("there are no positions to evaluate")
+        for size, komi in {(position.size, position.komi) for position in positions}:
+            self.check(size, komi, extrapolate=extrapolate)
+        if len({position.size for position in positions}) > 1:
+            raise ValueError("the positions must all have the same board size")
+
+        self.network.eval()
+        views = range(SYMMETRIES if all_symmetries else 1)
+        batches = []
+        for start in range(0, len(positions), BATCH_SIZE):
+            batch = positions[start : start + BATCH_SIZE]
+            inputs, legal = encode(batch), np.stack([p.legal_mask() for p in batch])
+            batches.append(_combine([self._view(inputs, legal, view) for view in views], _mean))
+        return _combine(batches, np.concatenate)
+
+    def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
+        """Raise `OutsideTraining` unless the model can answer for this size and komi."""
+        fits_any_board = "board_size" not in self.network.config
+        if size != self.board_size and not (extrapolate and fits_any_board):
+            trained = f"{self.board_size}x{self.board_size}"
+            raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
+        lowest, highest = self.komi_range
+        if not lowest <= komi <= highest and not extrapolate:
+            trained = f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
+            raise OutsideTraining(f"{self.name} was trained for komi {trained}, not {komi:g}")
+
+    def save(self, path: str | Path) -> None:
+        save_arrays(
+            Path(path),
+            "model",
+            weights_of(self.network),
+            architecture=self.network.architecture,
+            config=self.network.config,
+            board_size=self.board_size,
+            komi_range=self.komi_range,
+            feature_version=FEATURE_VERSION,
+        )
+
+    @torch.inference_mode()
+    def _view(self, inputs: Inputs, legal: np.ndarray, symmetry: int) -> Evaluation:
+        """Show the network one view of the boards, and turn its answers back."""
+        heads = run(self.network, inputs._replace(planes=transform_planes(inputs.planes, symmetry)))
+        value = policy = ownership = None
+        if heads.value is not None:
+            value = heads.value.tanh().cpu().numpy()
+        if heads.policy is not None:
+            logits = transform_policy(heads.policy.cpu().numpy(), inverse(symmetry))
+            policy = torch.from_numpy(np.where(legal, logits, -np.inf)).softmax(1).numpy()
+        if heads.ownership is not None:
+            ownership = transform_planes(heads.ownership.tanh().cpu().numpy(), inverse(symmetry))
+        return Evaluation(value, policy, ownership)
+
+
+def shipped_models() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.safetensors"))
+
+
+def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
+    """Load a shipped model by name, a model file, or the model in a run folder."""
+    path = SHIPPED / f"{name}.safetensors" if name in shipped_models() else Path(name).expanduser()
+    if not path.exists():
+        shipped = ", ".join(shipped_models())
+        raise StorageError(f"{name}: no such model file; the shipped models are: {shipped}")
+    weights, details = load_arrays(path / RUN_MODEL if path.is_dir() else path, "model")
+    if details.get("feature_version") != FEATURE_VERSION:
+        raise StorageError(f"{name}: its input planes need a newer valuenet")
+    try:
+        with torch.device("meta"):  # builds the shapes alone; the file supplies the numbers
+            network = ARCHITECTURES[details["architecture"]](**details["config"])
+        network.load_state_dict(as_tensors(weights), assign=True)
+        board_size, (lowest, highest) = details["board_size"], details["komi_range"]
+    except (KeyError, TypeError, ValueError, RuntimeError):
+        raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
+    network = place(network, choose_device(device)).eval()
+    return Model(network, board_size, (lowest, highest), str(name))
+
+
+def weights_of(network: Network) -> dict[str, np.ndarray]:
+    """A copy of a network's weights, by name."""
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
+
+def as_tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
+def _mean(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    return np.mean(arrays, axis=0)
+
+
+def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
+    by_head = zip(*parts, strict=True)
+    return Evaluation(*(None if head[0] is None else join(head) for head in by_head))

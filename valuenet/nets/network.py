@@ -1,0 +1,53 @@
+"""What the three networks have in common, so that one trainer and one evaluator serve them all."""
+
+from typing import ClassVar, NamedTuple
+
+from torch import Tensor, nn
+
+from valuenet.go.planes import PLANES
+
+
+class Heads(NamedTuple):
+    """A network's outputs before tanh or softmax, for the side to move. None for a missing head."""
+
+    value: Tensor | None = None  # (n,)
+    policy: Tensor | None = None  # (n, size*size + 1), pass last
+    ownership: Tensor | None = None  # (n, size, size)
+
+
+class Network(nn.Module):
+    architecture: ClassVar[str]  # its name in model files and on the command line
+    reads_komi: ClassVar[bool] = False
+    can_pass: ClassVar[bool] = True
+    config: dict[str, float]  # the constructor's arguments
+
+    def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+        """Run on `planes` (n, 49, size, size), `komi` (n,) and `passed` (n,)."""
+        raise NotImplementedError
+
+    def remember(self, **config: float) -> None:
+        """Check the constructor's arguments, and keep them for the model file."""
+        for name, value in config.items():
+            if name != "dropout" and value < 1:
+                raise ValueError(f"{name} must be at least 1, not {value}")
+        self.config = config
+
+    def own_planes(self, planes: Tensor) -> Tensor:
+        """The first `input_channels` of the 49 planes."""
+        channels = int(self.config["input_channels"])
+        if channels > PLANES:
+            raise ValueError(f"the network takes {channels} planes, but there are only {PLANES}")
+        return planes[:, :channels]
+
+
+def he_initialise(*modules: nn.Module) -> None:
+    """Draw weights with variance 2 / inputs, which keeps a signal's size through each ReLU.
+
+    With torch's default, a sixth of that variance, the input fades out within 12 plain layers.
+    """
+    for module in modules:
+        for layer in module.modules():
+            if isinstance(layer, nn.Conv2d | nn.Linear):
+                nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+                if layer.bias is not None:
+                    nn.init.zeros_(layer.bias)

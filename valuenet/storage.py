@@ -1,0 +1,57 @@
+"""Stored files: arrays plus versioned metadata in safetensors, written all or nothing."""
+
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+FORMAT_VERSIONS = {"model": 1, "dataset": 1, "checkpoint": 1}
+
+
+class StorageError(ValueError):
+    """A stored file is missing, damaged, of another kind, or from a newer release."""
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` only once all of `data` is on disk, so a crash leaves the old file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save_arrays(path: Path, kind: str, arrays: dict[str, np.ndarray], **details: Any) -> None:
+    """Save named arrays. Each of `details` goes into the metadata as JSON."""
+    metadata = {"format": f"valuenet-{kind}", "format_version": str(FORMAT_VERSIONS[kind])}
+    metadata |= {name: json.dumps(value) for name, value in details.items()}
+    in_row_order = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    write_atomically(path, safetensors.numpy.save(in_row_order, metadata))
+
+
+def load_arrays(path: Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """The arrays and details that `save_arrays` stored."""
+    if not path.is_file():
+        raise StorageError(f"{path}: no such file")
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            metadata = file.metadata() or {}
+            if metadata.pop("format", None) != f"valuenet-{kind}":
+                raise StorageError(f"{path}: it is not a valuenet {kind}")
+            version = metadata.pop("format_version", None)
+            if version != str(FORMAT_VERSIONS[kind]):
+                raise StorageError(f"{path}: {kind} format {version} needs a newer valuenet")
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            return arrays, {name: json.loads(text) for name, text in metadata.items()}
+    except (safetensors.SafetensorError, json.JSONDecodeError) as error:
+        raise StorageError(f"{path}: it is damaged, or not a valuenet {kind} ({error})") from None

@@ -1,0 +1,109 @@
+"""From a dataset's examples to a network's inputs and targets."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.board import BLACK, BOARD, give_turn
+from valuenet.go.compiled import kernel
+from valuenet.go.planes import WORKSPACE, write_planes
+from valuenet.go.replay import KIND, mover_of, replay
+from valuenet.go.rules import find_legal, owners
+from valuenet.go.symmetry import SYMMETRIES, move_table, transform_planes
+from valuenet.nets.inputs import Inputs
+from valuenet.training.dataset import Dataset
+from valuenet.training.settings import Settings
+
+
+class Targets(NamedTuple):
+    """What really happened, for the side to move."""
+
+    value: np.ndarray  # (n,) the result; NaN where unknown
+    move: np.ndarray  # (n,) the index of the move played
+    ownership: np.ndarray  # (n, size, size) the last board's areas; NaN unless played out
+
+
+class Batch(NamedTuple):
+    inputs: Inputs
+    targets: Targets
+
+
+def make_batch(
+    data: Dataset,
+    examples: np.ndarray,
+    symmetries: np.ndarray | int = 0,
+    komi_shifts: np.ndarray | float = 0.0,
+) -> Batch:
+    """Replay to each of `examples` (n,).
+
+    symmetries:  (n,), the view of each example.
+    komi_shifts: (n,), added to the komi of games that were played out, which are then recounted.
+    """
+    games = data.games_of(examples)
+    played_out = data.played_out[games]
+    starts, ends = data.starts[games], data.starts[games + 1]
+    planes, passed, areas = _replay_all(data.actions, data.size, starts, examples, ends, played_out)
+
+    komi = data.komi[games] + np.where(played_out, komi_shifts, 0)
+    results = np.where(played_out, np.sign(areas.sum((1, 2)) - komi), data.results[games])
+
+    views = np.broadcast_to(symmetries, len(examples))
+    for view in range(1, SYMMETRIES):
+        planes[views == view] = transform_planes(planes[views == view], view)
+        areas[views == view] = transform_planes(areas[views == view], view)
+    actions = data.actions[examples]
+    moves = move_table(data.size)[views, actions % KIND]
+
+    sign = np.where(mover_of(actions) == BLACK, 1, -1).astype(np.float32)  # Black's view -> mover's
+    return Batch(
+        Inputs(planes, (-sign * komi).astype(np.float32), passed),
+        Targets((sign * results).astype(np.float32), moves, sign[:, None, None] * areas),
+    )
+
+
+def training_batches(data: Dataset, settings: Settings, first_step: int = 0) -> Iterator[Batch]:
+    """Shuffled batches without end. Each depends only on the seed and its step, so runs resume."""
+    count = min(settings.batch_size, len(data))
+    steps_per_epoch = len(data) // count
+    epoch, first_slot = divmod(first_step, steps_per_epoch)
+    while True:
+        order = np.random.default_rng([settings.seed, 0, epoch]).permutation(data.examples)
+        for slot in range(first_slot, steps_per_epoch):
+            random = np.random.default_rng([settings.seed, 1, epoch, slot])
+            views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
+            half_points = 2 * settings.komi_spread
+            shifts = random.integers(-half_points, half_points + 1, count) / 2
+            shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
+            yield make_batch(data, order[slot * count : (slot + 1) * count], views, shifts)
+        epoch, first_slot = epoch + 1, 0
+
+
+@kernel
+def _replay_all(
+    actions: np.ndarray,
+    size: int,
+    starts: np.ndarray,
+    examples: np.ndarray,
+    ends: np.ndarray,
+    played_out: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Packed planes (n, size, size), passed (n,), and final areas (n, size, size) for Black."""
+    count = len(examples)
+    planes = np.empty((count, size * size), np.int64)
+    passed = np.empty(count, np.float32)
+    areas = np.full((count, size, size), np.nan, np.float32)
+    boards, workspaces = np.empty(1, BOARD), np.empty(1, WORKSPACE)
+    history = np.empty((ends - starts).max() + 1, np.uint64)
+    legal = np.empty(size * size + 1, np.bool_)
+    for n in range(count):
+        board = boards[0]
+        _, hashes = replay(board, size, actions[starts[n] : examples[n]], history)
+        give_turn(board, mover_of(actions[examples[n]]))
+        find_legal(board, history[:hashes], legal)
+        write_planes(board, legal, workspaces[0], planes[n])
+        passed[n] = board.passes > 0
+        if played_out[n]:
+            replay(board, size, actions[starts[n] : ends[n]], history)
+            areas[n] = owners(board)
+    return planes.reshape(count, size, size), passed, areas

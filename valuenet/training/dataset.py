@@ -1,0 +1,163 @@
+"""Games kept as moves, two bytes each. Planes are made only when a batch asks for them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.go.game import Game, RecordError
+from valuenet.go.replay import FIRST_MOVE_ACTION, KIND
+from valuenet.go.symmetry import move_table
+from valuenet.storage import StorageError, load_arrays, save_arrays
+
+# A game validates if its key is a multiple of this. Changing it, or `game_key`, would put games
+# that existing models trained on into validation.
+VALIDATION_ONE_IN = 20
+
+_ARRAYS = ("actions", "starts", "keys", "komi", "results", "played_out", "examples")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Games of one board size, and the positions in them that serve as examples."""
+
+    size: int
+    actions: np.ndarray  # (all actions,) int16, game after game; see `replay`
+    starts: np.ndarray  # (games + 1,) where each game starts in `actions`
+    keys: np.ndarray  # (games,) uint64, from `game_key`
+    komi: np.ndarray  # (games,)
+    results: np.ndarray  # (games,) for Black: +1, 0, -1, or NaN if play did not decide it
+    played_out: np.ndarray  # (games,) bool: the last board, counted as it is, gives the result
+    examples: np.ndarray  # (positions,) each is the offset in `actions` of the move played next
+    left_out: dict[str, int] = field(default_factory=dict)  # games, by cause
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    def __repr__(self) -> str:
+        return f"{len(self):,} positions of {self.game_count:,} games on {self.size}x{self.size}"
+
+    @classmethod
+    def from_games(cls, games: Iterable[Game], size: int | None = None) -> Dataset:
+        """Every position before a move, without duplicate games. `size` defaults to the commonest."""
+        left_out: Counter[str] = Counter()
+        by_size: dict[int, dict[int, _Row]] = {}
+        for game in games:
+            try:
+                row = _row(game)
+            except RecordError:
+                left_out["impossible to replay"] += 1
+                continue
+            if not game.moves:
+                left_out["without moves"] += 1
+            elif by_size.setdefault(game.size, {}).setdefault(game_key(game), row) is not row:
+                left_out["duplicates"] += 1
+
+        size = size or max(by_size, key=lambda size: len(by_size[size]), default=None)
+        if size is None or size not in by_size:
+            raise ValueError(f"the records hold no playable game{f' of size {size}' if size else ''}")
+        rows = by_size.pop(size)
+        left_out["of other board sizes"] = sum(map(len, by_size.values()))
+        each_game, komi, results, played_out = zip(*rows.values(), strict=True)
+        actions = np.concatenate(each_game)
+        return cls(
+            size=size,
+            actions=actions,
+            starts=np.cumsum([0, *map(len, each_game)]),
+            keys=np.array(list(rows), np.uint64),
+            komi=np.array(komi, np.float64),
+            results=np.array(results, np.float32),
+            played_out=np.array(played_out),
+            examples=np.flatnonzero(actions >= FIRST_MOVE_ACTION),
+            left_out=dict(+left_out),
+        )
+
+    @classmethod
+    def load(cls, path: str | Path) -> Dataset:
+        arrays, details = load_arrays(Path(path), "dataset")
+        try:
+            dataset = cls(**arrays, **details)
+        except TypeError:
+            raise StorageError(f"{path}: it does not hold the parts of a dataset") from None
+        if not dataset._is_in_bounds():
+            raise StorageError(f"{path}: it is damaged: its moves or offsets are out of range")
+        return dataset
+
+    def save(self, path: str | Path) -> None:
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        save_arrays(Path(path), "dataset", arrays, size=self.size, left_out=self.left_out)
+
+    def games_of(self, examples: np.ndarray) -> np.ndarray:
+        """The number of the game that each example is from."""
+        return np.searchsorted(self.starts, examples, side="right") - 1
+
+    @property
+    def game_count(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.games_of(self.examples))))
+
+    def split(self) -> tuple[Dataset, Dataset]:
+        """Training and validation examples. A game is on the same side in every dataset."""
+        validates = (self.keys % VALIDATION_ONE_IN == 0)[self.games_of(self.examples)]
+        return self.select(~validates), self.select(validates)
+
+    def select(self, which: np.ndarray) -> Dataset:
+        """Some of the examples, chosen by a mask or by their numbers."""
+        return replace(self, examples=self.examples[which])
+
+    def sample(self, count: int, seed: int = 0) -> Dataset:
+        """`count` of the examples at random, or all of them if there are no more."""
+        if len(self) <= count:
+            return self
+        return self.select(np.random.default_rng(seed).choice(len(self), count, replace=False))
+
+    def digest(self) -> str:
+        """A fingerprint of everything that training reads."""
+        digest = hashlib.sha256(bytes([self.size]))
+        for name in _ARRAYS:
+            digest.update(np.ascontiguousarray(getattr(self, name)).data)
+        return digest.hexdigest()[:16]
+
+    def _is_in_bounds(self) -> bool:
+        """Compiled code does not check its indices, so a file's are checked once here."""
+        games, kinds = len(self.starts) - 1, self.actions // KIND
+        return bool(
+            2 <= self.size <= 19
+            and all(len(a) == games for a in (self.keys, self.komi, self.results, self.played_out))
+            and (self.starts[0], self.starts[-1]) == (0, len(self.actions))
+            and np.all(np.diff(self.starts) > 0)
+            and np.all(np.isin(kinds, (0, 1, 2, 5, 6)))
+            and np.all(self.actions % KIND < self.size**2 + (self.actions >= FIRST_MOVE_ACTION))
+            and np.all((self.examples >= 0) & (self.examples < len(self.actions)))
+            and np.all(self.actions[self.examples] >= FIRST_MOVE_ACTION)
+        )
+
+
+def game_key(game: Game) -> int:
+    """A 64-bit hash of a game's stones and moves, whatever its orientation and its passes."""
+    actions = game.actions[game.actions % KIND != game.size**2]
+    views = (actions - actions % KIND + move_table(game.size)[:, actions % KIND]).astype("<i2")
+    views[:, : sum(stone.after_moves == 0 for stone in game.setup)].sort()  # set-up has no order
+    smallest = min(view.tobytes() for view in views)
+    return int.from_bytes(hashlib.blake2b(smallest, digest_size=8).digest(), "little")
+
+
+class _Row(NamedTuple):
+    actions: np.ndarray
+    komi: float
+    result: float
+    played_out: bool
+
+
+def _row(game: Game) -> _Row:
+    last = game.position()
+    # A loss on time or by forfeit says nothing about the board.
+    winner = None if game.result.endswith(("+T", "+F")) else game.winner
+    result = {BLACK: 1.0, WHITE: -1.0, EMPTY: 0.0, None: np.nan}[winner]
+    return _Row(game.actions, game.komi, result, last.is_over and last.score() == game.margin)

@@ -1,0 +1,91 @@
+"""How wrong a network is: the loss that it trains on, and the figures that are reported."""
+
+from collections import defaultdict
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from valuenet.nets.inputs import run
+from valuenet.nets.model import BATCH_SIZE
+from valuenet.nets.network import Network
+from valuenet.training.batches import Batch, make_batch
+from valuenet.training.dataset import Dataset
+from valuenet.training.settings import Settings
+
+# A figure's name -> its sum over the examples that have a label for it, and their number.
+Sums = dict[str, tuple[Tensor, Tensor]]
+
+
+def batch_sums(network: Network, batch: Batch) -> Sums:
+    """Run the network on a batch and compare each head with its target."""
+    heads = run(network, batch.inputs)
+    device = next(network.parameters()).device
+    result, move, areas = (torch.from_numpy(target).to(device) for target in batch.targets)
+    sums: Sums = {}
+
+    def add(name: str, each: Tensor, labelled: Tensor) -> None:
+        sums[name] = (each * labelled).sum(), labelled.sum()
+
+    if heads.value is not None:
+        known, result = ~result.isnan(), result.nan_to_num()
+        add("mse", (heads.value.tanh() - result) ** 2, known)
+        add("constant_mse", result**2, known)  # of always answering 0
+        add("sign_accuracy", heads.value.sign() == result, result != 0)  # a draw has no sign
+        add("cross_entropy", _cross_entropy(heads.value, result), known)
+    if heads.policy is not None:
+        learnable = (move != heads.policy.shape[1] - 1) | network.can_pass
+        add("policy_loss", F.cross_entropy(heads.policy, move, reduction="none"), learnable)
+        add("move_accuracy", heads.policy.argmax(1) == move, learnable)
+    if heads.ownership is not None:
+        each_point = _cross_entropy(heads.ownership, areas.nan_to_num())
+        add("ownership_loss", each_point.mean((1, 2)), ~areas[:, 0, 0].isnan())
+    return sums
+
+
+def total_loss(sums: Sums, settings: Settings) -> Tensor:
+    """The weighted sum of the heads' mean losses. A head with no label in the batch adds 0."""
+    weights = {
+        "mse" if settings.value_loss == "mse" else "cross_entropy": settings.value_weight,
+        "policy_loss": 1.0,
+        "ownership_loss": settings.ownership_weight,
+    }
+    terms = [
+        weights[name] * total / count.clamp(min=1)
+        for name, (total, count) in sums.items()
+        if name in weights
+    ]
+    return torch.stack(terms).sum()
+
+
+class Tally:
+    """Sums over many batches. They stay on the device until `figures` is called."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, Tensor] = defaultdict(lambda: torch.tensor(0.0, dtype=torch.float64))
+
+    def add(self, sums: Sums) -> None:
+        for name, (total, count) in sums.items():
+            self._sums[name] = self._sums[name] + torch.stack([total.detach(), count]).double()
+
+    def figures(self, settings: Settings) -> dict[str, float]:
+        sums = {name: (pair[0], pair[1]) for name, pair in self._sums.items()}
+        means = {name: float(total / count) for name, (total, count) in sums.items() if count}
+        return {"loss": float(total_loss(sums, settings)), **means}
+
+
+@torch.no_grad()
+def measure(network: Network, data: Dataset, settings: Settings | None = None) -> dict[str, float]:
+    """A network's mean errors and accuracies on every example of `data`, by name."""
+    if not len(data):
+        raise ValueError("there are no positions to measure on")
+    network.eval()
+    tally = Tally()
+    for start in range(0, len(data), BATCH_SIZE):
+        tally.add(batch_sums(network, make_batch(data, data.examples[start : start + BATCH_SIZE])))
+    return tally.figures(settings or Settings())
+
+
+def _cross_entropy(before_tanh: Tensor, outcome: Tensor) -> Tensor:
+    """Since tanh(x) = 2 sigmoid(2x) - 1, a tanh head is a win probability with logit 2x."""
+    return F.binary_cross_entropy_with_logits(2 * before_tanh, (outcome + 1) / 2, reduction="none")

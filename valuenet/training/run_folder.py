@@ -1,0 +1,78 @@
+"""A run's folder: the checkpoint that it resumes from, its best model, and its curves."""
+
+import csv
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from valuenet.nets.model import RUN_MODEL, Model
+from valuenet.storage import load_arrays, save_arrays, write_atomically
+from valuenet.training.learner import Learner, under_prefix, with_prefix
+
+CHECKPOINT, HISTORY = "checkpoint.safetensors", "history.csv"
+
+
+@dataclass
+class Progress:
+    """How far a run has come."""
+
+    history: list[dict[str, float]] = field(default_factory=list)  # a row for each validation
+    best_weights: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def step(self) -> int:
+        return int(self.history[-1]["step"]) if self.history else 0
+
+    @property
+    def best(self) -> dict[str, float]:
+        """The row with the lowest validation loss."""
+        return min(self.history, key=lambda row: row["validation_loss"])
+
+    @property
+    def validations_since_best(self) -> int:
+        return sum(row["step"] > self.best["step"] for row in self.history)
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+    recipe: dict[str, Any]  # all that must match for a run to resume: network, data and settings
+
+    def resume(self, learner: Learner) -> Progress:
+        """Put the last checkpoint, if there is one, into `learner`."""
+        if not (self.path / CHECKPOINT).exists():
+            for name in (RUN_MODEL, HISTORY):
+                if (self.path / name).exists():
+                    raise ValueError(f"{self.path} has a {name} but no checkpoint: use a new folder")
+            self.path.mkdir(parents=True, exist_ok=True)
+            return Progress()
+        arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
+        changes = [
+            f"{name} was {then}, now {self.recipe.get(name)}"
+            for name, then in details["recipe"].items()
+            if self.recipe.get(name) != then
+        ]
+        if changes:
+            raise ValueError(
+                f"{self.path} holds a different run ({'; '.join(changes)}): "
+                "repeat its settings to resume it, or use a new folder"
+            )
+        learner.restore(arrays)
+        return Progress(details["history"], under_prefix("best/", arrays))
+
+    def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
+        arrays = learner.state() | with_prefix("best/", progress.best_weights)
+        path = self.path / CHECKPOINT
+        save_arrays(path, "checkpoint", arrays, recipe=self.recipe, history=progress.history)
+
+    def publish(self, best: Model, history: list[dict[str, float]]) -> None:
+        """Write the files that people use. Both can be made again from the checkpoint."""
+        best.save(self.path / RUN_MODEL)
+        table = io.StringIO()
+        writer = csv.DictWriter(table, list(dict.fromkeys(name for row in history for name in row)))
+        writer.writeheader()
+        writer.writerows(history)
+        write_atomically(self.path / HISTORY, table.getvalue().encode())

@@ -1,0 +1,72 @@
+"""Games that a model plays against itself from its policy alone, many at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from valuenet.go.board import BLACK
+from valuenet.go.coordinates import to_vertex
+from valuenet.go.game import Game, counted_result
+from valuenet.go.planes import SENSIBLE, packed_planes
+from valuenet.go.position import Position
+from valuenet.go.rollouts import MOVES_PER_POINT
+from valuenet.nets.model import BATCH_SIZE, Model
+
+OPENING_SHARE = 0.15  # of the board's points: that many first moves follow the policy as it is
+LATER_TEMPERATURE = 0.5  # after them, its better moves are favoured
+
+
+def policy_games(
+    model: Model, count: int, *, komi: float, seed: int = 0, first_game: int = 0
+) -> Iterator[Game]:
+    """Play `count` games to the end and count them. Game n draws from the seed and n alone."""
+    start = Position(model.board_size, komi)
+    end = first_game + count
+    for first in range(first_game, end, BATCH_SIZE):
+        numbers = range(first, min(first + BATCH_SIZE, end))
+        yield from _play(model, start, [np.random.default_rng([seed, n]) for n in numbers])
+
+
+def move_probabilities(model: Model, positions: list[Position]) -> np.ndarray:
+    """(n, size*size + 1): the policy, kept to moves that lead to a game that can be counted.
+
+    A player never fills its own eye. Counting takes every stone to be alive, so it passes only
+    when it has no other move, or when the ownership head agrees with the count on every point.
+    """
+    _, policy, ownership = model.evaluate(positions)
+    if policy is None:
+        raise ValueError(f"{model.name} has no policy head, so it cannot choose moves")
+    sensible = (packed_planes(positions) >> SENSIBLE & 1).reshape(len(positions), -1) == 1
+    may_pass = ~sensible.any(1)
+    if ownership is not None:
+        areas = np.stack([p.area() * (1 if p.to_move == BLACK else -1) for p in positions])
+        may_pass |= (np.abs(ownership - areas) < 1).all((1, 2))
+    weights = (policy.astype(np.float64) + 1e-12) * np.column_stack([sensible, may_pass])
+    return weights / weights.sum(1, keepdims=True)
+
+
+def is_finished(position: Position) -> bool:
+    return position.is_over or position.move_number >= MOVES_PER_POINT * position.size**2
+
+
+def _play(model: Model, start: Position, randoms: list[np.random.Generator]) -> Iterator[Game]:
+    positions = [start] * len(randoms)
+    moves: list[list[str]] = [[] for _ in randoms]
+    while playing := [n for n, position in enumerate(positions) if not is_finished(position)]:
+        policies = move_probabilities(model, [positions[n] for n in playing])
+        for n, policy in zip(playing, policies, strict=True):
+            if len(moves[n]) >= OPENING_SHARE * start.size**2:
+                policy = policy ** (1 / LATER_TEMPERATURE)
+            index = randoms[n].choice(len(policy), p=policy / policy.sum())
+            moves[n].append(to_vertex(index, start.size))
+            positions[n] = positions[n].play(index)
+    for position, played in zip(positions, moves, strict=True):
+        yield Game(
+            start.size,
+            start.komi,
+            tuple(played),
+            black=model.name,
+            white=model.name,
+            result=counted_result(position.score()),
+            rules="Chinese",
+        )

@@ -1,0 +1,52 @@
+"""The settings of a training run."""
+
+import math
+from dataclasses import dataclass
+
+DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003}
+DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001}
+WARM_UP_SHARE = 0.02
+
+_CHOICES = {
+    "optimizer": ("adamw", "sgd"),
+    "schedule": ("cosine", "constant"),
+    "value_loss": ("mse", "cross-entropy"),
+}
+_COUNTS = ("steps", "batch_size", "validate_every", "validation_positions")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    steps: int = 2000
+    batch_size: int = 128  # AlphaGo's value network: 32, for 50 million steps
+    optimizer: str = "adamw"  # AlphaGo: "sgd"
+    learning_rate: float | None = None  # None: the optimizer's default, above
+    weight_decay: float | None = None
+    momentum: float = 0.9  # for "sgd"; AlphaGo had none, and AlphaGo Zero 0.9
+    schedule: str = "cosine"  # a short warm-up and then down to 0, or "constant"
+    value_loss: str = "mse"
+    value_weight: float = 1.0  # the policy's loss has weight 1
+    ownership_weight: float = 1.0
+    symmetries: bool = True
+    komi_spread: int = 0  # recount played-out games at a komi up to this many points away
+    validate_every: int = 250  # steps; a checkpoint is saved each time
+    validation_positions: int = 4096
+    patience: int = 10  # stop after this many validations without a new best; 0 never stops
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name in _CHOICES:
+                if value not in _CHOICES[name]:
+                    raise ValueError(f"{name} must be {' or '.join(_CHOICES[name])}, not {value!r}")
+            elif value is not None and not (name in _COUNTS) <= value < math.inf:
+                raise ValueError(f"{name} must be at least {int(name in _COUNTS)}, not {value}")
+
+    def learning_rate_at(self, step: int) -> float:
+        peak = self.learning_rate
+        if peak is None:
+            peak = DEFAULT_LEARNING_RATES[self.optimizer]
+        if self.schedule == "constant":
+            return peak
+        warm_up = min(1.0, (step + 1) / (WARM_UP_SHARE * self.steps))
+        return peak * warm_up * (1 + math.cos(math.pi * step / self.steps)) / 2

@@ -10,7 +10,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-FORMAT_VERSIONS = {"model": 1, "dataset": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"model": 1, "dataset": 1, "checkpoint": 1, "result": 1}
 
 
 class StorageError(ValueError):

@@ -100,6 +100,11 @@ class Position:
         return self._boards[0]
 
     @property
+    def history(self) -> np.ndarray:
+        """(n,) of uint64: the hash of each board so far, this one last."""
+        return self._history.copy()
+
+    @property
     def size(self) -> int:
         return int(self.board["size"])
 

@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+from helpers import random_game
+
+import valuenet as vn
+
+
+@pytest.fixture(scope="session")
+def small_games():
+    """Random 5×5 games, played to the end and counted."""
+    return [random_game(5, np.random.default_rng(seed)) for seed in range(200)]
+
+
+@pytest.fixture(scope="session")
+def small_data(small_games):
+    return vn.Dataset.from_games(small_games)
+
+
+@pytest.fixture(scope="session")
+def go9():
+    return vn.load_model("go9", "cpu")

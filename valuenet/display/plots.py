@@ -1,0 +1,91 @@
+"""Graphs, and the diagram of the two AlphaGo networks."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator, PercentFormatter
+from numpy.typing import ArrayLike
+
+from valuenet.display.canvas import BLUE, GREY, INK, ORANGE, WIDTH, picture
+from valuenet.display.language import t
+
+
+@picture
+def win_rate_graph(black_rates: ArrayLike) -> Figure:
+    """Black's win rate (moves + 1,) through a game: dark where Black leads, light where White does."""
+    rates = np.asarray(black_rates)
+    moves = np.arange(len(rates))
+    figure = Figure((WIDTH, 3.2))
+    axes = figure.subplots()
+    axes.fill_between(moves, rates, 0.5, where=rates >= 0.5, interpolate=True, color="#59616b")
+    axes.fill_between(moves, rates, 0.5, where=rates < 0.5, interpolate=True, color="#e4e7ea")
+    axes.axhline(0.5, color=GREY, linewidth=0.8)
+    axes.plot(moves, rates, color=INK, linewidth=1.6, clip_on=False)
+    axes.set(xlabel=t("Moves played"), ylabel=t("Black's win rate"), ylim=(0, 1))
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.margins(x=0)
+    return figure
+
+
+@picture
+def curves(
+    x: ArrayLike,
+    named_curves: Mapping[str, ArrayLike],
+    x_label: str,
+    y_label: str,
+    *,
+    log_x: bool = False,
+    log_y: bool = False,
+) -> Figure:
+    """One line for each name. A single number in place of a curve is drawn as a level."""
+    x = np.asarray(x)
+    figure = Figure((WIDTH, 3.8))
+    axes = figure.subplots()
+    for (name, y), style in zip(named_curves.items(), cycle(("-", "--", "-.", ":"))):
+        marker = "o" if np.ndim(y) and len(x) <= 15 else ""
+        axes.plot(x, np.broadcast_to(y, x.shape), style, marker=marker, markersize=5, label=name)
+    axes.set(xlabel=x_label, ylabel=y_label, yscale="log" if log_y else "linear")
+    if log_x:
+        axes.set_xscale("log")
+        axes.set_xticks(x, [f"{tick:g}" for tick in x])
+        axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid()
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure
+
+
+@picture
+def architecture(size: int = 19, filters: int = 192, layers: int = 12) -> Figure:
+    """The value network beside the policy network, layer by layer, with each output's shape."""
+    board = f"{size}×{size}"
+
+    def shared(planes: int) -> list[tuple[str, str]]:
+        return [
+            (t("Input planes"), f"{planes}×{board}"),
+            (t("Convolution"), f"5×5, ReLU → {filters}×{board}"),
+            (t("{count} more convolutions", count=layers - 1), f"3×3, ReLU → {filters}×{board}"),
+            (t("Convolution"), f"1×1 → {size * size}"),
+        ]
+
+    value_head = [(t("Fully connected"), "ReLU → 256"), (t("Fully connected"), "tanh → 1")]
+    policy_head = [(t("A bias for each point"), f"softmax → {size * size}")]
+    columns = [
+        (t("Value network"), shared(49), value_head, BLUE),
+        (t("Policy network"), shared(48), policy_head, ORANGE),
+    ]
+    figure = Figure((WIDTH, 5.4))
+    for axes, (title, trunk, head, colour) in zip(figure.subplots(1, 2), columns, strict=True):
+        axes.set(xlim=(-1, 1), ylim=(5.45, -0.45))
+        axes.set_axis_off()
+        axes.set_title(title, color=colour, fontsize=14)
+        for row, (name, detail) in enumerate(trunk + head):
+            tint = GREY if row < 3 else colour
+            axes.barh(row, 1.9, 0.72, left=-0.95, color=(tint, 0.12), edgecolor=tint)
+            axes.text(0, row - 0.15, name, ha="center", va="center")
+            axes.text(0, row + 0.17, detail, ha="center", va="center", fontsize=11)
+            if row:
+                axes.annotate("", (0, row - 0.36), (0, row - 0.64), arrowprops={"arrowstyle": "->"})
+    return figure

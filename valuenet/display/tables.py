@@ -1,0 +1,45 @@
+"""Tables and messages, as HTML for a notebook."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+from IPython.display import HTML
+
+from valuenet.analysis.exercises import first_miss
+from valuenet.display.language import current_language, direction, t
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:
+    """A table in the reader's direction. Numbers and formulas stay left-to-right inside it."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        start = f'<{tag} style="text-align: start; padding: 0.25em 0.7em">'
+        return f"<tr>{''.join(f'{start}{_isolated(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return _block(f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>")
+
+
+def check(function: Callable[..., Any]) -> HTML:
+    """Try a reader's answer to an exercise, and say how it went."""
+    miss = first_miss(function)
+    if miss is None:
+        return _block("✓ " + escape(t("Correct.")))
+    if miss.answer is None:
+        return _block(escape(t("Not answered yet: make the function return its result.")))
+    call = f"{function.__name__}({', '.join(map(repr, miss.arguments))})"
+    message = escape(t("{call} should give {expected}, but gave {answer}."), quote=False).format(
+        call=f"<code>{_isolated(call)}</code>",
+        expected=_isolated(miss.expected),
+        answer=_isolated(miss.answer),
+    )
+    return _block("✗ " + message)
+
+
+def _isolated(cell: object) -> str:
+    return f"<bdi>{escape(str(cell))}</bdi>"
+
+
+def _block(content: str) -> HTML:
+    return HTML(f'<div class="valuenet" dir="{direction(current_language())}">{content}</div>')

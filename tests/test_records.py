@@ -246,6 +246,13 @@ def test_written_games_read_back_the_same(tmp_path, small_games):
     assert theirs.get_main_sequence()[1].get_move() == ("w", (0, 18))
 
 
+@pytest.mark.parametrize("name", ["g.zip", "g.tar", "g.tgz", "g.tar.xz"])
+def test_games_can_be_written_as_an_archive(tmp_path, small_games, name):
+    vn.write_games(small_games[:5], tmp_path / name)
+    read_back = [replace(game, source="game") for game in vn.read_games(tmp_path / name)]
+    assert read_back == small_games[:5]
+
+
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the collection of real records is not here")
 def test_records_from_real_servers_and_editors():
     with (SAMPLES / "expected.tsv").open(encoding="utf-8") as table:

@@ -53,7 +53,7 @@ def curves(
         axes.set_xticks(x, [f"{tick:g}" for tick in x])
         axes.xaxis.set_minor_locator(NullLocator())
     axes.grid()
-    figure.legend(loc="outside upper center", ncols=2)
+    figure.legend(loc="outside upper center", ncols=3 if sum(map(len, named_curves)) < 24 else 2)
     return figure
 
 

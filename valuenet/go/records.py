@@ -1,5 +1,6 @@
 """Game records on disk: an SGF file, a folder of them, or a tar or zip archive."""
 
+import io
 import logging
 import lzma
 import tarfile
@@ -7,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
 from valuenet.go.game import Game, RecordError
 from valuenet.go.sgf import format_sgf, parse_sgf
@@ -78,8 +79,28 @@ def bundled_games() -> GameReader:
 
 
 def write_games(games: Iterable[Game], path: str | Path) -> None:
-    """Save games as one SGF file. Only what `Game` holds is written: no comments or variations."""
-    write_atomically(Path(path), "".join(map(format_sgf, games)).encode())
+    """Save games as one SGF file, or one file each in a tar or zip archive, as the name says.
+
+    Only what `Game` holds is written: no comments or variations.
+    """
+    path, buffer = Path(path).expanduser(), io.BytesIO()
+    files = ((f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games))
+    if _is_tar(path):
+        mode: Any = "w:" + {".tar": "", ".tgz": "gz"}.get(path.suffix.lower(), path.suffix[1:].lower())
+        with tarfile.open(fileobj=buffer, mode=mode) as tar:
+            for name, data in files:
+                member = tarfile.TarInfo(name)
+                member.size = len(data)
+                tar.addfile(member, io.BytesIO(data))
+    elif _is_zip(path):
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in files:
+                archive.writestr(name, data)
+    else:
+        buffer.writelines(data for _, data in files)
+        if buffer.tell() > MAX_FILE_BYTES:
+            raise ValueError(f"{path}: too many games to read back from one file: use a .tar.xz")
+    write_atomically(path, buffer.getvalue())
 
 
 def _is_bulk(path: Path) -> bool:

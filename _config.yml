@@ -1,0 +1,39 @@
+# Settings of the landing page, which each edition also starts from (book/_ext/bookkit/editions.py).
+title: valuenet
+author: ""
+copyright: ""
+only_build_toc_files: true
+
+# The project's address on GitHub. While it is empty, pages have no Colab button, and the setup
+# cell asks for the wheel. After changing it, run `python book/make.py`.
+repository:
+  url: ""
+  branch: main
+
+execute:
+  # Jupyter's own cache misses changes in the library. Chapters use valuenet's instead.
+  execute_notebooks: force
+  timeout: 600
+
+launch_buttons:
+  colab_url: ""
+
+html:
+  home_page_in_navbar: true
+
+parse:
+  myst_enable_extensions: [dollarmath]
+
+sphinx:
+  recursive_update: true
+  local_extensions:
+    bookkit.site: book/_ext
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    html_math_renderer: mathml
+    html_use_index: false
+    html_theme_options:
+      navbar_persistent: []
+      footer_content_items: []
+      use_fullscreen_button: false

@@ -1,0 +1,118 @@
+"""Speed and memory on one core, each beside a peer in the same run. See docs/benchmarks.md.
+
+python benchmarks/run.py [RECORDS]
+"""
+
+import platform
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyspiel
+import torch
+from torch.nn import functional as F
+
+import valuenet as vn
+from valuenet.go.planes import PLANES
+from valuenet.go.records import BUNDLED_GAMES
+from valuenet.training.batches import training_batches
+
+ROUNDS = 3  # the two sides take turns, and each keeps its best round
+
+
+def race(ours: Callable[[], int], theirs: Callable[[], int]) -> tuple[float, float]:
+    """Each function does some work and says how much. Returns their rates per CPU second."""
+
+    def rate(work: Callable[[], int]) -> float:
+        started = time.process_time()
+        return work() / (time.process_time() - started)
+
+    best = np.max([(rate(ours), rate(theirs)) for _ in range(ROUNDS)], axis=0)
+    return best[0], best[1]
+
+
+def our_rollouts(size: int, count: int) -> int:
+    return len(vn.rollout_results(vn.Position(size, 7.5), count))
+
+
+def openspiel_rollouts(size: int, count: int) -> int:
+    """Whole rollouts in C++: Python is called once."""
+    state = pyspiel.load_game("go", {"board_size": size, "komi": 7.5}).new_initial_state()
+    pyspiel.RandomRolloutEvaluator(count, 0).evaluate(state)
+    return count
+
+
+def training_from_records(data: vn.Dataset, settings: vn.Settings) -> int:
+    """All of `valuenet.train`: its start, batches, steps, a validation and a checkpoint."""
+    with tempfile.TemporaryDirectory() as folder:
+        network = vn.DualHeadNetwork()
+        vn.train(network, data, settings, folder=folder, device="cpu", progress_bar=False)
+    return settings.steps * settings.batch_size
+
+
+def bare_training(size: int, batch: int, steps: int) -> int:
+    """The same network and losses in plain torch, on one batch that is already in memory."""
+    network = vn.DualHeadNetwork().to(memory_format=torch.channels_last)
+    optimizer = torch.optim.AdamW(network.parameters())
+    planes = (torch.rand(batch, size, size, PLANES) < 0.1).float().permute(0, 3, 1, 2)
+    komi, passed, results = torch.rand(3, batch)
+    moves, areas = torch.randint(size * size, (batch,)), torch.rand(batch, size, size)
+    for _ in range(steps):
+        value, policy, ownership = network(planes, komi, passed)
+        loss = F.mse_loss(value.tanh(), results) + F.cross_entropy(policy, moves)
+        loss = loss + F.binary_cross_entropy_with_logits(ownership, areas)
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+    return steps * batch
+
+
+def one_epoch_of_batches(data: vn.Dataset) -> float:
+    """Make the planes and targets of every position once. Returns positions per CPU second."""
+    settings, started = vn.Settings(batch_size=1024), time.process_time()
+    batches, made = training_batches(data, settings), 0
+    while made < len(data):
+        made += len(next(batches).targets.move)
+    return made / (time.process_time() - started)
+
+
+def report(name: str, figures: str, met: bool) -> bool:
+    print(f"{'met   ' if met else 'MISSED'} {name}: {figures}", flush=True)
+    return met
+
+
+def main(records: str) -> bool:
+    torch.set_num_threads(1)
+    print(f"{platform.machine()}, Python {platform.python_version()}, torch {torch.__version__}")
+    met = []
+    for size, count, target in ((9, 10_000, 10), (19, 1000, 30)):
+        ours, theirs = race(
+            partial(our_rollouts, size, target * count), partial(openspiel_rollouts, size, count)
+        )
+        figures = f"{ours:,.0f}/s, OpenSpiel {theirs:,.0f}/s: {ours / theirs:.1f}x"
+        met.append(report(f"{size}x{size} rollouts ({target}x)", figures, ours >= target * theirs))
+
+    data = vn.Dataset.from_games(vn.read_games(records))
+    settings = vn.Settings(steps=vn.Settings.validate_every)
+    ours, theirs = race(
+        partial(training_from_records, data, settings),
+        partial(bare_training, data.size, settings.batch_size, 40),
+    )
+    figures = f"{ours:,.0f} positions/s, bare torch {theirs:,.0f}: {ours / theirs:.1%}"
+    met.append(report("training from records (90%)", figures, ours >= 0.9 * theirs))
+
+    print(f"       planes and targets alone: {one_epoch_of_batches(data):,.0f} positions/s")
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    as_planes = len(data) * PLANES * data.size**2 / 1e9
+    figures = f"{peak:.2f} GB for {data}; stored as planes of bytes, {as_planes:.1f} GB"
+    met.append(report("peak memory (2 GB)", figures, peak < 2))
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(sys.argv[1] if len(sys.argv) > 1 else str(BUNDLED_GAMES)))

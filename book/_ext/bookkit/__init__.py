@@ -1,0 +1,1 @@
+"""What turns book/source into notebooks, and the notebooks into a site in five languages."""

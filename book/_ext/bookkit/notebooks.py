@@ -1,0 +1,134 @@
+"""Weave a chapter's code and one language's prose into a notebook.
+
+The notebooks use only Markdown, maths and HTML, because Colab shows MyST directives raw.
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from bookkit import sources
+from valuenet.display.language import LANGUAGES, direction
+
+Cell = dict[str, Any]
+
+# In the prose: <!-- cell NAME -->, <!-- cell NAME: a figure's alt text --> or <!-- solution NAME -->
+MARKER = re.compile(r"^<!-- (cell|solution) ([\w-]+)(?:: (.+))? -->$", re.MULTILINE)
+
+_SETUP = """\
+import importlib.util
+import subprocess
+import sys
+
+if importlib.util.find_spec("valuenet") is None:
+{find_package}
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", package], check=True)
+
+importlib.import_module("valuenet.display.language").use_language("{language}")"""
+
+_FROM_WHEEL = """\
+    from pathlib import Path
+
+    from google.colab import files
+
+    wheel = Path("{wheel}")
+    if not wheel.exists():
+        print({prompt}, wheel)
+        wheel.write_bytes(files.upload().popitem()[1])
+    package = f"./{{wheel}}[plots]"\
+"""
+
+
+def generate_all() -> dict[Path, str]:
+    """The text of every notebook, by its path."""
+    return {
+        sources.BOOK / language / f"{page}.ipynb": generate(page, language)
+        for language in LANGUAGES
+        for page in sources.pages()
+    }
+
+
+def generate(page: str, language: str) -> str:
+    code, labels = sources.code_cells(page), sources.site_labels(language)
+    prose = sources.prose(page, language).replace("{wheel}", sources.WHEEL)
+    if [marker[2] for marker in MARKER.finditer(prose)] != list(code):
+        raise ValueError(f"{language}/{page}.md must place these cells, in order: {list(code)}")
+
+    opening, *rest = MARKER.split(prose)
+    cells = [_setup_cell(language)] if code else []
+    cells += _prose_cells(opening, language)
+    for kind, name, alt_text, text in zip(*(rest[n::4] for n in range(4)), strict=True):
+        if kind == "solution":
+            cells.append(_solution_cell(code[name], labels.get("Solution", "Solution"), language))
+        else:
+            metadata: dict[str, Any] = {"mystnb": {"image": {"alt": alt_text}}} if alt_text else {}
+            if name.startswith("exercise"):
+                metadata["tags"] = ["remove-output"]
+            cells.append(_code_cell(code[name], metadata))
+        cells += _prose_cells(text, language)
+
+    notebook = {
+        "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells)],
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _setup_cell(language: str) -> Cell:
+    """Installs the library where it is missing, as on Colab, and sets the language."""
+    repository = sources.config()["repository"]
+    if repository["url"]:
+        address = f"git+{repository['url']}@{repository['branch']}"
+        find_package = f'    package = "valuenet[plots] @ {address}"'
+    else:
+        # The project is not on PyPI, where its name could be a stranger's package.
+        prompt = "Upload this file, from the book's front page:"
+        prompt = json.dumps(sources.site_labels(language).get(prompt, prompt), ensure_ascii=False)
+        find_package = _FROM_WHEEL.format(wheel=sources.WHEEL, prompt=prompt)
+    code = _SETUP.format(find_package=find_package, language=language)
+    return _code_cell(code, {"tags": ["remove-cell"]})
+
+
+def _prose_cells(text: str, language: str) -> list[Cell]:
+    """A cell for each section, since Colab folds and outlines a notebook by its cells."""
+    if language in ("ja", "ko"):  # Markdown misses bold that ends in punctuation before a letter
+        text = re.sub(r"\*\*(.+?)\*\*", r"<strong>\1</strong>", text)
+    cells = []
+    for section in filter(str.strip, re.split(r"^(?=#+ )", text, flags=re.MULTILINE)):
+        heading, _, body = section.partition("\n") if section.startswith("#") else ("", "", section)
+        cells.append(_markdown_cell(f"{heading}\n\n{_directed(body.strip(), language)}".strip()))
+    return cells
+
+
+def _solution_cell(code: str, title: str, language: str) -> Cell:
+    summary = f'<summary dir="{direction(language)}">{title}</summary>'
+    block = f'<details class="solution">\n{summary}\n\n```python\n{code}\n```\n\n</details>'
+    return _markdown_cell(block)
+
+
+def _directed(text: str, language: str) -> str:
+    """Colab has none of the site's styles, so Arabic carries its own direction."""
+    if direction(language) == "ltr" or not text:
+        return text
+    text = re.sub(r"`[^`\n]+`|(?<!\$)\$[^$\n]+\$(?!\$)", r'<span dir="ltr">\g<0></span>', text)
+    return f'<div dir="rtl">\n\n{text}\n\n</div>'
+
+
+def _markdown_cell(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
+
+
+def _code_cell(code: str, metadata: dict[str, Any]) -> Cell:
+    return {
+        "cell_type": "code",
+        "execution_count": None,
+        "metadata": metadata,
+        "outputs": [],
+        "source": code.splitlines(keepends=True),
+    }

@@ -1,0 +1,66 @@
+"""The book's sources: each chapter's code, its prose in each language, and the site's labels."""
+
+import hashlib
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+import valuenet
+
+BOOK = Path(__file__).resolve().parents[2]
+ROOT = BOOK.parent
+SOURCE = BOOK / "source"
+WHEEL = f"valuenet-{valuenet.__version__}-py3-none-any.whl"
+
+# A translation's first line names the version of the English text that it was made from.
+_MARK = re.compile(r"\A<!-- translates (\w+) -->\n+")
+
+
+def config() -> dict[str, Any]:
+    return yaml.safe_load(_read(ROOT / "_config.yml"))
+
+
+def pages() -> list[str]:
+    toc = yaml.safe_load(_read(ROOT / "_toc.yml"))
+    return [toc["root"], *(chapter["file"] for chapter in toc["chapters"])]
+
+
+def code_cells(page: str) -> dict[str, str]:
+    """A chapter's cells by name, in order. Each starts at a line `# %% name`."""
+    path = SOURCE / "code" / f"{page}.py"
+    if not path.exists():
+        return {}
+    _, *parts = re.split(r"^# %% (\S+)\n", _read(path), flags=re.MULTILINE)
+    return {name: code.strip() for name, code in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def prose(page: str, language: str) -> str:
+    return _MARK.sub("", _read(SOURCE / language / f"{page}.md"))
+
+
+def site_labels(language: str) -> dict[str, str]:
+    """The words of the site's buttons and menus, by their English."""
+    return {} if language == "en" else tomllib.loads(_read(SOURCE / language / "site.toml"))
+
+
+def is_current(translation: Path) -> bool:
+    """Was this translation made from the English text as it is now?"""
+    mark = _MARK.match(_read(translation))
+    return mark is not None and mark[1] == _english_digest(translation)
+
+
+def mark_current(translation: Path) -> None:
+    mark = f"<!-- translates {_english_digest(translation)} -->\n\n"
+    translation.write_text(mark + _MARK.sub("", _read(translation)), "utf-8", newline="\n")
+
+
+def _english_digest(translation: Path) -> str:
+    english = _read(translation.resolve().parent.parent / "en" / translation.name)
+    return hashlib.sha256(english.encode()).hexdigest()[:12]
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

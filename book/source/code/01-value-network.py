@@ -1,0 +1,227 @@
+# %% graph
+from itertools import islice
+
+import numpy as np
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+model = vn.load_model("go9")
+games = list(islice(vn.bundled_games(), 1000))
+game = games[0]
+positions = game.positions()
+values = model.evaluate(positions, all_symmetries=True).value
+black_rates = vn.black_win_rate(values, game.turns)
+show.win_rate_graph(black_rates)
+
+# %% boards
+assert (black_rates[-1] > 0.5) == (game.winner == vn.BLACK)
+moments = [10, 25, 45, len(game.moves)]
+titles = [t("Move {n}: Black {rate}", n=n, rate=f"{black_rates[n]:.0%}") for n in moments]
+show.boards([positions[n] for n in moments], titles)
+
+
+# %% win-rate
+def win_rate(value):
+    return (value + 1) / 2
+
+
+show.table(
+    [t("Value"), t("Win rate of the side to move")],
+    [[f"{value:+.1f}", f"{win_rate(value):.0%}"] for value in (1, 0.5, 0, -0.5, -1)],
+)
+
+# %% zigzag
+black_moves_next = np.array(game.turns) == vn.BLACK
+black_values = np.where(black_moves_next, values, -values)
+assert np.allclose(win_rate(black_values), black_rates)
+
+lines = {t("For Black"): black_values, t("For the side to move"): values}
+show.curves(range(len(values)), lines, t("Moves played"), t("Value"))
+
+# %% candidates
+from valuenet.go.coordinates import to_vertex
+from valuenet.training.selfplay import is_finished, move_probabilities
+
+
+def candidates(position):
+    policy = move_probabilities(model, [position])[0]
+    best_three = np.argsort(-policy)[:3]
+    return [to_vertex(index, position.size) for index in best_three if policy[index] > 0]
+
+
+position = positions[20]
+options = candidates(position)
+show.board(position, labels=dict(zip(options, "123")))
+
+
+# %% compare
+def values_after(position, moves):
+    return model.evaluate([position.play(move) for move in moves]).value
+
+
+show.table(
+    ["", t("Move"), t("Value for the opponent"), t("Value for us")],
+    [
+        [label, move, f"{value:+.2f}", f"{-value:+.2f}"]
+        for label, move, value in zip("123", options, values_after(position, options))
+    ],
+)
+
+
+# %% players
+def play_game(position, careful_colour):
+    while not is_finished(position):
+        moves = candidates(position)
+        sign = -1 if position.to_move == careful_colour else +1
+        position = position.play(moves[np.argmax(sign * values_after(position, moves))])
+    black_result = np.sign(position.score())
+    return black_result if careful_colour == vn.BLACK else -black_result
+
+
+# %% match
+from valuenet.analysis.cache import cached
+from valuenet.analysis.intervals import win_rate_interval
+
+
+@cached
+def play_match(openings):
+    colours = (vn.BLACK, vn.WHITE)
+    return {"results": [play_game(start, colour) for start in openings for colour in colours]}
+
+
+results = play_match([game.position(6) for game in games[:10]])["results"]
+wins = win_rate(results).sum()
+low, high = win_rate_interval(wins, len(results))
+assert low > 0.5
+show.table(
+    [t("Games"), t("Careful player's win rate"), t("95% interval")],
+    [[len(results), f"{wins / len(results):.0%}", f"{low:.0%} – {high:.0%}"]],
+)
+
+# %% rollout
+from valuenet.go.planes import SENSIBLE
+
+
+def rollout(start, random):
+    position = start
+    while not is_finished(position):
+        sensible = np.flatnonzero(vn.feature_planes(position)[SENSIBLE])
+        position = position.play(random.choice(sensible) if len(sensible) else "pass")
+    black_result = np.sign(position.score())
+    return black_result if start.to_move == vn.BLACK else -black_result
+
+
+# %% rollout-check
+random = np.random.default_rng(0)
+ours = np.mean([rollout(position, random) for _ in range(200)])
+compiled = vn.rollout_value(position, 10_000)
+assert abs(ours - compiled) < 4 / np.sqrt(200)
+show.table(
+    [t("Method"), t("Rollouts"), t("Value")],
+    [[t("Our function"), 200, f"{ours:+.2f}"], [t("The library"), "10,000", f"{compiled:+.2f}"]],
+)
+
+# %% sample
+random = np.random.default_rng(1)
+samples = [game.position(random.integers(60)) for game in games if len(game.moves) >= 60]
+black_results = np.sign([game.margin for game in games if len(game.moves) >= 60])
+outcomes = np.where([p.to_move == vn.BLACK for p in samples], black_results, -black_results)
+
+# %% contest
+from time import perf_counter
+
+
+def error_and_time(judge):
+    judge(samples[:1])
+    started = perf_counter()
+    estimates = np.array(judge(samples))
+    return np.mean((estimates - outcomes) ** 2), 1000 * (perf_counter() - started) / len(samples)
+
+
+@cached
+def contest(counts, seed):
+    def by_rollouts(count):
+        return lambda batch: [vn.rollout_value(p, count, seed=seed + i) for i, p in enumerate(batch)]
+
+    return {
+        "network": error_and_time(lambda batch: model.evaluate(batch).value),
+        "rollouts": [error_and_time(by_rollouts(count)) for count in counts],
+    }
+
+
+# %% contest-plot
+counts = [1, 3, 10, 30, 100, 300, 1000]
+measured = contest(counts, seed=0)
+network_error, network_time = measured["network"]
+errors, times = measured["rollouts"].T
+constant_error = np.mean(outcomes**2)
+assert network_error < errors[-1] < constant_error < errors[0]
+assert abs(errors[-1] - errors[-3]) < 0.05
+
+lines = {t("Rollouts"): errors, t("One network pass"): network_error, t("Always 0"): constant_error}
+show.curves(counts, lines, t("Rollouts per position"), t("Mean squared error"), log_x=True)
+
+# %% contest-table
+rows = [(t("Always 0"), constant_error, 0), (t("One network pass"), network_error, network_time)]
+rows += [(t("{count} rollouts", count=counts[n]), errors[n], times[n]) for n in (-3, -1)]
+show.table(
+    [t("Method"), t("Mean squared error"), t("Milliseconds per position")],
+    [[name, f"{error:.3f}", f"{time:.2f}"] for name, error, time in rows],
+)
+
+
+# %% exercise-1
+def value_for_mover(black_rate, to_move):
+    return None
+
+
+show.check(value_for_mover)
+
+
+# %% solution-1
+def value_for_mover(black_rate, to_move):
+    black_value = 2 * black_rate - 1
+    return black_value if to_move == vn.BLACK else -black_value
+
+
+# %% exercise-2
+def costliest_move(black_rates):
+    return None
+
+
+show.check(costliest_move)
+
+
+# %% solution-2
+def costliest_move(black_rates):
+    gains = np.diff(black_rates)
+    gains[1::2] *= -1
+    return np.argmin(gains) + 1
+
+
+# %% exercise-3
+def best_after_reply(values):
+    return None
+
+
+show.check(best_after_reply)
+
+
+# %% solution-3
+def best_after_reply(values):
+    return np.argmax(np.min(values, axis=1))
+
+
+# %% exercise-4
+def rollouts_needed(error):
+    return None
+
+
+show.check(rollouts_needed)
+
+
+# %% solution-4
+def rollouts_needed(error):
+    return int(np.ceil(1 / error**2))

@@ -1,0 +1,85 @@
+import copy
+import sys
+
+import pytest
+import torch
+
+import valuenet as vn
+from valuenet import cli
+from valuenet.training.batches import make_batch
+from valuenet.training.device_check import MAX_OUTPUT_ERROR, MIN_GRADIENT_COSINE, compare
+
+GAME = "(;SZ[9]KM[7]PB[古力\x1b[2J]RE[B+R];B[ee];W[cc];B[])"
+
+
+@pytest.fixture
+def valuenet(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and gives its exit status or message, and its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(arguments):
+        monkeypatch.setattr(sys, "argv", ["valuenet", *arguments.split()])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run
+
+
+def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9):
+    (tmp_path / "g.sgf").write_text(GAME, encoding="utf-8")
+    status, output = valuenet("evaluate g.sgf --device cpu")
+    assert status == 0 and "古力" in output and "\x1b" not in output
+    after_e5 = go9.evaluate([vn.Position(9, 7).play("E5")], all_symmetries=True).value[0]
+    rows = [line.split() for line in output.splitlines()[-3:]]
+    assert rows[0][:4] == ["1", "Black", "E5", f"{(1 - after_e5) / 2:.1%}"]
+    assert rows[2][:3] == ["3", "Black", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("record", "options", "message"),
+    [
+        (GAME[:-3], "", "g.sgf: not valid SGF"),
+        ("(;B[pd])", "", "g.sgf: go9 was trained on 9x9, not 19x19"),
+        (GAME, "--komi 40", "trained for komi 0 to 14, not 40"),
+        (GAME.replace("KM[7]", ""), "", "no komi: state it with --komi"),
+        (GAME, "--game 2", "no game 2"),
+        (GAME, "--model go8", "shipped models are"),
+    ],
+)
+def test_evaluate_gives_a_one_line_reason(valuenet, tmp_path, record, options, message):
+    (tmp_path / "g.sgf").write_text(record, encoding="utf-8")
+    status, output = valuenet(f"evaluate g.sgf {options}")
+    assert message in status and "\n" not in status and not output
+
+
+@pytest.mark.parametrize("network", ["dual", "value"])
+def test_a_model_from_train_serves_evaluate_and_further_training(valuenet, small_games, network):
+    vn.write_games(small_games, "games.zip")
+    vn.write_games(small_games[:1], "one.sgf")
+    command = f"train games.zip --network {network} --filters 4 --depth 1 --steps 3 --out run"
+    status, output = valuenet(command)
+    assert status == 0 and "of 200 games" in output and "constant" in output
+    assert vn.load_model("run").network.architecture == network
+    assert valuenet(command) == (0, output)
+    assert valuenet("evaluate one.sgf --model run")[0] == 0
+    assert valuenet("train games.zip --start-from run --steps 1 --out more")[0] == 0
+    assert vn.load_model("more").network.config["num_filters"] == 4
+
+
+def test_the_gpu_check_needs_the_device_it_is_given(valuenet):
+    assert "no device cuda:99" in valuenet("gpu-check --device cuda:99")[0]
+
+
+def test_the_gpu_check_runs_whole_with_the_cpu_in_the_gpus_place(valuenet):
+    status, output = valuenet("gpu-check --device cpu --seconds 0")
+    assert status == 0 and output.count("ok  ") == 4 and output.count("from records") == 3
+
+
+def test_the_gpu_check_notices_a_network_that_disagrees(small_data):
+    torch.manual_seed(0)
+    network = vn.ValueNetwork(49, 8, 2, 5)
+    transposed = copy.deepcopy(network)
+    transposed.trunk[0].weight.data = network.trunk[0].weight.data.transpose(2, 3).contiguous()
+    error, cosine = compare(network, transposed, make_batch(small_data, small_data.examples[:32]))
+    assert error > MAX_OUTPUT_ERROR and cosine < MIN_GRADIENT_COSINE

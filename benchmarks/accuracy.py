@@ -17,7 +17,9 @@ SAMPLE = 5000
 
 
 def show(label: str, figures: dict[str, float]) -> None:
-    print(f"{label}: " + ", ".join(f"{name} {mean:.3f}" for name, mean in figures.items()), flush=True)
+    print(
+        f"{label}: " + ", ".join(f"{name} {mean:.3f}" for name, mean in figures.items()), flush=True
+    )
 
 
 def by_stage(model: vn.Model, data: vn.Dataset) -> None:
@@ -31,7 +33,8 @@ def by_komi(model: vn.Model, data: vn.Dataset) -> None:
     """Games that were played out, recounted at the ends of the model's range of komi."""
     data = data.select(data.played_out[data.games_of(data.examples)]).sample(SAMPLE)
     played_at = data.komi[data.games_of(data.examples)]
-    for komi in np.linspace(*model.komi_range, 5):
+    lowest, highest = model.komi_range
+    for komi in np.linspace(lowest, highest, 5):
         errors, results = [], []
         for part in np.array_split(np.arange(len(data)), 20):
             inputs, targets = make_batch(data, data.examples[part], 0, komi - played_at[part])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from helpers import random_game
 
 import valuenet as vn
+from helpers import random_game
 
 
 @pytest.fixture(scope="session")

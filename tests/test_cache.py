@@ -47,7 +47,12 @@ def test_another_notebook_with_the_same_code_reuses_the_result(capsys):
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
-    [("(x, x)", "(x, 0)", 10), ("SCALE = 2", "SCALE = 3", 13), ("* x", "- x", 11), ("10\n", "20\n", 22)],
+    [
+        ("(x, x)", "(x, 0)", 10),
+        ("SCALE = 2", "SCALE = 3", 13),
+        ("* x", "- x", 11),
+        ("10\n", "20\n", 22),
+    ],
 )
 def test_a_change_to_the_code_or_to_what_it_uses_is_noticed(old, new, expected):
     assert notebook(CELL)(1)["b"][1] == 12

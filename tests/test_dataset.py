@@ -11,7 +11,7 @@ from valuenet.training.batches import make_batch, training_batches
 from valuenet.training.dataset import game_key
 
 # Black takes the left three columns of 5×5 and White the right two: 15 points to 10.
-WALLS = "C1 D1 C2 D2 C3 D3 C4 D4 C5 D5 pass pass".split()
+WALLS = ["C1", "D1", "C2", "D2", "C3", "D3", "C4", "D4", "C5", "D5", "pass", "pass"]
 COUNTED = vn.Game(5, 0.5, WALLS, result="B+4.5")
 
 

@@ -4,9 +4,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from helpers import drawn, played
 
 import valuenet as vn
+from helpers import drawn, played
 from valuenet.go.coordinates import from_vertex
 from valuenet.training.selfplay import move_probabilities
 

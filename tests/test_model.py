@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from helpers import drawn, played
 
 import valuenet as vn
+from helpers import drawn, played
 from valuenet import storage
 from valuenet.nets import model as model_module
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import torch
-from helpers import drawn, played
 
 import valuenet as vn
+from helpers import drawn, played
 from valuenet.nets import devices
 from valuenet.nets.inputs import encode, run, unpack
 

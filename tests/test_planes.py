@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from helpers import drawn, marked, played, random_game
 
 import valuenet as vn
+from helpers import drawn, marked, played, random_game
 from valuenet.go import planes as P
 from valuenet.go.coordinates import to_vertex, vertices
+from valuenet.go.ladders import MAX_DEPTH
 from valuenet.go.symmetry import inverse, move_table
 
 
@@ -167,20 +168,21 @@ def test_capturing_a_hunter_escapes():
     assert "D6" in plane(position, P.LADDER_ESCAPE)
 
 
-def test_reading_ends_on_a_board_full_of_kos():
-    rows = ["XO.OX" * 3 + "XO.O", ".XOX." * 3 + ".XO."]
-    lattice = ["X.XO" * 4 + "X.X", "OXO." * 4 + "OXO", ".O.O" * 4 + ".O."]
-    for pattern in (rows, lattice):
-        position = vn.Position(19)
-        for index, symbol in enumerate("".join(pattern * 10)[:361]):
-            if symbol != ".":
-                if (symbol == "X") != (position.to_move == vn.BLACK):
-                    position = position.play("pass")
-                if position.legal_mask()[index]:
-                    position = position.play(index)
-        for view in (position, position.play("pass")):
-            assert plane(view, P.LADDER_CAPTURE) <= set(view.legal_moves())
-            assert plane(view, P.LADDER_ESCAPE) <= set(view.legal_moves())
+def test_reading_ends_when_kos_make_the_chase_endless():
+    position = drawn(
+        """
+        X . O . O
+        X O O O X
+        . X . X X
+        X O . X .
+        O . O O X
+        """,
+        vn.WHITE,
+    )
+    work = np.zeros(1, P.WORKSPACE)[0]
+    P.write_planes(position.board, position.legal_mask(), work, np.empty(25, np.int64))
+    assert work["reader"]["boards"][-1]["move_number"] == MAX_DEPTH  # it read to the limit
+    assert "A3" in plane(position, P.LADDER_ESCAPE)
 
 
 def chain_and_liberties(stones, start):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import marked
 from sgfmill import sgf
 
 import valuenet as vn
+from helpers import marked
 from valuenet.go import dialects, records
 from valuenet.go.game import SetUp
 
@@ -44,7 +44,9 @@ FORMS = {
     "Windows line ends": CLEAN.replace(";", "\r\n;"),
     "mail headers and a signature": f"From: a friend\n\n{CLEAN}\n-- bye",
     "no first semicolon": CLEAN.replace("(;", "( "),
-    "long property names": CLEAN.replace("SZ", "SiZe").replace("KM", "KoMi").replace(";B", ";Black"),
+    "long property names": CLEAN.replace("SZ", "SiZe")
+    .replace("KM", "KoMi")
+    .replace(";B", ";Black"),
     "tt as a pass": CLEAN.replace("B[]", "B[tt]"),
     "a subtree per move": CLEAN.replace(";B", "(;B").replace(";W", "(;W") + "))))",
     "variations": CLEAN.replace(";B[];W[ia]", "(;B[];W[ia])(;B[aa])"),

@@ -2,9 +2,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import drawn, played
 
 import valuenet as vn
+from helpers import drawn, played
 from valuenet.go.board import index_of
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.randomness import STREAM, start_stream

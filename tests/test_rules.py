@@ -3,10 +3,10 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import drawn, marked, played
 from sgfmill import boards
 
 import valuenet as vn
+from helpers import drawn, marked, played
 from valuenet.go import coordinates
 from valuenet.go.compiled import kernel_digest
 
@@ -120,7 +120,12 @@ def test_bad_input_is_refused(make):
 
 
 def test_coordinates():
-    assert [coordinates.to_vertex(index, 9) for index in (0, 8, 80, 81)] == "A9 J9 J1 pass".split()
+    assert [coordinates.to_vertex(index, 9) for index in (0, 8, 80, 81)] == [
+        "A9",
+        "J9",
+        "J1",
+        "pass",
+    ]
     assert [coordinates.from_sgf(point, 9) for point in ("ba", "ab", "", "tt")] == [1, 9, 81, 81]
 
 
@@ -154,7 +159,7 @@ def test_random_games_agree_with_sgfmill(size, games):
 
 
 def test_the_rules_do_not_import_torch():
-    code = "import sys, valuenet as vn; vn.Position, vn.read_games; sys.exit('torch' in sys.modules)"
+    code = "import sys; from valuenet import Position, read_games; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

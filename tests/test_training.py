@@ -74,7 +74,9 @@ def test_figures_worked_out_by_hand():
     assert figures["mse"] == pytest.approx((0.25 + 2.25 + 0.25 + 0.25) / 4)
     assert figures["constant_mse"] == 3 / 4
     assert figures["sign_accuracy"] == pytest.approx(2 / 3)
-    assert figures["cross_entropy"] == pytest.approx(-(2.5 * math.log(0.75) + 1.5 * math.log(0.25)) / 4)
+    assert figures["cross_entropy"] == pytest.approx(
+        -(2.5 * math.log(0.75) + 1.5 * math.log(0.25)) / 4
+    )
     assert figures["move_accuracy"] == 3 / 6
     assert figures["policy_loss"] == pytest.approx((math.log(3) + math.log(6)) / 2)
 

@@ -1,5 +1,6 @@
 """The `valuenet` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import io
 import itertools
 import sys
 from dataclasses import fields, replace
@@ -170,6 +171,8 @@ def _new_network(
 
 def main() -> None:
     """Run the command, with a one-line message in place of a traceback for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script
     try:
         app(prog_name="valuenet")
     except (ValueError, OSError, FloatingPointError) as error:

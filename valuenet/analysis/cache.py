@@ -85,12 +85,13 @@ def _fingerprint(value: Any, seen: dict[int, int]) -> Iterator[bytes]:
     elif isinstance(value, torch.Tensor):
         parts = [value.numpy(force=True)]
     elif isinstance(value, torch.nn.Module):
-        layers = [type(layer) for layer in value.modules()]
-        parts = [repr(value), layers, value.training, value.state_dict()]
+        attributes = {name: x for name, x in vars(value).items() if not name.startswith("_")}
+        parts = [type(value), attributes, value.state_dict(), list(value.children())]
     elif isinstance(value, Position):
         parts = [value.komi, value.stones, value.to_move, value.passes, value.history]
     elif isinstance(value, ModuleType):
-        yield value.__name__.encode()
+        file = getattr(value, "__file__", None)  # it may be the reader's own module
+        yield value.__name__.encode() + (Path(file).read_bytes() if file else b"")
     elif isinstance(value, CodeType):
         parts = [value.co_code, value.co_consts, value.co_names, value.co_exceptiontable]
     elif isinstance(value, FunctionType | type) and not _is_from_library(value):

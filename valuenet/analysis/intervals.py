@@ -11,4 +11,6 @@ def win_rate_interval(wins: float, games: int) -> tuple[float, float]:
         raise ValueError(f"{wins} wins in {games} games is not possible")
     centre = wins + Z**2 / 2
     spread = Z * math.sqrt(wins * (games - wins) / games + Z**2 / 4)
-    return max(0.0, (centre - spread) / (games + Z**2)), min(1.0, (centre + spread) / (games + Z**2))
+    return max(0.0, (centre - spread) / (games + Z**2)), min(
+        1.0, (centre + spread) / (games + Z**2)
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ParamSpec
 
 import matplotlib
+from cycler import cycler
 from IPython.display import Image
 from matplotlib import font_manager
 from matplotlib.figure import Figure
@@ -25,7 +26,7 @@ _STYLE = {
     "axes.titlesize": 12,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": matplotlib.cycler(color=[BLUE, ORANGE, GREEN, GREY]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, GREY]),
     "grid.color": "#e4e7ea",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,

@@ -14,7 +14,7 @@ from valuenet.display.language import t
 
 @picture
 def win_rate_graph(black_rates: ArrayLike) -> Figure:
-    """Black's win rate (moves + 1,) through a game: dark where Black leads, light where White does."""
+    """Black's win rate (moves + 1,) through a game, shaded dark where Black leads."""
     rates = np.asarray(black_rates)
     moves = np.arange(len(rates))
     figure = Figure((WIDTH, 3.2))

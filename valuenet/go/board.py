@@ -154,7 +154,7 @@ def set_up(board: Board, cell: int, colour: int) -> None:
         _remove_chain(board, board.head[cell])
         stone = ring[cell]
         while stone != cell:
-            _add_stone(board, np.int64(stone), np.int64(old_colour))
+            _add_stone(board, stone, old_colour)
             stone = ring[stone]
     if colour != EMPTY:
         board.played_at[cell] = LONG_AGO

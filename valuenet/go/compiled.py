@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -25,10 +25,11 @@ CACHE = PACKAGE / "__pycache__" / f"kernels-{kernel_digest(PACKAGE)}"
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code on disk."""
-    users_cache = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(Path(users_cache, CACHE.name) if users_cache else CACHE)
+    config: Any = numba.config
+    users_cache = config.CACHE_DIR
+    config.CACHE_DIR = str(Path(users_cache, CACHE.name) if users_cache else CACHE)
     try:
         compile_later = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
         return cast(Function, compile_later(function))
     finally:
-        numba.config.CACHE_DIR = users_cache
+        config.CACHE_DIR = users_cache

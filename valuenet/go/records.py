@@ -86,7 +86,9 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
     path, buffer = Path(path).expanduser(), io.BytesIO()
     files = ((f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games))
     if _is_tar(path):
-        mode: Any = "w:" + {".tar": "", ".tgz": "gz"}.get(path.suffix.lower(), path.suffix[1:].lower())
+        mode: Any = "w:" + {".tar": "", ".tgz": "gz"}.get(
+            path.suffix.lower(), path.suffix[1:].lower()
+        )
         with tarfile.open(fileobj=buffer, mode=mode) as tar:
             for name, data in files:
                 member = tarfile.TarInfo(name)

@@ -109,7 +109,7 @@ def find_legal(board: Board, history: np.ndarray, legal: np.ndarray) -> None:
     legal[:] = False
     legal[-1] = True
     for slot in range(board.empty_count):
-        cell = np.int64(board.empties[slot])
+        cell = board.empties[slot]
         legal[index_of(cell, board.size)] = judge_move(board, cell, history) == LEGAL
 
 
@@ -140,10 +140,10 @@ def add_once(cells: np.ndarray, count: int, cell: int) -> int:
 @kernel
 def has_breathless_chain(board: Board) -> bool:
     """Is there a chain with no liberty? Play never leaves one, but set-up stones can."""
+    found = False
     for cell in range(1, CELLS):
-        if board.head[cell] == cell and board.contacts[cell] == 0:
-            return True
-    return False
+        found |= board.head[cell] == cell and board.contacts[cell] == 0
+    return found
 
 
 @kernel

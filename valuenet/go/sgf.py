@@ -82,7 +82,12 @@ def _read_game(nodes: list[Node], source: str) -> Game:
     size = _read_size(info.get("SZ") or "19")
     komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
     moves, turns, setup = _read_line(nodes, size, handicap)
-    if handicap and moves and turns[0] == WHITE and not any(stone.after_moves == 0 for stone in setup):
+    if (
+        handicap
+        and moves
+        and turns[0] == WHITE
+        and not any(stone.after_moves == 0 for stone in setup)
+    ):
         raise ValueError(f"it does not say where its {handicap} handicap stones are")
     return Game(
         size=size,

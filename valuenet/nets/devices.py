@@ -4,14 +4,16 @@ import torch
 
 
 def choose_device(name: str | torch.device = "auto") -> torch.device:
-    """"auto" is CUDA when there is one, and otherwise the CPU."""
+    """ "auto" is CUDA when there is one, and otherwise the CPU."""
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     kind, _, number = str(name).partition(":")
     if kind not in ("cpu", "cuda") or not (number or "0").isdecimal():
         raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, cuda or cuda:N")
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
-        raise ValueError(f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)")
+        raise ValueError(
+            f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)"
+        )
     return torch.device(name)
 
 

@@ -52,7 +52,9 @@ class DualHeadNetwork(Network):
     architecture = "dual"
     reads_komi = True
 
-    def __init__(self, input_channels: int = 49, num_filters: int = 48, num_blocks: int = 4) -> None:
+    def __init__(
+        self, input_channels: int = 49, num_filters: int = 48, num_blocks: int = 4
+    ) -> None:
         super().__init__()
         self.remember(input_channels=input_channels, num_filters=num_filters, num_blocks=num_blocks)
         self.stem = normalised_convolution(input_channels, num_filters, 3)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Dataset:
 
     @classmethod
     def from_games(cls, games: Iterable[Game], size: int | None = None) -> Dataset:
-        """Every position before a move, without duplicate games. `size` defaults to the commonest."""
+        """Every position before a move, less duplicate games. The default size is the commonest."""
         left_out: Counter[str] = Counter()
         by_size: dict[int, dict[int, _Row]] = {}
         for game in games:
@@ -62,7 +62,9 @@ class Dataset:
 
         size = size or max(by_size, key=lambda size: len(by_size[size]), default=None)
         if size is None or size not in by_size:
-            raise ValueError(f"the records hold no playable game{f' of size {size}' if size else ''}")
+            raise ValueError(
+                f"the records hold no playable game{f' of size {size}' if size else ''}"
+            )
         rows = by_size.pop(size)
         left_out["of other board sizes"] = sum(map(len, by_size.values()))
         each_game, komi, results, played_out = zip(*rows.values(), strict=True)
@@ -83,7 +85,7 @@ class Dataset:
     def load(cls, path: str | Path) -> Dataset:
         arrays, details = load_arrays(Path(path), "dataset")
         try:
-            dataset = cls(**arrays, **details)
+            dataset = cls(**details, **cast(dict[str, Any], arrays))
         except TypeError:
             raise StorageError(f"{path}: it does not hold the parts of a dataset") from None
         if not dataset._is_in_bounds():

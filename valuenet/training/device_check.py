@@ -84,7 +84,9 @@ def _trains_and_reloads(data: Dataset, device: torch.device) -> bool:
     positions = next(bundled_games()).positions()
     with tempfile.TemporaryDirectory() as folder:
         result = train(network, data, settings, folder=folder, device=device, progress_bar=False)
-        here, on_cpu = (m.evaluate(positions).value for m in (result.model, load_model(folder, CPU)))
+        here, on_cpu = (
+            m.evaluate(positions).value for m in (result.model, load_model(folder, CPU))
+        )
     assert here is not None and on_cpu is not None
     learnt = result.history[-1]["train_mse"] < result.history[0]["train_mse"]
     return learnt and bool(np.abs(here - on_cpu).max() <= MAX_OUTPUT_ERROR)
@@ -105,7 +107,9 @@ def _rates(
     }
 
 
-def _rate(positions: int, device: torch.device, seconds: float, work: Callable[[], object]) -> float:
+def _rate(
+    positions: int, device: torch.device, seconds: float, work: Callable[[], object]
+) -> float:
     def finish() -> None:
         if device.type == "cuda":
             torch.cuda.synchronize(device)

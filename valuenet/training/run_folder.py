@@ -46,7 +46,9 @@ class RunFolder:
         if not (self.path / CHECKPOINT).exists():
             for name in (RUN_MODEL, HISTORY):
                 if (self.path / name).exists():
-                    raise ValueError(f"{self.path} has a {name} but no checkpoint: use a new folder")
+                    raise ValueError(
+                        f"{self.path} has a {name} but no checkpoint: use a new folder"
+                    )
             self.path.mkdir(parents=True, exist_ok=True)
             return Progress()
         arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")

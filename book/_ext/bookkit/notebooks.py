@@ -13,7 +13,7 @@ from valuenet.display.language import LANGUAGES, direction
 
 Cell = dict[str, Any]
 
-# In the prose: <!-- cell NAME -->, <!-- cell NAME: a figure's alt text --> or <!-- solution NAME -->
+# In the prose: <!-- cell NAME -->, <!-- cell NAME: alt text --> or <!-- solution NAME -->
 MARKER = re.compile(r"^<!-- (cell|solution) ([\w-]+)(?:: (.+))? -->$", re.MULTILINE)
 
 _SETUP = """\

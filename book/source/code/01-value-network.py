@@ -143,7 +143,9 @@ def error_and_time(judge):
 @cached
 def contest(counts, seed):
     def by_rollouts(count):
-        return lambda batch: [vn.rollout_value(p, count, seed=seed + i) for i, p in enumerate(batch)]
+        return lambda batch: [
+            vn.rollout_value(p, count, seed=seed + i) for i, p in enumerate(batch)
+        ]
 
     return {
         "network": error_and_time(lambda batch: model.evaluate(batch).value),

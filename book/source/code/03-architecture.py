@@ -42,13 +42,19 @@ class OurValueNetwork(nn.Module):
 # %% by-hand
 by_hand = [
     (t("First convolution"), "192 × (49 × 25 + 1)", 192 * (49 * 25 + 1)),
-    (t("{count} more convolutions", count=11), "11 × 192 × (192 × 9 + 1)", 11 * 192 * (192 * 9 + 1)),
+    (
+        t("{count} more convolutions", count=11),
+        "11 × 192 × (192 × 9 + 1)",
+        11 * 192 * (192 * 9 + 1),
+    ),
     (t("Last convolution"), "192 + 1", 192 + 1),
     (t("Fully connected"), "256 × (361 + 1)", 256 * (361 + 1)),
     (t("Output"), "256 + 1", 256 + 1),
 ]
 total = sum(count for _, _, count in by_hand)
-rows = [[name, working, f"{count:,}"] for name, working, count in [*by_hand, (t("Total"), "", total)]]
+rows = [
+    [name, working, f"{count:,}"] for name, working, count in [*by_hand, (t("Total"), "", total)]
+]
 show.table([t("Layer"), t("Calculation"), t("Parameters")], rows)
 
 

@@ -1,0 +1,177 @@
+"""The book's sources, its generated notebooks, its translations and its exercises."""
+
+import ast
+import re
+import sys
+import tomllib
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+
+import nbformat
+import numpy as np
+import pytest
+
+import valuenet as vn
+from bookkit import editions, notebooks, search, sources
+from valuenet.analysis.exercises import CASES, first_miss
+from valuenet.display.language import LANGUAGES, translations
+
+PAGES = sources.pages()
+TRANSLATED = [language for language in LANGUAGES if language != "en"]
+EXERCISES = [
+    (page, name)
+    for page in PAGES
+    for name in sources.code_cells(page)
+    if name.startswith("exercise")
+]
+
+
+def cells(page, language, kind):
+    notebook = nbformat.reads(notebooks.generate(page, language), as_version=4)
+    nbformat.validate(notebook)
+    return [cell for cell in notebook.cells if cell.cell_type == kind]
+
+
+def test_the_committed_notebooks_are_what_the_sources_give():
+    committed = {path: path.read_text("utf-8") for path in sources.BOOK.glob("*/*.ipynb")}
+    generated = notebooks.generate_all()
+    stale = [path for path in committed | generated if committed.get(path) != generated.get(path)]
+    assert not stale, "run `python book/make.py`"
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+@pytest.mark.parametrize("page", PAGES)
+def test_a_translation_has_not_fallen_behind(page, language):
+    path = sources.SOURCE / language / f"{page}.md"
+    assert sources.is_current(path), f"update it, then run `python book/make.py {path}`"
+
+    def outline(text):
+        kinds = [
+            re.match(r"#+|- |\$\$.*|<!-- \w+ [\w-]+:?|", line)[0]
+            for line in text.split("\n")
+            if line
+        ]
+        return kinds, set(re.findall(r"`[^`]+`", text))
+
+    english, translated = sources.prose(page, "en"), sources.prose(page, language)
+    assert outline(translated) == outline(english)
+    assert not [line for line in translated.split("\n") if line in english and line[:1].isalpha()]
+
+
+def test_an_edit_to_the_english_makes_a_translation_stale(tmp_path):
+    english, japanese = tmp_path / "en" / "page.md", tmp_path / "ja" / "page.md"
+    for path in (english, japanese):
+        path.parent.mkdir()
+        path.write_text("# Go\n")
+    assert not sources.is_current(japanese)
+    sources.mark_current(japanese)
+    assert sources.is_current(japanese)
+    english.write_text("# Go!\n")
+    assert not sources.is_current(japanese)
+
+
+@pytest.mark.parametrize("page", PAGES[1:])
+def test_editions_share_their_code_and_read_well_on_colab(page):
+    english = [cell.source for cell in cells(page, "en", "code")]
+    for language in LANGUAGES:
+        setup, *code = cells(page, language, "code")
+        assert setup.id == "cell-0" and f'use_language("{language}")' in setup.source
+        assert [cell.source for cell in code] == english[1:]
+        assert not any(cell.outputs or cell.execution_count for cell in code)
+        for cell in cells(page, language, "markdown"):
+            assert not re.search(r"```\{|:::|\{\w+\}`|<!--", cell.source)
+            assert language != "ar" or 'dir="rtl"' in cell.source or "\n" not in cell.source
+
+
+def labels_in_use():
+    files = [*sources.SOURCE.glob("code/*.py"), *(sources.ROOT / "valuenet").glob("display/*.py")]
+    nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    return {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_every_label_is_translated(language):
+    assert translations(language).keys() == labels_in_use()
+    assert sources.site_labels(language).keys() == sources.site_labels("ar").keys()
+    for english, translated in (translations(language) | sources.site_labels(language)).items():
+        assert translated
+        assert set(re.findall(r"\{\w+\}", translated)) == set(re.findall(r"\{\w+\}", english))
+
+
+def define(code):
+    """The function that an exercise or solution cell defines."""
+    definition = ast.parse(code).body[0]
+    scope = {"np": np, "vn": vn}
+    exec(ast.unparse(definition), scope)
+    return scope[definition.name]
+
+
+LIKELY_MISTAKES = {
+    "value_for_mover": lambda rate, to_move: 2 * rate - 1,
+    "costliest_move": lambda rates: np.argmax(np.abs(np.diff(rates))) + 1,
+    "best_after_reply": lambda values: np.argmin(np.max(values, axis=1)),
+    "rollouts_needed": lambda error: round(1 / error**2),
+    "policy_parameters": lambda f, n, size: f * 1226 + (n - 1) * f * (9 * f + 1) + f + size**2,
+    "layers_to_span": lambda size: size - 1,
+    "he_deviation": lambda channels, width: 2 / (channels * width**2),
+}
+
+
+@pytest.mark.parametrize(("page", "name"), EXERCISES)
+def test_a_check_accepts_the_solution_and_rejects_a_wrong_answer(page, name):
+    code = sources.code_cells(page)
+    stub, solution = define(code[name]), define(code[name.replace("exercise", "solution")])
+    mistake = LIKELY_MISTAKES[stub.__name__]
+    mistake.__name__ = stub.__name__
+    assert stub.__name__ == solution.__name__ in CASES
+    assert first_miss(solution) is None
+    assert first_miss(stub).answer is None
+    assert first_miss(mistake).answer is not None
+
+
+@pytest.mark.parametrize("url", ["", "https://github.com/owner/valuenet"])
+def test_the_setup_cell_installs_from_the_one_address_or_an_uploaded_wheel(
+    monkeypatch, tmp_path, url
+):
+    config, commands, colab = sources.config(), [], ModuleType("google.colab")
+    config["repository"]["url"] = url
+    colab.files = SimpleNamespace(upload=lambda: {"renamed (1).whl": b"wheel"})
+    monkeypatch.setattr(sources, "config", lambda: config)
+    setup = cells(PAGES[1], "en", "code")[0].source
+    with monkeypatch.context() as on_colab:
+        on_colab.chdir(tmp_path)
+        on_colab.setitem(sys.modules, "google.colab", colab)
+        on_colab.setattr("importlib.util.find_spec", lambda name: None)
+        on_colab.setattr("subprocess.run", lambda command, check: commands.append(command))
+        exec(setup, {})
+
+    button = editions.edition_config("ja", tmp_path)["launch_buttons"]["colab_url"]
+    if url:
+        assert commands[0][-1] == f"valuenet[plots] @ git+{url}@main" and button
+    else:
+        assert commands[0][-1] == f"./{sources.WHEEL}[plots]" and not button
+        assert (tmp_path / sources.WHEEL).read_bytes() == b"wheel"
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [("가치망은 국면을 본다", "국면"), ("勝率を予測します", "予測"), ("وبالأحجار", "احجار")],
+)
+def test_search_finds_a_word_inside_its_particles(text, query):
+    split = search.for_language("any")({}).split
+    assert set(split(query)) <= set(split(text))
+
+
+COLAB = Path(__file__).parents[2] / "shared" / "reference" / "colab-versions.txt"
+
+
+@pytest.mark.skipif(not COLAB.exists(), reason="the list of Colab's versions is not here")
+def test_colabs_own_packages_satisfy_the_requirements():
+    from packaging.requirements import Requirement
+
+    versions = dict(re.findall(r"^(\S+)==(\S+)$", COLAB.read_text().lower(), re.MULTILINE))
+    project = tomllib.loads((sources.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needs = map(Requirement, project["dependencies"] + project["optional-dependencies"]["plots"])
+    shared = [need for need in needs if need.name in versions]
+    assert shared and not [need for need in shared if versions[need.name] not in need.specifier]

@@ -1,9 +1,8 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
+import re
 import shutil
-from pathlib import Path
 from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -13,6 +12,7 @@ from bookkit.notebooks import MARKER
 from valuenet.display.language import LANGUAGES, direction
 
 SITE = sources.ROOT / "_build" / "html"
+HOME = "http://localhost/"
 CHROMIUM = shutil.which("chromium")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
@@ -33,16 +33,28 @@ def browser():
 def page(browser):
     """A page that fails the test on any script error, missing file or request to the network."""
     page, problems = browser.new_page(viewport=DESKTOP), []
-    page.route(lambda url: not url.startswith("file:"), lambda route: route.abort())
-    page.on("requestfailed", lambda request: problems.append(request.url))
+
+    def serve(route):  # straight from disk: no request leaves the browser
+        if file := site_file(route.request.url):
+            route.fulfill(path=file)
+        else:
+            problems.append(route.request.url)
+            route.abort()
+
+    page.route("**/*", serve)
     page.on("pageerror", lambda error: problems.append(str(error)))
     yield page
     assert not problems
     page.close()
 
 
+def site_file(url):
+    path = SITE / urlparse(url).path.lstrip("/")
+    return path if url.startswith(HOME) and path.is_file() else None
+
+
 def visit(page, path):
-    page.goto((SITE / path).as_uri(), wait_until="networkidle")
+    page.goto(HOME + path, wait_until="networkidle")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -62,13 +74,13 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
     ]
     assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
     assert page.locator(".stderr").count() == 0
-    prose = " ".join(page.locator("article p").all_inner_texts())
-    assert "**" not in prose and "$" not in prose
+    prose = " ".join(page.locator("article :is(p, .formula)").all_inner_texts())
+    assert not re.search(r"\*\*|\$|\\", prose)
     styles = page.locator("article :is(pre, code, math)")
     assert "rtl" not in styles.evaluate_all("all => all.map(e => getComputedStyle(e).direction)")
 
-    for link in map(urlparse, page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")):
-        assert link.scheme == "file" and Path(url2pathname(link.path)).exists(), link
+    links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
+    assert not [link for link in links if not site_file(link) and "github" not in link]
 
 
 def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapter(page):
@@ -81,10 +93,10 @@ def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapt
     page.set_viewport_size(PHONE)
     page.locator(".bd-header-article .primary-toggle").click()
     page.click(".switcher a[lang=ar]")
-    page.wait_for_url((SITE / "ar" / "03-architecture.html").as_uri(), wait_until="networkidle")
+    page.wait_for_url(HOME + "ar/03-architecture.html", wait_until="networkidle")
 
 
 @pytest.mark.parametrize(("language", "term"), TERMS.items())
 def test_search_finds_a_term(page, language, term):
-    page.goto((SITE / language / "search.html").as_uri() + f"?q={term}")
+    visit(page, f"{language}/search.html?q={term}")
     expect(page.locator("#search-results a[href^='01-value-network']").first).to_be_visible()

@@ -26,7 +26,7 @@ _LIBRARIES = {"valuenet", "torch", "numpy", "builtins", "math", "time", "itertoo
 
 
 def cached(function: Callable[Arguments, dict[str, Any]]) -> Callable[Arguments, Result]:
-    """Decorate a function that returns a dict of numbers or arrays, and takes its seed.
+    """Decorate a function that returns a dict of numbers or arrays, and seeds its randomness.
 
     It runs again whenever any of these has changed: its arguments, its code, the functions,
     classes and variables that it uses, this library and its shipped weights, or the machine.
@@ -101,7 +101,7 @@ def _fingerprint(value: Any, seen: dict[int, int]) -> Iterator[bytes]:
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         parts = [type(value), *(getattr(value, field.name) for field in dataclasses.fields(value))]
     elif callable(value) and hasattr(value, "__name__") and _is_from_library(value):
-        yield value.__name__.encode()
+        yield f"{getattr(value, '__module__', '')}.{value.__name__}".encode()
         owner = getattr(value, "__self__", None)  # of a method
         parts = [owner, getattr(value, "__wrapped__", None)]
     else:

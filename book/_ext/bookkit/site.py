@@ -1,6 +1,8 @@
 """The Sphinx extension, loaded by the landing page's build and by each edition's."""
 
+import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # When these change, Sphinx runs every notebook again, or writes every page again.
     library = files_digest("**/*.py", "models/*.safetensors", "games/*", "display/*/*.[ot]*")
     app.add_config_value("library_digest", library, "env")
-    app.add_config_value("site_labels", {}, "html")
+    app.add_config_value("theme_digest", _theme_digest(), "html")
 
     app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
     for language in LANGUAGES.keys() - {"en"}:
@@ -31,29 +33,37 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True}
 
 
+def _theme_digest() -> str:
+    patterns = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
+    paths = sorted(path for pattern in patterns for path in sources.BOOK.glob(pattern))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
 def _configure(app: Sphinx, config: Config) -> None:
     config.templates_path.append(str(sources.BOOK / "_templates"))
-    config.html_sidebars = {"**": []}
-    if config.edition:
-        sidebar = ["navbar-logo.html", "search-button-field.html", "sbt-sidebar-nav.html"]
-        config.html_sidebars = {"**": [*sidebar, "switcher.html"]}
-        config.html_static_path.append(str(sources.BOOK / "_static"))
-        config.site_labels = sources.site_labels(config.edition)
-        app.add_css_file("book.css")
-        app.add_js_file("labels.js", loading_method="defer")
-        app.add_js_file(None, body=f"const SITE_LABELS = {json.dumps(config.site_labels)};")
+    sidebar = ["navbar-logo.html", "search-button-field.html", "sbt-sidebar-nav.html"]
+    config.html_sidebars = {"**": [*sidebar, "switcher.html"] if config.edition else []}
+    config.html_static_path.append(str(sources.BOOK / "_assets"))
+    app.add_css_file("book.css")
+    app.add_css_file("rtl.css")
+    app.add_js_file("labels.js", loading_method="defer")
+    labels = json.dumps(sources.site_labels(config.edition or "en"))
+    app.add_js_file(None, body=f"const SITE_LABELS = {labels};")
 
 
 def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
     context["languages"] = LANGUAGES
+    # Thebe, which runs cells on Binder, is off. Its script is still added twice, which is an error.
+    scripts = context["script_files"]
+    scripts[:] = [script for script in scripts if "THEBE" not in script.attributes.get("body", "")]
 
 
 def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, so a formula needs no script and no download."""
-    if isinstance(node, nodes.math):
-        writer.body.append(convert(node.astext()))
-    else:
-        writer.body.append(f'<div class="formula">{convert(node.astext(), display="block")}</div>')
+    inline = isinstance(node, nodes.math)
+    latex = re.sub(r"(=|quad) ([+-]\d)", r"\1 {\2}", node.astext())  # spaced as a sign, not a sum
+    mathml = convert(latex, display="inline" if inline else "block")
+    writer.body.append(mathml if inline else f'<div class="formula">{mathml}</div>')
     raise nodes.SkipNode
 
 

@@ -18,7 +18,8 @@ show.win_rate_graph(black_rates)
 # %% boards
 assert (black_rates[-1] > 0.5) == (game.winner == vn.BLACK)
 moments = [10, 25, 45, len(game.moves)]
-titles = [t("Move {n}: Black {rate}", n=n, rate=f"{black_rates[n]:.0%}") for n in moments]
+title = t("Move {n}: Black {rate}")
+titles = [title.format(n=n, rate=f"{black_rates[n]:.0%}") for n in moments]
 show.boards([positions[n] for n in moments], titles)
 
 
@@ -27,10 +28,8 @@ def win_rate(value):
     return (value + 1) / 2
 
 
-show.table(
-    [t("Value"), t("Win rate of the side to move")],
-    [[f"{value:+.1f}", f"{win_rate(value):.0%}"] for value in (1, 0.5, 0, -0.5, -1)],
-)
+rows = [[f"{v:+.1f}", f"{win_rate(v):.0%}"] for v in (1, 0.5, 0, -0.5, -1)]
+show.table([t("Value"), t("Win rate of the side to move")], rows)
 
 # %% zigzag
 black_moves_next = np.array(game.turns) == vn.BLACK
@@ -48,7 +47,7 @@ from valuenet.training.selfplay import is_finished, move_probabilities
 def candidates(position):
     policy = move_probabilities(model, [position])[0]
     best_three = np.argsort(-policy)[:3]
-    return [to_vertex(index, position.size) for index in best_three if policy[index] > 0]
+    return [to_vertex(i, position.size) for i in best_three if policy[i] > 0]
 
 
 position = positions[20]
@@ -61,12 +60,10 @@ def values_after(position, moves):
     return model.evaluate([position.play(move) for move in moves]).value
 
 
+judged = zip("123", options, values_after(position, options))
+rows = [[label, move, f"{v:+.2f}", f"{-v:+.2f}"] for label, move, v in judged]
 show.table(
-    ["", t("Move"), t("Value for the opponent"), t("Value for us")],
-    [
-        [label, move, f"{value:+.2f}", f"{-value:+.2f}"]
-        for label, move, value in zip("123", options, values_after(position, options))
-    ],
+    ["", t("Move"), t("Value for the opponent"), t("Value for us")], rows
 )
 
 
@@ -75,7 +72,8 @@ def play_game(position, careful_colour):
     while not is_finished(position):
         moves = candidates(position)
         sign = -1 if position.to_move == careful_colour else +1
-        position = position.play(moves[np.argmax(sign * values_after(position, moves))])
+        scores = sign * values_after(position, moves)
+        position = position.play(moves[np.argmax(scores)])
     black_result = np.sign(position.score())
     return black_result if careful_colour == vn.BLACK else -black_result
 
@@ -88,7 +86,7 @@ from valuenet.analysis.intervals import win_rate_interval
 @cached
 def play_match(openings):
     colours = (vn.BLACK, vn.WHITE)
-    return {"results": [play_game(start, colour) for start in openings for colour in colours]}
+    return {"results": [play_game(p, c) for p in openings for c in colours]}
 
 
 results = play_match([game.position(6) for game in games[:10]])["results"]
@@ -108,7 +106,8 @@ def rollout(start, random):
     position = start
     while not is_finished(position):
         sensible = np.flatnonzero(vn.feature_planes(position)[SENSIBLE])
-        position = position.play(random.choice(sensible) if len(sensible) else "pass")
+        move = random.choice(sensible) if len(sensible) else "pass"
+        position = position.play(move)
     black_result = np.sign(position.score())
     return black_result if start.to_move == vn.BLACK else -black_result
 
@@ -120,54 +119,76 @@ compiled = vn.rollout_value(position, 10_000)
 assert abs(ours - compiled) < 4 / np.sqrt(200)
 show.table(
     [t("Method"), t("Rollouts"), t("Value")],
-    [[t("Our function"), 200, f"{ours:+.2f}"], [t("The library"), "10,000", f"{compiled:+.2f}"]],
+    [
+        [t("Our function"), 200, f"{ours:+.2f}"],
+        [t("The library"), "10,000", f"{compiled:+.2f}"],
+    ],
 )
 
 # %% sample
 random = np.random.default_rng(1)
-samples = [game.position(random.integers(60)) for game in games if len(game.moves) >= 60]
-black_results = np.sign([game.margin for game in games if len(game.moves) >= 60])
-outcomes = np.where([p.to_move == vn.BLACK for p in samples], black_results, -black_results)
+samples, outcomes = [], []
+for record in games:
+    if len(record.moves) >= 60:
+        samples.append(record.position(random.integers(60)))
+        sign = 1 if samples[-1].to_move == vn.BLACK else -1
+        outcomes.append(sign * np.sign(record.margin))
+outcomes = np.array(outcomes)
 
 # %% contest
+from functools import partial
 from time import perf_counter
 
 
 def error_and_time(judge):
-    judge(samples[:1])
     started = perf_counter()
-    estimates = np.array(judge(samples))
-    return np.mean((estimates - outcomes) ** 2), 1000 * (perf_counter() - started) / len(samples)
+    estimates = np.array(judge())
+    milliseconds = 1000 * (perf_counter() - started) / len(samples)
+    return np.mean((estimates - outcomes) ** 2), milliseconds
+
+
+def by_rollouts(count):
+    return [vn.rollout_value(p, count, seed=n) for n, p in enumerate(samples)]
 
 
 @cached
-def contest(counts, seed):
-    def by_rollouts(count):
-        return lambda batch: [
-            vn.rollout_value(p, count, seed=seed + i) for i, p in enumerate(batch)
-        ]
-
-    return {
-        "network": error_and_time(lambda batch: model.evaluate(batch).value),
-        "rollouts": [error_and_time(by_rollouts(count)) for count in counts],
-    }
+def contest(counts):
+    network = error_and_time(lambda: model.evaluate(samples).value)
+    rollouts = [error_and_time(partial(by_rollouts, n)) for n in counts]
+    return {"network": network, "rollouts": rollouts}
 
 
 # %% contest-plot
 counts = [1, 3, 10, 30, 100, 300, 1000]
-measured = contest(counts, seed=0)
+measured = contest(counts)
 network_error, network_time = measured["network"]
 errors, times = measured["rollouts"].T
 constant_error = np.mean(outcomes**2)
 assert network_error < errors[-1] < constant_error < errors[0]
 assert abs(errors[-1] - errors[-3]) < 0.05
 
-lines = {t("Rollouts"): errors, t("One network pass"): network_error, t("Always 0"): constant_error}
-show.curves(counts, lines, t("Rollouts per position"), t("Mean squared error"), log_x=True)
+lines = {
+    t("Rollouts"): errors,
+    t("One network pass"): network_error,
+    t("Always 0"): constant_error,
+}
+show.curves(
+    counts,
+    lines,
+    t("Rollouts per position"),
+    t("Mean squared error"),
+    log_x=True,
+)
 
 # %% contest-table
-rows = [(t("Always 0"), constant_error, 0), (t("One network pass"), network_error, network_time)]
-rows += [(t("{count} rollouts", count=counts[n]), errors[n], times[n]) for n in (-3, -1)]
+rows = [
+    (t("Always 0"), constant_error, 0),
+    (t("One network pass"), network_error, network_time),
+]
+rows += [
+    (t("{count} rollouts", count=counts[n]), errors[n], times[n])
+    for n in (-3, -1)
+]
 show.table(
     [t("Method"), t("Mean squared error"), t("Milliseconds per position")],
     [[name, f"{error:.3f}", f"{time:.2f}"] for name, error, time in rows],

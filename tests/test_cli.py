@@ -53,6 +53,12 @@ def test_evaluate_gives_a_one_line_reason(valuenet, tmp_path, record, options, m
     assert message in status and "\n" not in status and not output
 
 
+def test_evaluate_reaches_a_game_after_a_broken_one(valuenet, tmp_path):
+    (tmp_path / "g.sgf").write_text("(;SZ[9];B[zz])" + GAME, encoding="utf-8")
+    assert "game 1: move 1" in valuenet("evaluate g.sgf")[0]
+    assert valuenet("evaluate g.sgf --game 2")[1].startswith("g.sgf, game 2")
+
+
 @pytest.mark.parametrize("network", ["dual", "value"])
 def test_a_model_from_train_serves_evaluate_and_further_training(valuenet, small_games, network):
     vn.write_games(small_games, "games.zip")
@@ -64,6 +70,7 @@ def test_a_model_from_train_serves_evaluate_and_further_training(valuenet, small
     assert valuenet(command) == (0, output)
     assert valuenet("evaluate one.sgf --model run")[0] == 0
     assert valuenet("train games.zip --start-from run --steps 1 --out more")[0] == 0
+    assert "origin was random weights" in valuenet(f"{command} --start-from more")[0]
     assert vn.load_model("more").network.config["num_filters"] == 4
 
 

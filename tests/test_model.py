@@ -109,6 +109,13 @@ def test_a_bad_model_file_is_refused_with_the_cause(tmp_path, cause, damage):
         vn.load_model(tmp_path / "m.safetensors")
 
 
+def test_a_tilde_is_the_home_folder_and_numpy_numbers_are_stored(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    vn.Model(vn.DualHeadNetwork(num_filters=np.int64(4)), 5, (0, 0)).save("~/m.safetensors")
+    assert vn.load_model(tmp_path / "m.safetensors").network.config["num_filters"] == 4
+
+
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError("No space left on device")

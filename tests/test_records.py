@@ -57,6 +57,7 @@ FORMS = {
     "a decimal comma": CLEAN.replace("6.5", "6,5"),
     "komi in KO": CLEAN.replace("KM[6.5]", "KO[黒6目半]"),
     "the standard KO flag": CLEAN.replace("W[cg]", "KO[]W[cg]"),
+    "a header that looks like a game": f"Subject: game (rank [3k])\n{CLEAN}",
     "Fox's komi": CLEAN.replace("6.5", "325").replace("SZ", "HA[1]AP[a]AP[b]SZ"),
     "both sides of the size": CLEAN.replace("SZ[9]", "SZ[9:9]"),
     "UTF-8 with a BOM": CLEAN.encode("utf-8-sig"),
@@ -73,6 +74,7 @@ def test_other_forms_give_the_same_game(read, content):
     ("name", "comment", "encoding", "declared"),
     [
         ("古力", "", "gb2312", "CA[GB2312]"),
+        ("李喆", "", "gbk", "CA[gb2312]"),
         ("이세돌", "", "euc-kr", "CA[EUC-KR]"),
         ("Müller", "", "latin-1", "CA[ISO-8859-1]"),
         ("Müller", "", "utf-8", "CA[ISO-8859-1]"),
@@ -89,7 +91,19 @@ def test_names_survive_their_encoding(read, name, comment, encoding, declared):
 
 @pytest.mark.parametrize(
     ("written", "komi"),
-    [("375", 7.5), ("650", 6.5), ("3.75", 7.5), ("-1.5", -1.5), ("0.50", 0.5), ("６．５", 6.5)],
+    [
+        ("375", 7.5),
+        ("650", 6.5),
+        ("3.75", 7.5),
+        ("-1.5", -1.5),
+        ("0.50", 0.5),
+        ("6½", 6.5),
+        ("3又3/4子", 7.5),
+        ("6.75", 6.75),
+        ("6.5 Points", 6.5),
+        ("?", None),
+        ("６．５", 6.5),
+    ],
 )
 def test_komi_dialects(written, komi):
     assert dialects.parse_komi({"KM": written}) == komi
@@ -110,6 +124,12 @@ def test_komi_dialects(written, komi):
         ("294수 흑0.5집승", "B+0.5"),
         ("257手完、黒1目半勝ち", "B+1.5"),
         ("白中盘胜", "W+R"),
+        ("W+2½", "W+2.5"),
+        ("B+3/4", "B+1.5"),
+        ("黑胜1又3/4子", "B+3.5"),
+        ("백반집승", "W+0.5"),
+        ("B+2 {another result is B+3}", "B+2"),
+        ("黑超时,白胜", "W+T"),
         ("Both lost", ""),
         ("?", ""),
     ],
@@ -150,9 +170,11 @@ BROKEN = {
     "(;SZ[9];B[ee]W[cc]B[dd])": "several points",
     "(;SZ[9];B[ee];W[ee])": r"move 2 \(E5\) is on an occupied point",
     "(;SZ[3]AB[aa]AW[ab][ba])": "no liberty",
+    "(;B[ee]C[see [1]) ok];W[cc])": "outside the game",
+    "(;sz[9];b[ee])": "lower case",
     "(;SZ[25])": "from 2 to 19",
     "(;SZ[9:13])": "square",
-    "(;KM[some\nthing])": "komi .* is not a number",
+    "(;KM[6 or\n7])": "komi .* is not a number",
     "(;GM[3])": "not a game of Go",
     "(;HA[4];W[dd])": "4 handicap stones",
     "(" + ";B[];W[]" * 2501 + ")": "more than 5,000 moves",
@@ -218,6 +240,31 @@ def test_a_half_downloaded_archive_is_an_error(tmp_path, name):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(vn.RecordError, match=f"{name}: it cannot be read"):
         list(vn.read_games(path))
+
+
+def test_a_tar_with_a_bad_header_or_checksum_is_an_error(tmp_path):
+    plain, zipped = pack(tmp_path / "g.tar"), pack(tmp_path / "g.tar.gz")
+    for path, offset in ((plain, 1024), (zipped, -8)):  # the second header; gzip's checksum
+        data = bytearray(path.read_bytes())
+        data[offset] ^= 1
+        path.write_bytes(data)
+        with pytest.raises(vn.RecordError, match="cannot be read"):
+            list(vn.read_games(path))
+
+
+def test_archives_inside_a_folder_are_read(tmp_path):
+    pack(tmp_path / "january.tar.gz")
+    pack(tmp_path / "february.zip")
+    assert len(list(vn.read_games(tmp_path))) == 6
+
+
+def test_a_used_up_reader_does_not_empty_a_file(tmp_path):
+    path = pack(tmp_path / "g.zip")
+    games, before = vn.read_games(path), path.read_bytes()
+    list(games)
+    with pytest.raises(ValueError, match="no games"):
+        vn.write_games(games, path)
+    assert path.read_bytes() == before
 
 
 def test_a_missing_path_and_an_empty_folder_are_errors(tmp_path):

@@ -44,12 +44,12 @@ def evaluate(
 ) -> None:
     """Print Black's win rate after every move of a game."""
     from valuenet.display.report import game_report
-    from valuenet.go.records import read_games
+    from valuenet.go.game import RecordError
+    from valuenet.go.records import each_record
 
-    games = read_games(record)
-    chosen = next(itertools.islice(games, game - 1, None), None)
-    if chosen is None or games.skipped:
-        raise games.skipped[0] if games.skipped else ValueError(f"{record}: it has no game {game}")
+    chosen = next(itertools.islice(each_record(record), game - 1, None), None)
+    if chosen is None or isinstance(chosen, RecordError):
+        raise chosen or RecordError(f"{record}: it has no game {game}")
     if komi is not None:
         chosen = replace(chosen, komi=komi, has_komi=True)
 
@@ -104,7 +104,7 @@ def train(
     import torch
 
     from valuenet.nets.devices import choose_device
-    from valuenet.nets.model import RUN_MODEL, load_model
+    from valuenet.nets.model import RUN_MODEL, load_model, weights_digest
     from valuenet.training import trainer
 
     settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
@@ -112,13 +112,14 @@ def train(
     if dropout and network != Architecture.value:
         raise ValueError("--dropout is for --network value")
     net = load_model(start_from, "cpu").network if start_from else None
+    origin = f"weights {weights_digest(net)}" if net else "random weights"
     data = _read_dataset(records, size)
     torch.manual_seed(seed)
     net = net or _new_network(network, filters, depth, dropout, data.size)
 
     parameters = sum(parameter.numel() for parameter in net.parameters())
     print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
-    result = trainer.train(net, data, settings, folder=out, device=chosen_device)
+    result = trainer.train(net, data, settings, folder=out, device=chosen_device, origin=origin)
     if (last := result.history[-1]["step"]) < steps:
         print(f"Stopped early at step {last:.0f}: no new best in {patience} validations")
     print(f"Best at step {result.best['step']:.0f}; validation {trainer.summary(result.best)}")

@@ -19,6 +19,7 @@ class StorageError(ValueError):
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` only once all of `data` is on disk, so a crash leaves the old file whole."""
+    path = path.expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -34,13 +35,16 @@ def write_atomically(path: Path, data: bytes) -> None:
 def save_arrays(path: Path, kind: str, arrays: dict[str, np.ndarray], **details: Any) -> None:
     """Save named arrays. Each of `details` goes into the metadata as JSON."""
     metadata = {"format": f"valuenet-{kind}", "format_version": str(FORMAT_VERSIONS[kind])}
-    metadata |= {name: json.dumps(value) for name, value in details.items()}
+    metadata |= {
+        name: json.dumps(value, default=np.generic.item) for name, value in details.items()
+    }
     in_row_order = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     write_atomically(path, safetensors.numpy.save(in_row_order, metadata))
 
 
 def load_arrays(path: Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """The arrays and details that `save_arrays` stored."""
+    path = path.expanduser()
     if not path.is_file():
         raise StorageError(f"{path}: no such file")
     try:

@@ -36,7 +36,7 @@ def board(position: Position, labels: Mapping[str, str] | None = None) -> Figure
 def boards(positions: Sequence[Position], titles: Sequence[str]) -> Figure:
     """Boards side by side, two to a row."""
     rows = math.ceil(len(positions) / 2)
-    figure = Figure((WIDTH, 3.3 * rows))
+    figure = Figure((WIDTH, 3.45 * rows))
     for number, (position, title) in enumerate(zip(positions, titles, strict=True), 1):
         axes = figure.add_subplot(rows, 2, number)
         draw_board(axes, position)

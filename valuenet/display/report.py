@@ -28,6 +28,7 @@ def game_report(game: Game, model: Model) -> str:
         raise ValueError(f"{model.name} has no value head")
 
     lines = [
+        _printable(game.source),
         f"Black: {_printable(game.black)}   White: {_printable(game.white)}",
         f"{game.size}x{game.size}, komi {game.komi:g}, result {game.result or 'unknown'}",
         f"Judged by {model.name}, with area scoring and no search",

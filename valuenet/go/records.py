@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class GameReader(Iterator[Game]):
-    """Games, read one at a time. `skipped` holds an error for each broken record met so far."""
+    """Games, read once and in turn. `skipped` holds an error for each broken record so far."""
 
     def __init__(self, path: Path, skip_broken: bool) -> None:
         self.skipped: list[RecordError] = []
@@ -42,21 +42,13 @@ class GameReader(Iterator[Game]):
         return next(self._games)
 
     def _read(self, path: Path, skip_broken: bool) -> Iterator[Game]:
-        found = False
-        try:
-            skip_broken = skip_broken or _is_bulk(path)
-            for record in _records(path):
-                found = True
-                if isinstance(record, Game):
-                    yield record
-                elif skip_broken:
-                    self.skipped.append(record)
-                else:
-                    raise record
-        except _READ_ERRORS as error:
-            raise _unreadable(path, error) from None
-        if not found:
-            raise RecordError(f"{path}: there is no .sgf file in it")
+        for record in each_record(path):
+            if isinstance(record, Game):
+                yield record
+            elif skip_broken:
+                self.skipped.append(record)
+            else:
+                raise record
         if self.skipped:
             log.warning("Skipped %d broken record(s), first %s", len(self.skipped), self.skipped[0])
 
@@ -70,7 +62,7 @@ def read_games(path: str | Path, *, skip_broken: bool = False) -> GameReader:
     path = Path(path).expanduser()
     if not path.exists():
         raise RecordError(f"{path}: no such file or folder")
-    return GameReader(path, skip_broken)
+    return GameReader(path, skip_broken or path.is_dir() or _is_archive(path))
 
 
 def bundled_games() -> GameReader:
@@ -83,8 +75,10 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
 
     Only what `Game` holds is written: no comments or variations.
     """
-    path, buffer = Path(path).expanduser(), io.BytesIO()
-    files = ((f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games))
+    path, buffer = Path(path), io.BytesIO()
+    files = [(f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games)]
+    if not files:
+        raise ValueError(f"{path}: there are no games to write")
     if _is_tar(path):
         mode: Any = "w:" + {".tar": "", ".tgz": "gz"}.get(
             path.suffix.lower(), path.suffix[1:].lower()
@@ -105,8 +99,30 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
     write_atomically(path, buffer.getvalue())
 
 
-def _is_bulk(path: Path) -> bool:
-    return path.is_dir() or _is_tar(path) or _is_zip(path)
+def each_record(path: Path) -> Iterator[Game | RecordError]:
+    """Every record under `path`, in order: its game, or why it is broken."""
+    files = [path]
+    if path.is_dir():
+        files = [file for file in sorted(path.rglob("*")) if _is_sgf(file) or _is_archive(file)]
+    found = False
+    for file in filter(lambda file: not file.is_dir(), files):
+        try:
+            for record in _records_in(file):
+                found = True
+                yield record
+        except _READ_ERRORS as error:
+            cause = str(error).partition("\n")[0].rstrip(":")
+            unreadable = RecordError(f"{file}: it cannot be read: {cause}")
+            if _is_archive(file):
+                raise unreadable from None
+            found = True
+            yield unreadable
+    if not found:
+        raise RecordError(f"{path}: there is no .sgf file in it")
+
+
+def _is_archive(path: Path) -> bool:
+    return (_is_tar(path) or _is_zip(path)) and not path.name.startswith("._")
 
 
 def _is_tar(path: Path) -> bool:
@@ -117,36 +133,37 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _is_sgf(name: str) -> bool:
+def _is_sgf(name: str | Path) -> bool:
     # macOS adds a "._" file of its own beside each file that it zips or copies.
-    return name.lower().endswith(".sgf") and not PurePath(name).name.startswith("._")
+    path = PurePath(name)
+    return path.suffix.lower() == ".sgf" and not path.name.startswith("._")
 
 
-def _records(path: Path) -> Iterator[Game | RecordError]:
-    if path.is_dir():
-        for child in sorted(path.rglob("*")):
-            if _is_sgf(child.name) and child.is_file():
-                yield from _parse_file(child)
-    elif _is_tar(path):
+def _records_in(path: Path) -> Iterator[Game | RecordError]:
+    if _is_tar(path):
         with tarfile.open(path) as tar:
             for member in tar:
                 if member.isfile() and _is_sgf(member.name) and (file := tar.extractfile(member)):
                     yield from _parse(file, f"{path}/{member.name}")
+            _check_ending(tar)
     elif _is_zip(path):
         with zipfile.ZipFile(path) as archive:
             for name in filter(_is_sgf, archive.namelist()):
                 with archive.open(name) as file:
                     yield from _parse(file, f"{path}/{name}")
     else:
-        yield from _parse_file(path)
-
-
-def _parse_file(path: Path) -> Iterator[Game | RecordError]:
-    try:
         with path.open("rb") as file:
             yield from _parse(file, str(path))
-    except OSError as error:
-        yield _unreadable(path, error)
+
+
+def _check_ending(tar: tarfile.TarFile) -> None:
+    """tarfile takes any bad header for the end, and stops short of the compression's checksum."""
+    stream: Any = tar.fileobj
+    stream.seek(tar.offset)
+    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError("it is damaged or cut short")
+    while stream.read(2**20):
+        pass
 
 
 def _parse(file: IO[bytes], source: str) -> Iterator[Game | RecordError]:
@@ -155,8 +172,3 @@ def _parse(file: IO[bytes], source: str) -> Iterator[Game | RecordError]:
         yield RecordError(f"{source}: it is over the limit of {MAX_FILE_BYTES >> 20} MiB per file")
     else:
         yield from parse_sgf(data, source)
-
-
-def _unreadable(path: Path, error: Exception) -> RecordError:
-    cause = str(error).partition("\n")[0].rstrip(":")
-    return RecordError(f"{path}: it cannot be read: {cause}")

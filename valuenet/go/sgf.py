@@ -25,7 +25,8 @@ _GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", *_TEXT_FIELDS}
 
 def parse_sgf(data: bytes, source: str) -> Iterator[Game | RecordError]:
     """The main line of each game in one SGF file, or why it could not be read."""
-    declared = [name.decode() for name in re.findall(rb"CA\[([\w-]{1,40})\]", data)[:1]]
+    named = [name.decode().lower() for name in re.findall(rb"CA\[([\w-]{1,40})\]", data)[:1]]
+    declared = [dialects.WIDER_ENCODINGS.get(name, name) for name in named]
     text = UnicodeDammit(data, user_encodings=["utf-8", *declared]).unicode_markup or ""
     try:
         trees = sgf_grammar.parse_sgf_collection(dialects.repair_tree(text).encode())
@@ -82,12 +83,10 @@ def _read_game(nodes: list[Node], source: str) -> Game:
     size = _read_size(info.get("SZ") or "19")
     komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
     moves, turns, setup = _read_line(nodes, size, handicap)
-    if (
-        handicap
-        and moves
-        and turns[0] == WHITE
-        and not any(stone.after_moves == 0 for stone in setup)
-    ):
+    if not moves and any("" in node for node in nodes):  # sgfmill drops lower-case letters
+        raise ValueError("its property names are in lower case, and SGF needs capitals")
+    has_first_stones = any(stone.after_moves == 0 for stone in setup)
+    if handicap and moves and turns[0] == WHITE and not has_first_stones:
         raise ValueError(f"it does not say where its {handicap} handicap stones are")
     return Game(
         size=size,

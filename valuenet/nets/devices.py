@@ -1,5 +1,7 @@
 """Which device to compute on, and at what precision."""
 
+import re
+
 import torch
 
 
@@ -8,7 +10,7 @@ def choose_device(name: str | torch.device = "auto") -> torch.device:
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     kind, _, number = str(name).partition(":")
-    if kind not in ("cpu", "cuda") or not (number or "0").isdecimal():
+    if not re.fullmatch(r"cpu|cuda(:[1-9]?\d)?", str(name)):
         raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, cuda or cuda:N")
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
         raise ValueError(

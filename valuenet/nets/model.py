@@ -1,5 +1,6 @@
 """A trained network together with what it was trained for, and its file."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -142,6 +143,12 @@ def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
 def weights_of(network: Network) -> dict[str, np.ndarray]:
     """A copy of a network's weights, by name."""
     return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
+
+def weights_digest(network: Network) -> str:
+    """A short fingerprint of a network's weights."""
+    weights = b"".join(array.tobytes() for array in weights_of(network).values())
+    return hashlib.sha256(weights).hexdigest()[:12]
 
 
 def as_tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:

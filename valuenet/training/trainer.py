@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import logging
 import math
 import time
 from dataclasses import asdict
@@ -22,6 +23,8 @@ from valuenet.training.losses import Tally, measure
 from valuenet.training.run_folder import Progress, RunFolder
 from valuenet.training.settings import Settings
 
+log = logging.getLogger(__name__)
+
 
 class TrainingResult(NamedTuple):
     model: Model  # with the weights that validated best
@@ -37,20 +40,24 @@ def train(
     folder: str | Path | None = None,
     device: str | torch.device = "auto",
     progress_bar: bool = True,
+    origin: str = "random weights",
 ) -> TrainingResult:
     """Train `network` on the training games of `data`, and leave it with its best weights.
 
     With a `folder`, every validation saves a checkpoint, and the same call resumes from it.
+    `origin` names the starting weights: a folder whose run had another origin is refused.
     """
     settings = settings or Settings()
     training, validation = data.split()
     _check(network, training, validation, settings)
     validation = validation.sample(settings.validation_positions)
     komi_range = _komi_range(training, settings)
-    learner = Learner(network, settings, choose_device(device))
+    device = choose_device(device)
+    learner = Learner(network, settings, device)
 
-    recipe = {"network": network.architecture, **network.config, "data": data.digest()}
-    run = RunFolder(Path(folder), recipe | asdict(settings)) if folder is not None else None
+    recipe = {"network": network.architecture, **network.config}
+    recipe |= {"origin": origin, "data": data.digest(), **asdict(settings)}
+    run = RunFolder(Path(folder).expanduser(), recipe) if folder is not None else None
     progress = run.resume(learner) if run else Progress()
 
     def publish() -> Model:
@@ -60,9 +67,11 @@ def train(
             run.publish(best, progress.history)
         return best
 
+    if progress.step:
+        log.warning("Resuming %s from step %d of %d", folder, progress.step, settings.steps)
     batches = training_batches(training, settings, progress.step)
     bar = tqdm(total=settings.steps, initial=progress.step, unit="step", disable=not progress_bar)
-    with bar, torch.random.fork_rng():
+    with bar, torch.random.fork_rng([device] if device.type == "cuda" else []):
         while progress.step < settings.steps and not _out_of_patience(progress, settings):
             started, tally = time.perf_counter(), Tally()
             torch.manual_seed(hash((settings.seed, progress.step)))  # so that dropout resumes too

@@ -10,9 +10,6 @@ from helpers import drawn, played
 from valuenet.go.coordinates import from_vertex
 from valuenet.training.selfplay import move_probabilities
 
-# Black has the left six columns and White the right three.
-BLACK_AHEAD = ". . . . . X O . .\n" * 9
-
 
 @pytest.fixture(scope="module")
 def games():
@@ -25,7 +22,8 @@ def test_black_win_rate():
 
 
 def test_go9_speaks_for_the_side_to_move(go9):
-    positions = [drawn(BLACK_AHEAD, colour, komi=7) for colour in (vn.BLACK, vn.WHITE)]
+    no_room_to_invade = ". . X . . X O . .\n" * 9
+    positions = [drawn(no_room_to_invade, colour, komi=7) for colour in (vn.BLACK, vn.WHITE)]
     value, _, ownership = go9.evaluate(positions)
     assert value[0] > 0.5 and value[1] < -0.5
     assert ownership[0, :, :6].mean() > 0.5 and ownership[0, :, 6:].mean() < 0
@@ -57,7 +55,7 @@ def test_a_self_play_game_depends_only_on_the_seed_and_its_number(go9):
 
 
 def test_self_play_neither_fills_an_eye_nor_passes_with_dead_stones_on_the_board(go9):
-    rows = [". X . . . X O . .", "X X . O . X O . .", *BLACK_AHEAD.splitlines()[2:]]
+    rows = [". X . . . X O . .", "X X . O . X O . .", *[". . . . . X O . ."] * 7]
     position = drawn("\n".join(rows), vn.WHITE, komi=7).play("pass")
     policy = move_probabilities(go9, [position])[0]
     assert policy[from_vertex("A9", 9)] == policy[-1] == 0

@@ -12,8 +12,9 @@ from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
 from valuenet.nets.model import BATCH_SIZE, Model
 
-OPENING_SHARE = 0.15  # of the board's points: that many first moves follow the policy as it is
-LATER_TEMPERATURE = 0.5  # after them, its better moves are favoured
+# The first moves, as many as this share of the board's points, are drawn from the policy so that
+# games differ. Each later move is the policy's favourite.
+OPENING_SHARE = 0.15
 
 
 def policy_games(
@@ -55,9 +56,8 @@ def _play(model: Model, start: Position, randoms: list[np.random.Generator]) -> 
     while playing := [n for n, position in enumerate(positions) if not is_finished(position)]:
         policies = move_probabilities(model, [positions[n] for n in playing])
         for n, policy in zip(playing, policies, strict=True):
-            if len(moves[n]) >= OPENING_SHARE * start.size**2:
-                policy = policy ** (1 / LATER_TEMPERATURE)
-            index = randoms[n].choice(len(policy), p=policy / policy.sum())
+            opening = len(moves[n]) < OPENING_SHARE * start.size**2
+            index = randoms[n].choice(len(policy), p=policy) if opening else int(policy.argmax())
             moves[n].append(to_vertex(index, start.size))
             positions[n] = positions[n].play(index)
     for position, played in zip(positions, moves, strict=True):

@@ -9,7 +9,7 @@ from valuenet.display.language import t
 
 model = vn.load_model("go9")
 games = list(islice(vn.bundled_games(), 1000))
-game = games[0]
+game = games[6]
 positions = game.positions()
 values = model.evaluate(positions, all_symmetries=True).value
 black_rates = vn.black_win_rate(values, game.turns)
@@ -17,7 +17,7 @@ show.win_rate_graph(black_rates)
 
 # %% boards
 assert (black_rates[-1] > 0.5) == (game.winner == vn.BLACK)
-moments = [10, 25, 45, len(game.moves)]
+moments = [8, 20, 34, len(game.moves)]
 title = t("Move {n}: Black {rate}")
 titles = [title.format(n=n, rate=f"{black_rates[n]:.0%}") for n in moments]
 show.boards([positions[n] for n in moments], titles)

@@ -40,10 +40,12 @@ def our_rollouts(size: int, count: int) -> int:
 
 
 def openspiel_rollouts(size: int, count: int) -> int:
-    """Whole rollouts in C++: Python is called once."""
-    state = pyspiel.load_game("go", {"board_size": size, "komi": 7.5}).new_initial_state()
-    pyspiel.RandomRolloutEvaluator(count, 0).evaluate(state)
-    return count
+    """Whole rollouts in C++: a search of one simulation, which runs `count` from its root."""
+    game = pyspiel.load_game("go", {"board_size": size, "komi": 7.5})
+    rollouts = pyspiel.RandomRolloutEvaluator(count, 0)
+    options = {"uct_c": 1, "max_memory_mb": 10, "solve": False, "seed": 0, "verbose": False}
+    search = pyspiel.MCTSBot(game, rollouts, max_simulations=1, **options)
+    return count * search.mcts_search(game.new_initial_state()).explore_count
 
 
 def training_from_records(data: vn.Dataset, settings: vn.Settings) -> int:

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import played
 
 import valuenet as vn
+from helpers import played
 
 STORED = Path(__file__).parent / "stored"
 POSITION = played(vn.Position(3, 0.5), "B2 A1")

@@ -30,7 +30,7 @@ def by_stage(model: vn.Model, data: vn.Dataset) -> None:
 
 
 def by_komi(model: vn.Model, data: vn.Dataset) -> None:
-    """Games that were played out, recounted at the ends of the model's range of komi."""
+    """Games that were played out, recounted across the model's range of komi."""
     data = data.select(data.played_out[data.games_of(data.examples)]).sample(SAMPLE)
     played_at = data.komi[data.games_of(data.examples)]
     lowest, highest = model.komi_range

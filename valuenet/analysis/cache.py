@@ -22,6 +22,7 @@ from valuenet.storage import StorageError, load_arrays, save_arrays
 Arguments = ParamSpec("Arguments")
 Result = dict[str, np.ndarray]
 
+LIBRARY_FILES = ("**/*.py", "models/*.safetensors", "games/*")  # all that a result can depend on
 _LIBRARIES = {"valuenet", "torch", "numpy", "builtins", "math", "time", "itertools", "functools"}
 
 
@@ -53,15 +54,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("VALUENET_CACHE") or Path.home() / ".cache" / "valuenet")
 
 
-def files_digest(*patterns: str) -> str:
-    """A fingerprint of the package's files that match any of the glob patterns."""
-    paths = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
+def files_digest(folder: Path, *patterns: str) -> str:
+    """A fingerprint of a folder's files that match any of the glob patterns."""
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 @functools.cache
 def _environment() -> str:
-    library = files_digest("**/*.py", "models/*.safetensors", "games/*")
+    library = files_digest(PACKAGE, *LIBRARY_FILES)
     gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else ""
     versions = platform.python_version(), torch.__version__, np.__version__, numba.__version__
     return repr((library, versions, platform.node(), platform.machine(), gpu))

@@ -27,12 +27,6 @@ def random_below(stream: Stream, bound: int) -> int:
 
 
 @kernel
-def random_fraction(stream: Stream) -> float:
-    """A uniform number in [0, 1)."""
-    return float(_next_bits(stream) >> np.uint64(11)) / 2.0**53
-
-
-@kernel
 def _next_bits(stream: Stream) -> np.uint64:
     stream.state += np.uint64(0x9E3779B97F4A7C15)
     return _scramble(stream.state)

@@ -17,6 +17,14 @@ from valuenet.storage import write_atomically
 MAX_FILE_BYTES = 16 * 2**20
 BUNDLED_GAMES = Path(__file__).parent.parent / "games" / "go9-selfplay.tar.xz"
 
+_TAR_MODES = {
+    ".tar": "w",
+    ".tgz": "w:gz",
+    ".tar.gz": "w:gz",
+    ".tar.bz2": "w:bz2",
+    ".tar.xz": "w:xz",
+}
+
 # zipfile raises RuntimeError for a password, or for a compression method that it lacks.
 _READ_ERRORS = (
     OSError,
@@ -79,10 +87,7 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
     files = [(f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games)]
     if not files:
         raise ValueError(f"{path}: there are no games to write")
-    if _is_tar(path):
-        mode: Any = "w:" + {".tar": "", ".tgz": "gz"}.get(
-            path.suffix.lower(), path.suffix[1:].lower()
-        )
+    if mode := _tar_mode(path):
         with tarfile.open(fileobj=buffer, mode=mode) as tar:
             for name, data in files:
                 member = tarfile.TarInfo(name)
@@ -122,11 +127,13 @@ def each_record(path: Path) -> Iterator[Game | RecordError]:
 
 
 def _is_archive(path: Path) -> bool:
-    return (_is_tar(path) or _is_zip(path)) and not path.name.startswith("._")
+    return (_tar_mode(path) or _is_zip(path)) and not path.name.startswith("._")
 
 
-def _is_tar(path: Path) -> bool:
-    return path.name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
+def _tar_mode(path: Path) -> Any:
+    """tarfile's mode for writing a file of this name, or None if it is not a tar."""
+    name = path.name.lower()
+    return next((mode for ending, mode in _TAR_MODES.items() if name.endswith(ending)), None)
 
 
 def _is_zip(path: Path) -> bool:
@@ -140,7 +147,7 @@ def _is_sgf(name: str | Path) -> bool:
 
 
 def _records_in(path: Path) -> Iterator[Game | RecordError]:
-    if _is_tar(path):
+    if _tar_mode(path):
         with tarfile.open(path) as tar:
             for member in tar:
                 if member.isfile() and _is_sgf(member.name) and (file := tar.extractfile(member)):

@@ -6,7 +6,7 @@ import torch
 
 
 def choose_device(name: str | torch.device = "auto") -> torch.device:
-    """ "auto" is CUDA when there is one, and otherwise the CPU."""
+    """The named device. For "auto", CUDA when there is one, and otherwise the CPU."""
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     kind, _, number = str(name).partition(":")

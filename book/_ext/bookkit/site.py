@@ -1,6 +1,5 @@
 """The Sphinx extension, loaded by the landing page's build and by each edition's."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
@@ -13,16 +12,19 @@ from sphinx.config import Config
 from sphinx.writers.html5 import HTML5Translator
 
 from bookkit import editions, search, sources
-from valuenet.analysis.cache import files_digest
+from valuenet.analysis.cache import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
+from valuenet.go.compiled import PACKAGE
+
+THEME_FILES = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("edition", "", "env")  # empty for the landing page
     # When these change, Sphinx runs every notebook again, or writes every page again.
-    library = files_digest("**/*.py", "models/*.safetensors", "games/*", "display/*/*.[ot]*")
+    library = files_digest(PACKAGE, *LIBRARY_FILES, "display/fonts/*.otf", "display/strings/*")
     app.add_config_value("library_digest", library, "env")
-    app.add_config_value("theme_digest", _theme_digest(), "html")
+    app.add_config_value("theme_digest", files_digest(sources.BOOK, *THEME_FILES), "html")
 
     app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
     for language in LANGUAGES.keys() - {"en"}:
@@ -31,12 +33,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _add_to_page)
     app.connect("build-finished", _build_editions)
     return {"parallel_read_safe": True}
-
-
-def _theme_digest() -> str:
-    patterns = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
-    paths = sorted(path for pattern in patterns for path in sources.BOOK.glob(pattern))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _configure(app: Sphinx, config: Config) -> None:

@@ -5,6 +5,7 @@ import torch
 import valuenet as vn
 from helpers import drawn, played
 from valuenet.nets import devices
+from valuenet.nets.convolution import InBfloat16
 from valuenet.nets.inputs import encode, run, unpack
 
 
@@ -82,3 +83,17 @@ def test_cuda_is_used_when_present(monkeypatch):
 def test_an_absent_device_is_an_error(name, cause):
     with pytest.raises(ValueError, match=cause):
         devices.choose_device(name)
+
+
+@pytest.mark.parametrize("width", [3, 5])
+def test_the_bf16_convolution_has_the_true_gradients(width):
+    torch.manual_seed(0)
+    inputs = (
+        torch.randn(4, 3, 7, 7, requires_grad=True),
+        torch.randn(6, 3, width, width, requires_grad=True),
+    )
+    ours, exact = InBfloat16.apply(*inputs), torch.conv2d(*inputs, padding="same")
+    from_above = torch.randn_like(exact)
+    pairs = zip(*(torch.autograd.grad(y, inputs, from_above) for y in (ours, exact)), strict=True)
+    for short, full in [(ours, exact), *pairs]:
+        assert (short - full).norm() < 0.01 * full.norm()

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from valuenet.go.position import check_size
+from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network, he_initialise
 
 HIDDEN_UNITS = 256
@@ -12,9 +13,9 @@ NEVER = -1e4  # a logit whose probability is 0, and that fp16 can hold
 
 def plain_trunk(input_channels: int, num_filters: int, num_layers: int) -> nn.Sequential:
     """One 5×5 convolution and then 3×3 ones, each padded to keep the board's size."""
-    trunk = nn.Sequential(nn.Conv2d(input_channels, num_filters, 5, padding=2), nn.ReLU())
+    trunk = nn.Sequential(Convolution(input_channels, num_filters, 5), nn.ReLU())
     for _ in range(num_layers - 1):
-        trunk.extend([nn.Conv2d(num_filters, num_filters, 3, padding=1), nn.ReLU()])
+        trunk.extend([Convolution(num_filters, num_filters, 3), nn.ReLU()])
     return trunk
 
 

@@ -7,6 +7,7 @@ ownership head follow KataGo (Wu 2019). No layer's shape depends on the board's 
 import torch
 from torch import Tensor, nn
 
+from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network
 
 HEAD_FILTERS = 32
@@ -26,8 +27,7 @@ def pool(features: Tensor) -> Tensor:
 
 
 def normalised_convolution(inputs: int, outputs: int, width: int) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, width, padding=width // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
+    return nn.Sequential(Convolution(inputs, outputs, width, bias=False), nn.BatchNorm2d(outputs))
 
 
 class ResidualBlock(nn.Module):

@@ -1,0 +1,53 @@
+"""A convolution that keeps the board's size, and trains twice as fast on recent Arm CPUs.
+
+There torch has a quick bf16 convolution, but its bf16 gradients are 60 times slower than fp32.
+Both gradients of a convolution are convolutions themselves, so the quick one can do all three.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from valuenet.nets.devices import cpu_has_fast_bf16
+
+MIN_BF16_FILTERS = 24  # in narrower layers, converting costs more than it saves
+
+
+class Convolution(nn.Conv2d):
+    def __init__(self, inputs: int, outputs: int, width: int, bias: bool = True) -> None:
+        super().__init__(inputs, outputs, width, padding=width // 2, bias=bias)
+
+    def forward(self, features: Tensor) -> Tensor:
+        worthwhile = self.kernel_size != (1, 1) and self.out_channels >= MIN_BF16_FILTERS
+        learning = self.training and torch.is_grad_enabled()
+        if not (worthwhile and learning and features.is_cpu and cpu_has_fast_bf16()):
+            return super().forward(features)
+        result = InBfloat16.apply(features, self.weight)
+        return result if self.bias is None else result + self.bias[:, None, None]
+
+
+class InBfloat16(torch.autograd.Function):
+    """features (n, inputs, size, size), weight (outputs, inputs, width, width)."""
+
+    @staticmethod
+    def forward(context: Any, features: Tensor, weight: Tensor) -> Tensor:
+        short_features, short_weight = features.bfloat16(), weight.bfloat16()
+        context.save_for_backward(short_features, short_weight)
+        return F.conv2d(short_features, short_weight, padding="same").to(features.dtype)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor]:
+        features, weight = context.saved_tensors
+        gradient, padding = gradients[0].bfloat16(), weight.shape[-1] // 2
+        for_features = None
+        if context.needs_input_grad[0]:
+            for_features = F.conv2d(gradient, _swapped(weight.flip(2, 3)), padding=padding)
+        # With the batch in the channels' place, a convolution sums over the examples.
+        for_weight = F.conv2d(_swapped(features), _swapped(gradient), padding=padding)
+        return for_features, for_weight.transpose(0, 1)
+
+
+def _swapped(tensor: Tensor) -> Tensor:
+    return tensor.transpose(0, 1).contiguous(memory_format=torch.channels_last)

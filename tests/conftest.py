@@ -1,8 +1,12 @@
+import shlex
+import sys
+
 import numpy as np
 import pytest
 
 import valuenet as vn
 from helpers import random_game
+from valuenet import cli
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +23,17 @@ def small_data(small_games):
 @pytest.fixture(scope="session")
 def go9():
     return vn.load_model("go9", "cpu")
+
+
+@pytest.fixture
+def valuenet(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and gives its exit status or message, and its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(arguments):
+        monkeypatch.setattr(sys, "argv", ["valuenet", *shlex.split(arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run

@@ -29,3 +29,34 @@ def random_game(size, random, komi=0.5):
         moves.append(str(random.choice(options)))
         position = position.play(moves[-1])
     return vn.Game(size, komi, moves, result=counted_result(position.score()))
+
+
+def constant(value=0.0, ownership=None):
+    """An evaluator with one answer and uniform priors. `ownership` (size, size) is Black's."""
+
+    def evaluate(leaves):
+        areas = None
+        if ownership is not None:
+            areas = np.array([ownership * sign(p.to_move) for p in leaves.positions()])
+        return vn.Evaluation(np.full(len(leaves), value), None, areas)
+
+    return evaluate
+
+
+def scatterbrain(leaves):
+    """An evaluator whose answers are arbitrary, but fixed by each leaf and its view."""
+    mixed = (
+        leaves.inputs.planes.reshape(len(leaves), -1) % 1009 * (3 + leaves.views[:, None])
+    ) % 97
+    policy = np.pad(mixed + 1, ((0, 0), (0, 1)), constant_values=20) / 100
+    return vn.Evaluation(0.9 * np.sin(mixed.sum(1)), policy, None)
+
+
+def sign(colour):
+    return 1 if colour == vn.BLACK else -1
+
+
+def owned(diagram):
+    """Black's ownership, drawn as a board: X is +1, O is -1 and . is 0."""
+    rows = [line.split() for line in diagram.strip().splitlines()]
+    return np.array([[{"X": 1.0, "O": -1.0, ".": 0.0}[point] for point in row] for row in rows])

@@ -1,29 +1,13 @@
 import copy
-import sys
 
 import pytest
 import torch
 
 import valuenet as vn
-from valuenet import cli
 from valuenet.training.batches import make_batch
 from valuenet.training.device_check import MAX_OUTPUT_ERROR, MIN_GRADIENT_COSINE, compare
 
 GAME = "(;SZ[9]KM[7]PB[古力\x1b[2J]RE[B+R];B[ee];W[cc];B[])"
-
-
-@pytest.fixture
-def valuenet(tmp_path, monkeypatch, capsys):
-    """Runs the command in an empty folder, and gives its exit status or message, and its output."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(arguments):
-        monkeypatch.setattr(sys, "argv", ["valuenet", *arguments.split()])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code, capsys.readouterr().out
-
-    return run
 
 
 def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9):

@@ -10,7 +10,16 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-FORMAT_VERSIONS = {"model": 1, "dataset": 1, "checkpoint": 1, "result": 1}
+# The version that is written. Each only adds to the one before, so all earlier ones open too.
+FORMAT_VERSIONS = {
+    "model": 1,
+    "rollout-policy": 1,
+    "dataset": 2,
+    "checkpoint": 1,
+    "pipeline": 1,
+    "result": 1,
+}
+SHIPPED = Path(__file__).parent / "models"
 
 
 class StorageError(ValueError):
@@ -53,7 +62,7 @@ def load_arrays(path: Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str,
             if metadata.pop("format", None) != f"valuenet-{kind}":
                 raise StorageError(f"{path}: it is not a valuenet {kind}")
             version = metadata.pop("format_version", None)
-            if version != str(FORMAT_VERSIONS[kind]):
+            if version not in map(str, range(1, FORMAT_VERSIONS[kind] + 1)):
                 raise StorageError(f"{path}: {kind} format {version} needs a newer valuenet")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             return arrays, {name: json.loads(text) for name, text in metadata.items()}

@@ -11,6 +11,12 @@ def win_rate_interval(wins: float, games: int) -> tuple[float, float]:
         raise ValueError(f"{wins} wins in {games} games is not possible")
     centre = wins + Z**2 / 2
     spread = Z * math.sqrt(wins * (games - wins) / games + Z**2 / 4)
-    return max(0.0, (centre - spread) / (games + Z**2)), min(
-        1.0, (centre + spread) / (games + Z**2)
-    )
+    low, high = (centre - spread) / (games + Z**2), (centre + spread) / (games + Z**2)
+    return low if wins > 0 else 0.0, high if wins < games else 1.0
+
+
+def elo_difference(win_rate: float) -> float:
+    """Each 400 points multiply the odds of winning by 10. Infinite for a rate of 0 or 1."""
+    if win_rate in (0, 1):
+        return math.inf if win_rate else -math.inf
+    return 400 * math.log10(win_rate / (1 - win_rate))

@@ -36,6 +36,7 @@ BOARD = np.dtype(
         ("move_number", np.int64),  # moves played, passes included
         ("passes", np.int64),  # in a row, just before this turn
         ("ko", np.int64),  # the cell that may not be retaken now, or NOWHERE
+        ("last_move", np.int64),  # a cell, or PASS
         ("empty_count", np.int64),
         ("colour", np.uint8, CELLS),
         ("played_at", np.int32, CELLS),
@@ -85,7 +86,7 @@ def clear(board: Board, size: int) -> None:
     board.size = size
     board.to_move = BLACK
     board.move_number = board.passes = board.empty_count = 0
-    board.ko = NOWHERE
+    board.ko = board.last_move = NOWHERE
     for cell in range(CELLS):
         board.colour[cell] = EDGE
         board.head[cell] = NOWHERE
@@ -113,6 +114,7 @@ def play(board: Board, cell: int) -> None:
     board.to_move = opponent(colour)
     board.move_number += 1
     board.ko = NOWHERE
+    board.last_move = cell
     if cell == PASS:
         board.passes += 1
         return

@@ -94,6 +94,13 @@ class Position:
         after._history = np.append(self._history, after.board["hash"])
         return after
 
+    def with_turn(self, colour: int) -> Position:
+        """The same stones with `colour` to move, as if nobody had just passed."""
+        position = Position.from_board(self.board, self._history, self.komi)
+        boards.give_turn(position.board, colour)
+        position.board["passes"] = 0
+        return position
+
     @property
     def board(self) -> Board:
         """The compiled board, for kernels to read. They must copy it before playing on it."""
@@ -137,6 +144,11 @@ class Position:
     def stones(self) -> np.ndarray:
         """(size, size) of EMPTY, BLACK and WHITE; row 0 is the top."""
         return self._grid("colour").copy()
+
+    @property
+    def chains(self) -> np.ndarray:
+        """(size, size): a number that the stones of each chain share; 0 on empty points."""
+        return self._grid("head").copy()
 
     @property
     def last_move(self) -> str | None:

@@ -27,6 +27,12 @@ def random_below(stream: Stream, bound: int) -> int:
 
 
 @kernel
+def random_fraction(stream: Stream) -> float:
+    """A uniform number between 0 and 1, and never either."""
+    return (float(_next_bits(stream) >> np.uint64(12)) + 0.5) / 2**52
+
+
+@kernel
 def _next_bits(stream: Stream) -> np.uint64:
     stream.state += np.uint64(0x9E3779B97F4A7C15)
     return _scramble(stream.state)

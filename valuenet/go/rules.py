@@ -75,6 +75,28 @@ def new_chain_beside(board: Board, cell: int, side: int, colour: int) -> int:
 
 
 @kernel
+def self_atari_size(board: Board, cell: int) -> int:
+    """How many stones a playable move leaves in atari, if it captures nothing. Otherwise 0."""
+    stones, contacts, total, squares = 1, 0, 0, 0  # of the chain that the move would make
+    for side in range(4):
+        neighbour = cell + NEIGHBOURS[side]
+        colour = board.colour[neighbour]
+        if colour == EMPTY:
+            contacts, total, squares = contacts + 1, total + neighbour, squares + neighbour**2
+        elif colour == board.to_move:
+            contacts, total, squares = contacts - 1, total - cell, squares - cell**2
+            head = new_chain_beside(board, cell, side, colour)
+            if head != NOWHERE:
+                stones += board.stones[head]
+                contacts += board.contacts[head]
+                total += board.contact_sum[head]
+                squares += board.contact_squares[head]
+        elif colour != EDGE and in_atari(board, board.head[neighbour]):
+            return 0
+    return stones if contacts * squares == total * total else 0
+
+
+@kernel
 def hash_after(board: Board, cell: int) -> np.uint64:
     """What the board's hash would be after a playable move."""
     enemy = opponent(board.to_move)
@@ -178,6 +200,13 @@ def owners(board: Board) -> np.ndarray:
 def black_margin(board: Board, komi: float) -> float:
     """Black's area minus White's area and komi."""
     return owners(board).sum() - komi
+
+
+@kernel
+def counted_value(board: Board, komi: float) -> float:
+    """The result for the side to move if the board were counted now: -1, 0 or +1."""
+    result = np.sign(black_margin(board, komi))
+    return result if board.to_move == BLACK else -result
 
 
 @kernel

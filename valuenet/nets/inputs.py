@@ -41,8 +41,9 @@ def place(network: Network, device: torch.device) -> Network:
 
 def run(network: Network, inputs: Inputs) -> Heads:
     """One forward pass on the network's device, at its precision. The heads are float32."""
-    device = next(network.parameters()).device
+    weights = next(network.parameters())
+    device, dtype = weights.device, weights.dtype
     packed, komi, passed = (torch.from_numpy(array).to(device) for array in inputs)
     with mixed_precision(device):
-        heads = network.heads(unpack(packed), komi, passed)
+        heads = network.heads(unpack(packed).to(dtype), komi.to(dtype), passed.to(dtype))
     return Heads(*(None if head is None else head.float() for head in heads))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, inverse, transform_planes, transform_policy
@@ -17,9 +18,8 @@ from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import Inputs, encode, place, run
 from valuenet.nets.network import Network
-from valuenet.storage import StorageError, load_arrays, save_arrays
+from valuenet.storage import SHIPPED, StorageError, load_arrays, save_arrays
 
-SHIPPED = Path(__file__).parent.parent / "models"
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
 ARCHITECTURES: dict[str, Any] = {
@@ -45,6 +45,12 @@ class Model:
     board_size: int
     komi_range: tuple[float, float]  # lowest and highest
     name: str = "this model"
+
+    @property
+    def usual_komi(self) -> float:
+        """The middle of its range, to the nearest half point."""
+        lowest, highest = self.komi_range
+        return min(max(round(lowest + highest) / 2, lowest), highest)
 
     def evaluate(
         self,
@@ -117,7 +123,7 @@ class Model:
 
 
 def shipped_models() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.safetensors"))
+    return sorted({path.stem for path in SHIPPED.glob("*.safetensors")} - {SHIPPED_ROLLOUT_POLICY})
 
 
 def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:

@@ -1,6 +1,6 @@
 """From a dataset's examples to a network's inputs and targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +17,13 @@ from valuenet.training.settings import Settings
 
 
 class Targets(NamedTuple):
-    """What really happened, for the side to move."""
+    """What really happened and what the network is taught, for the side to move."""
 
     value: np.ndarray  # (n,) the result; NaN where unknown
     move: np.ndarray  # (n,) the index of the move played
     ownership: np.ndarray  # (n, size, size) the last board's areas; NaN unless played out
+    taught_value: np.ndarray  # (n,) the search's label, or else the result
+    taught_policy: np.ndarray  # (n, size*size + 1) the search's label, or else 1 on the move played
 
 
 class Batch(NamedTuple):
@@ -39,13 +41,16 @@ def make_batch(
 
     symmetries:  (n,), the view of each example.
     komi_shifts: (n,), added to the komi of games that were played out, which are then recounted.
+                 A position with a search's labels keeps the komi that they were made for.
     """
     games = data.games_of(examples)
     played_out = data.played_out[games]
     starts, ends = data.starts[games], data.starts[games + 1]
     planes, passed, areas = _replay_all(data.actions, data.size, starts, examples, ends, played_out)
 
-    komi = data.komi[games] + np.where(played_out, komi_shifts, 0)
+    rows = np.searchsorted(data.searched, examples)
+    searched = rows < np.searchsorted(data.searched, examples, side="right")
+    komi = data.komi[games] + np.where(played_out & ~searched, komi_shifts, 0)
     results = np.where(played_out, np.sign(areas.sum((1, 2)) - komi), data.results[games])
 
     views = np.broadcast_to(symmetries, len(examples))
@@ -53,12 +58,39 @@ def make_batch(
         planes[views == view] = transform_planes(planes[views == view], view)
         areas[views == view] = transform_planes(areas[views == view], view)
     actions = data.actions[examples]
-    moves = move_table(data.size)[views, actions % KIND]
+    moved = move_table(data.size)[views]  # (n, size*size + 1): where each move goes
+    moves = moved[np.arange(len(examples)), actions % KIND]
 
     sign = np.where(mover_of(actions) == BLACK, 1, -1).astype(np.float32)  # Black's view -> mover's
+    values = (sign * results).astype(np.float32)
+    taught_values = values.copy()
+    taught_policies = (np.arange(moved.shape[1]) == moves[:, None]).astype(np.float32)
+    if searched.any():
+        taught_values[searched] = data.search_values[rows[searched]]
+        labels = data.search_policies[rows[searched]]
+        taught_policies[np.flatnonzero(searched)[:, None], moved[searched]] = labels
     return Batch(
         Inputs(planes, (-sign * komi).astype(np.float32), passed),
-        Targets((sign * results).astype(np.float32), moves, sign[:, None, None] * areas),
+        Targets(values, moves, sign[:, None, None] * areas, taught_values, taught_policies),
+    )
+
+
+def random_batch(
+    data: Dataset, examples: np.ndarray, settings: Settings, random: np.random.Generator
+) -> Batch:
+    """These examples, in random views and at random komi, as far as the settings ask."""
+    count, half_points = len(examples), 2 * settings.komi_spread
+    views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
+    shifts = random.integers(-half_points, half_points + 1, count) / 2
+    shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
+    return make_batch(data, examples, views, shifts)
+
+
+def join_batches(batches: Sequence[Batch]) -> Batch:
+    inputs, targets = zip(*batches, strict=True)
+    return Batch(
+        Inputs(*map(np.concatenate, zip(*inputs, strict=True))),
+        Targets(*map(np.concatenate, zip(*targets, strict=True))),
     )
 
 
@@ -71,11 +103,7 @@ def training_batches(data: Dataset, settings: Settings, first_step: int = 0) -> 
         order = np.random.default_rng([settings.seed, 0, epoch]).permutation(data.examples)
         for slot in range(first_slot, steps_per_epoch):
             random = np.random.default_rng([settings.seed, 1, epoch, slot])
-            views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
-            half_points = 2 * settings.komi_spread
-            shifts = random.integers(-half_points, half_points + 1, count) / 2
-            shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
-            yield make_batch(data, order[slot * count : (slot + 1) * count], views, shifts)
+            yield random_batch(data, order[slot * count : (slot + 1) * count], settings, random)
         epoch, first_slot = epoch + 1, 0
 
 

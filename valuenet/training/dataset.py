@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -22,6 +22,11 @@ from valuenet.storage import StorageError, load_arrays, save_arrays
 VALIDATION_ONE_IN = 20
 
 _ARRAYS = ("actions", "starts", "keys", "komi", "results", "played_out", "examples")
+_SEARCH_ARRAYS = ("searched", "search_values", "search_policies")
+
+
+def _nothing(dtype: type, *shape: int) -> Any:
+    return field(default_factory=lambda: np.empty((0, *shape), dtype))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,10 @@ class Dataset:
     played_out: np.ndarray  # (games,) bool: the last board, counted as it is, gives the result
     examples: np.ndarray  # (positions,) each is the offset in `actions` of the move played next
     left_out: dict[str, int] = field(default_factory=dict)  # games, by cause
+    # Self-play gives some positions better labels than the result and the move played.
+    searched: np.ndarray = _nothing(np.int64)  # (k,) their offsets in `actions`, ascending
+    search_values: np.ndarray = _nothing(np.float32)  # (k,) for the side to move
+    search_policies: np.ndarray = _nothing(np.float16, 0)  # (k, size*size + 1)
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -82,6 +91,21 @@ class Dataset:
         )
 
     @classmethod
+    def join(cls, parts: Sequence[Dataset]) -> Dataset:
+        """Datasets of one board size, end to end."""
+        shifts = np.cumsum([0, *(len(part.actions) for part in parts)])
+
+        def joined(name: str) -> np.ndarray:
+            arrays = [getattr(part, name) for part in parts]
+            if name in ("starts", "examples", "searched"):
+                arrays = [offsets + shift for offsets, shift in zip(arrays, shifts, strict=False)]
+            whole = np.concatenate([array for array in arrays if len(array)] or arrays[:1])
+            return np.unique(whole) if name == "starts" else whole
+
+        arrays: dict[str, Any] = {name: joined(name) for name in _ARRAYS + _SEARCH_ARRAYS}
+        return cls(size=parts[0].size, **arrays)
+
+    @classmethod
     def load(cls, path: str | Path) -> Dataset:
         arrays, details = load_arrays(Path(path), "dataset")
         try:
@@ -93,7 +117,7 @@ class Dataset:
         return dataset
 
     def save(self, path: str | Path) -> None:
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays = {name: getattr(self, name) for name in _ARRAYS + _SEARCH_ARRAYS}
         save_arrays(Path(path), "dataset", arrays, size=self.size, left_out=self.left_out)
 
     def games_of(self, examples: np.ndarray) -> np.ndarray:
@@ -122,8 +146,8 @@ class Dataset:
     def digest(self) -> str:
         """A fingerprint of everything that training reads."""
         digest = hashlib.sha256(bytes([self.size]))
-        for name in _ARRAYS:
-            digest.update(np.ascontiguousarray(getattr(self, name)).data)
+        for name in _ARRAYS + _SEARCH_ARRAYS:
+            digest.update(np.ascontiguousarray(getattr(self, name)).ravel().data)
         return digest.hexdigest()[:16]
 
     def _is_in_bounds(self) -> bool:
@@ -138,6 +162,9 @@ class Dataset:
             and np.all(self.actions % KIND < self.size**2 + (self.actions >= FIRST_MOVE_ACTION))
             and np.all((self.examples >= 0) & (self.examples < len(self.actions)))
             and np.all(self.actions[self.examples] >= FIRST_MOVE_ACTION)
+            and np.all(np.diff(self.searched) > 0)
+            and len(self.search_values) == len(self.search_policies) == len(self.searched)
+            and (not len(self.searched) or self.search_policies.shape[1:] == (self.size**2 + 1,))
         )
 
 

@@ -25,16 +25,19 @@ class Learner:
     def step(self, batch: Batch, step: int) -> Sums:
         """Learn from one batch, at the learning rate of that step."""
         self.network.train()
+        sums = batch_sums(self.network, batch)
+        self.descend(total_loss(sums, self.settings), step)
+        return sums
+
+    def descend(self, loss: torch.Tensor, step: int) -> None:
         for group in self.optimizer.param_groups:
             group["lr"] = self.settings.learning_rate_at(step)
-        sums = batch_sums(self.network, batch)
         self.optimizer.zero_grad()
-        self.scaler.scale(total_loss(sums, self.settings)).backward()
+        self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimizer)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.scaler.step(self.optimizer)
         self.scaler.update()
-        return sums
 
     def state(self) -> dict[str, np.ndarray]:
         arrays = with_prefix("network/", weights_of(self.network))

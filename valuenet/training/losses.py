@@ -21,7 +21,8 @@ def batch_sums(network: Network, batch: Batch) -> Sums:
     """Run the network on a batch and compare each head with its target."""
     heads = run(network, batch.inputs)
     device = next(network.parameters()).device
-    result, move, areas = (torch.from_numpy(target).to(device) for target in batch.targets)
+    targets = (torch.from_numpy(target).to(device) for target in batch.targets)
+    result, move, areas, taught_value, taught_policy = targets
     sums: Sums = {}
 
     def add(name: str, each: Tensor, labelled: Tensor) -> None:
@@ -32,10 +33,15 @@ def batch_sums(network: Network, batch: Batch) -> Sums:
         add("mse", (heads.value.tanh() - result) ** 2, known)
         add("constant_mse", result**2, known)  # of always answering 0
         add("sign_accuracy", heads.value.sign() == result, result != 0)  # a draw has no sign
-        add("cross_entropy", _cross_entropy(heads.value, result), known)
+        taught, taught_value = ~taught_value.isnan(), taught_value.nan_to_num()
+        add("taught_mse", (heads.value.tanh() - taught_value) ** 2, taught)
+        add("cross_entropy", _cross_entropy(heads.value, taught_value), taught)
     if heads.policy is not None:
         learnable = (move != heads.policy.shape[1] - 1) | network.can_pass
-        add("policy_loss", F.cross_entropy(heads.policy, move, reduction="none"), learnable)
+        logits = heads.policy
+        if not network.can_pass:
+            logits, taught_policy = logits[:, :-1], taught_policy[:, :-1]
+        add("policy_loss", F.cross_entropy(logits, taught_policy, reduction="none"), learnable)
         add("move_accuracy", heads.policy.argmax(1) == move, learnable)
     if heads.ownership is not None:
         each_point = _cross_entropy(heads.ownership, areas.nan_to_num())
@@ -46,7 +52,7 @@ def batch_sums(network: Network, batch: Batch) -> Sums:
 def total_loss(sums: Sums, settings: Settings) -> Tensor:
     """The weighted sum of the heads' mean losses. A head with no label in the batch adds 0."""
     weights = {
-        "mse" if settings.value_loss == "mse" else "cross_entropy": settings.value_weight,
+        "taught_mse" if settings.value_loss == "mse" else "cross_entropy": settings.value_weight,
         "policy_loss": 1.0,
         "ownership_loss": settings.ownership_weight,
     }

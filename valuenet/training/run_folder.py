@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,14 @@ class Progress:
 
     history: list[dict[str, float]] = field(default_factory=list)  # a row for each validation
     best_weights: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def add(self, row: dict[str, float]) -> None:
+        if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
+            raise FloatingPointError(
+                f"the loss stopped being a number by step {row['step']:.0f}: "
+                "lower the learning rate"
+            )
+        self.history.append(row)
 
     @property
     def step(self) -> int:
@@ -52,16 +61,7 @@ class RunFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             return Progress()
         arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
-        changes = [
-            f"{name} was {then}, now {self.recipe.get(name)}"
-            for name, then in details["recipe"].items()
-            if self.recipe.get(name) != then
-        ]
-        if changes:
-            raise ValueError(
-                f"{self.path} holds a different run ({'; '.join(changes)}): "
-                "repeat its settings to resume it, or use a new folder"
-            )
+        check_same_run(self.path, details["recipe"], self.recipe)
         learner.restore(arrays)
         return Progress(details["history"], under_prefix("best/", arrays))
 
@@ -73,8 +73,25 @@ class RunFolder:
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
         """Write the files that people use. Both can be made again from the checkpoint."""
         best.save(self.path / RUN_MODEL)
-        table = io.StringIO()
-        writer = csv.DictWriter(table, list(dict.fromkeys(name for row in history for name in row)))
-        writer.writeheader()
-        writer.writerows(history)
-        write_atomically(self.path / HISTORY, table.getvalue().encode())
+        write_history(self.path / HISTORY, history)
+
+
+def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any]) -> None:
+    changes = [
+        f"{name} was {then}, now {recipe.get(name)}"
+        for name, then in stored.items()
+        if recipe.get(name) != then
+    ]
+    if changes:
+        raise ValueError(
+            f"{folder} holds a different run ({'; '.join(changes)}): "
+            "repeat its settings to resume it, or use a new folder"
+        )
+
+
+def write_history(path: Path, history: list[dict[str, float]]) -> None:
+    table = io.StringIO()
+    writer = csv.DictWriter(table, list(dict.fromkeys(name for row in history for name in row)))
+    writer.writeheader()
+    writer.writerows(history)
+    write_atomically(path, table.getvalue().encode())

@@ -9,7 +9,7 @@ from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import Game, counted_result
 from valuenet.go.planes import SENSIBLE, packed_planes
 from valuenet.go.position import Position
-from valuenet.go.rollouts import MOVES_PER_POINT
+from valuenet.go.rollouts import is_finished
 from valuenet.nets.model import BATCH_SIZE, Model
 
 # The first moves, as many as this share of the board's points, are drawn from the policy so that
@@ -44,10 +44,6 @@ def move_probabilities(model: Model, positions: list[Position]) -> np.ndarray:
         may_pass |= (np.abs(ownership - areas) < 1).all((1, 2))
     weights = (policy.astype(np.float64) + 1e-12) * np.column_stack([sensible, may_pass])
     return weights / weights.sum(1, keepdims=True)
-
-
-def is_finished(position: Position) -> bool:
-    return position.is_over or position.move_number >= MOVES_PER_POINT * position.size**2
 
 
 def _play(model: Model, start: Position, randoms: list[np.random.Generator]) -> Iterator[Game]:

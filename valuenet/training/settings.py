@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from valuenet.search.settings import check_numbers
+
 DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003}
 DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001}
 WARM_UP_SHARE = 0.02
@@ -35,12 +37,10 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name in _CHOICES:
-                if value not in _CHOICES[name]:
-                    raise ValueError(f"{name} must be {' or '.join(_CHOICES[name])}, not {value!r}")
-            elif value is not None and not (name in _COUNTS) <= value < math.inf:
-                raise ValueError(f"{name} must be at least {int(name in _COUNTS)}, not {value}")
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise ValueError(f"{name} must be {' or '.join(choices)}, not {value!r}")
+        check_numbers(self, counts=_COUNTS)
 
     def learning_rate_at(self, step: int) -> float:
         peak = self.learning_rate

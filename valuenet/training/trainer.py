@@ -3,7 +3,6 @@
 import copy
 import itertools
 import logging
-import math
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -84,7 +83,9 @@ def train(
             row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
             row |= {f"validation_{k}": v for k, v in measure(network, validation, settings).items()}
             row["seconds"] = time.perf_counter() - started
-            _record(row, network, progress)
+            progress.add(row)
+            if progress.best is row:
+                progress.best_weights = weights_of(network)
             bar.set_postfix_str(summary(row))
             if run:
                 run.save_checkpoint(learner, progress)
@@ -106,16 +107,6 @@ def summary(row: dict[str, float]) -> str:
         if f"validation_{name}" in row:
             parts.append(f"{label} {row[f'validation_{name}']:.1%}")
     return " ".join(parts)
-
-
-def _record(row: dict[str, float], network: Network, progress: Progress) -> None:
-    if not math.isfinite(row["train_loss"] + row["validation_loss"]):
-        raise FloatingPointError(
-            f"the loss stopped being a number by step {row['step']:.0f}: lower the learning rate"
-        )
-    progress.history.append(row)
-    if progress.best is row:
-        progress.best_weights = weights_of(network)
 
 
 def _out_of_patience(progress: Progress, settings: Settings) -> bool:

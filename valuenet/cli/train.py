@@ -1,31 +1,18 @@
-"""The `valuenet` command. Each subcommand imports what it needs, so that `--help` is quick."""
+"""`valuenet train` and `valuenet gpu-check`."""
 
-import io
-import itertools
-import sys
-from dataclasses import fields, replace
+from dataclasses import fields
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
+from valuenet.cli.common import Device, Records, read_dataset
 from valuenet.training.settings import Settings
 
 if TYPE_CHECKING:
     from valuenet.nets.network import Network
-    from valuenet.training.dataset import Dataset
-
-app = typer.Typer(
-    help="Train and run AlphaGo's value network.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-
-Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
-ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
 
 
 class Architecture(StrEnum):
@@ -34,37 +21,9 @@ class Architecture(StrEnum):
     policy = "policy"
 
 
-@app.command()
-def evaluate(
-    record: Annotated[Path, Argument(help="An SGF file.", metavar="GAME.sgf")],
-    model: ModelName = "go9",
-    komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
-    game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
-    device: Device = "auto",
-) -> None:
-    """Print Black's win rate after every move of a game."""
-    from valuenet.display.report import game_report
-    from valuenet.go.game import RecordError
-    from valuenet.go.records import each_record
-
-    chosen = next(itertools.islice(each_record(record), game - 1, None), None)
-    if chosen is None or isinstance(chosen, RecordError):
-        raise chosen or RecordError(f"{record}: it has no game {game}")
-    if komi is not None:
-        chosen = replace(chosen, komi=komi, has_komi=True)
-
-    from valuenet.nets.model import load_model
-
-    print(game_report(chosen, load_model(model, device)))
-
-
-@app.command()
 def train(
     context: typer.Context,
-    records: Annotated[
-        Path | None,
-        Argument(help="An SGF file, folder, archive or saved dataset. Default: the bundled games."),
-    ] = None,
+    records: Records = None,
     out: Annotated[Path, Option(help="The run folder. Rerun to resume it.")] = Path("runs/default"),
     network: Annotated[Architecture, Option(help="Which network.")] = Architecture.dual,
     filters: Annotated[int, Option(help="Filters in each layer.")] = 48,
@@ -113,7 +72,7 @@ def train(
         raise ValueError("--dropout is for --network value")
     net = load_model(start_from, "cpu").network if start_from else None
     origin = f"weights {weights_digest(net)}" if net else "random weights"
-    data = _read_dataset(records, size)
+    data = read_dataset(records, size)
     torch.manual_seed(seed)
     net = net or _new_network(network, filters, depth, dropout, data.size)
 
@@ -126,7 +85,6 @@ def train(
     print(f"Saved {out / RUN_MODEL}")
 
 
-@app.command()
 def gpu_check(
     device: Annotated[str, Option(help="The device to compare with the CPU.")] = "cuda",
     seconds: Annotated[float, Option(min=0, help="How long to time each rate.")] = 10.0,
@@ -136,25 +94,6 @@ def gpu_check(
 
     if not check_device(device, seconds):
         raise typer.Exit(1)
-
-
-def _read_dataset(records: Path | None, size: int | None) -> "Dataset":
-    from tqdm.auto import tqdm
-
-    from valuenet.go.records import BUNDLED_GAMES, read_games
-    from valuenet.training.dataset import Dataset
-
-    if records and records.suffix == ".safetensors":
-        data = Dataset.load(records)
-        if size not in (None, data.size):
-            raise ValueError(f"{records}: its games are {data.size}x{data.size}")
-    else:
-        games = read_games(records or BUNDLED_GAMES, skip_broken=True)
-        data = Dataset.from_games(tqdm(games, "Reading", unit=" games", leave=False), size)
-    print(data)
-    for cause, count in data.left_out.items():
-        print(f"Left out {count:,} game(s): {cause}")
-    return data
 
 
 def _new_network(
@@ -168,13 +107,3 @@ def _new_network(
     if architecture == Architecture.policy:
         return PolicyNetwork(num_filters=filters, num_layers=depth, board_size=size)
     return DualHeadNetwork(num_filters=filters, num_blocks=depth)
-
-
-def main() -> None:
-    """Run the command, with a one-line message in place of a traceback for bad input."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script
-    try:
-        app(prog_name="valuenet")
-    except (ValueError, OSError, FloatingPointError) as error:
-        sys.exit(f"valuenet: {error}")

@@ -1,0 +1,103 @@
+"""Passing, resigning and dead stones."""
+
+import numpy as np
+import pytest
+
+import valuenet as vn
+from helpers import constant, drawn, marked, owned
+from valuenet.go.endgame import dead_stones, has_points_to_gain, is_settled, seki_stones
+
+WALLS = ". . X O .\n" * 5  # Black has 15 points and White 10
+WITH_DEAD_STONE = ". . X O .\n" * 2 + "O . X O .\n" + ". . X O .\n" * 2  # as it stands, 5 and 11
+OWNERSHIP = owned("X X X O O\n" * 5)
+
+# Black's inner chain and White's share their last two liberties.
+SEKI = """
+    . O O . X O .
+    X X X X X O O
+    O O O O O O .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+"""
+
+
+def eager_to_pass(value, ownership):
+    def evaluate(leaves):
+        policy = np.full(leaves.legal.shape, 0.001)
+        policy[:, -1] = 1
+        return constant(value, ownership)(leaves)._replace(policy=policy)
+
+    return evaluate
+
+
+def player(evaluator, **options):
+    return vn.Player(evaluator, vn.SearchSettings(simulations=0), **options)
+
+
+@pytest.mark.parametrize(("colour", "sign"), [(vn.BLACK, 1), (vn.WHITE, -1)])
+def test_a_chain_on_the_other_sides_points_is_dead(colour, sign):
+    position = drawn(WITH_DEAD_STONE, colour)
+    assert marked(dead_stones(position, sign * OWNERSHIP)) == {"A3"}
+    assert has_points_to_gain(position.board, sign * OWNERSHIP) == (colour == vn.BLACK)
+    assert is_settled(position, sign * OWNERSHIP)
+
+
+def test_doubt_or_an_open_border_is_not_settled():
+    assert not is_settled(drawn(WALLS), 0.4 * OWNERSHIP)
+    assert not is_settled(drawn(WALLS.replace("X", ".", 1)), OWNERSHIP)
+
+
+def test_seki():
+    assert marked(seki_stones(drawn(SEKI))) == {"B7", "C7", "E7", "A6", "B6", "C6", "D6", "E6"}
+    assert not seki_stones(drawn(WALLS)).any()
+
+
+@pytest.mark.parametrize(("colour", "komi"), [(vn.BLACK, 0.5), (vn.WHITE, 5.5)])
+def test_the_winner_of_a_settled_game_passes(colour, komi):
+    assert player(constant(0.9, OWNERSHIP)).move(drawn(WALLS, colour, komi)) == "pass"
+
+
+@pytest.mark.parametrize("ownership", [OWNERSHIP, None])
+def test_a_player_does_not_pass_while_dead_stones_would_lose_it_the_count(ownership):
+    position = drawn(WITH_DEAD_STONE, vn.WHITE, komi=0.5).play("pass")
+    assert position.score() < 0
+    assert player(eager_to_pass(0.9, ownership)).move(position) not in ("pass", "resign")
+
+
+def test_nor_does_it_pass_to_win_with_its_own_dead_stones():
+    position = drawn(WITH_DEAD_STONE, vn.BLACK, komi=0.5).play("pass")
+    assert player(eager_to_pass(0.0, OWNERSHIP)).move(position) not in ("pass", "resign")
+
+
+def test_a_hopeless_game_is_resigned_if_that_is_allowed():
+    position = drawn(WALLS, vn.WHITE, komi=0.5)
+    assert player(constant(-0.99, OWNERSHIP)).move(position) == "resign"
+    assert player(eager_to_pass(-0.5, OWNERSHIP)).move(position) == "resign"
+    assert player(eager_to_pass(-0.99, OWNERSHIP), resigns=False).move(position) == "pass"
+    assert player(constant(-0.5, OWNERSHIP)).move(position) != "resign"
+
+
+def test_a_low_value_alone_is_no_reason_to_resign():
+    assert player(constant(-0.99, np.zeros((5, 5)))).move(vn.Position(5, 0.5)) != "resign"
+
+
+@pytest.mark.parametrize("has_ownership_head", [True, False])
+def test_dead_stones_on_a_finished_board(go9, has_ownership_head):
+    position = drawn(
+        """
+        . . . . X O . . .
+        . X . . X O . O .
+        . . . . X O . . .
+        O . . X X O O . .
+        . . . . X O . . .
+        . X X . X O . O .
+        . . . . X O . . X
+        . . X . X O . O .
+        . . . . X O . . .
+        """,
+        komi=7,
+    )
+    judge = player(go9 if has_ownership_head else constant())
+    assert marked(judge.dead_stones(position.play("pass").play("pass"))) == {"A6", "J3"}

@@ -1,0 +1,48 @@
+"""Options and steps that several commands share."""
+
+import itertools
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from valuenet.training.dataset import Dataset
+
+Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
+ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
+Records = Annotated[
+    Path | None,
+    Argument(help="An SGF file, folder, archive or saved dataset. Default: the bundled games."),
+]
+
+
+def read_dataset(records: Path | None, size: int | None, most: int = 0) -> "Dataset":
+    """The games of some records: all, or only the first `most`."""
+    from tqdm.auto import tqdm
+
+    from valuenet.go.records import BUNDLED_GAMES, read_games
+    from valuenet.training.dataset import Dataset
+
+    if records and records.suffix == ".safetensors":
+        data = Dataset.load(records)
+        if size not in (None, data.size):
+            raise ValueError(f"{records}: its games are {data.size}x{data.size}")
+    else:
+        games = itertools.islice(
+            read_games(records or BUNDLED_GAMES, skip_broken=True), most or None
+        )
+        data = Dataset.from_games(tqdm(games, "Reading", unit=" games", leave=False), size)
+    print(data)
+    for cause, count in data.left_out.items():
+        print(f"Left out {count:,} game(s): {cause}")
+    return data
+
+
+def check_new_file(path: Path) -> None:
+    """Before hours of play, make sure that the games can be saved and will replace nothing."""
+    if path.exists():
+        raise ValueError(f"{path} exists already: choose another name, or remove it")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=path.parent).close()

@@ -1,0 +1,141 @@
+"""`valuenet pipeline` and `valuenet selfplay`."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from valuenet.cli.common import Device, ModelName, Records, check_new_file, read_dataset
+
+Pipeline = StrEnum("Pipeline", "alphago zero")
+Preset = StrEnum("Preset", "smoke cpu colab paper")
+NOTHING = "nothing"
+GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".safetensors")
+MOST_GAMES_IN_ONE_SGF = 4000
+
+
+def pipeline(
+    name: Annotated[Pipeline, Argument(help="AlphaGo's stages, or AlphaGo Zero's loop.")],
+    records: Records = None,
+    preset: Annotated[Preset, Option(help="The size of the run.")] = Preset.cpu,
+    out: Annotated[
+        Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/NAME-PRESET.")
+    ] = None,
+    start_from: Annotated[
+        str | None,
+        Option(
+            help="For zero: a dual-head model, or 'nothing'. The bundled games are then unused."
+        ),
+    ] = None,
+    changes: Annotated[
+        list[str] | None, Option("--set", help="Change a setting.", metavar="NAME=VALUE")
+    ] = None,
+    show: Annotated[bool, Option("--show", help="List the settings, and stop.")] = False,
+    size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
+    seed: Annotated[int, Option(min=0, help="For the weights, games and batches.")] = 0,
+    device: Device = "auto",
+) -> None:
+    """Train by self-play, from start to finish."""
+    from valuenet.nets.devices import choose_device
+    from valuenet.nets.model import load_model
+    from valuenet.training.pipelines import presets
+    from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, run_alphago
+    from valuenet.training.pipelines.run import Run
+    from valuenet.training.pipelines.zero import run_zero
+
+    plan: Any = (presets.ALPHAGO if name == Pipeline.alphago else presets.ZERO)[preset]
+    for change in changes or ():
+        plan = presets.with_change(plan, change)
+    if show:
+        print("\n".join(f"{setting}={value}" for setting, value in presets.flatten(plan).items()))
+        return
+    if start_from and name != Pipeline.zero:
+        raise ValueError("--start-from is for the zero pipeline")
+    if start_from == NOTHING and records:
+        raise ValueError("a run from nothing takes no records")
+
+    run = Run((out or Path(f"runs/{name}-{preset}")).expanduser(), choose_device(device), seed)
+    model = load_model(start_from, "cpu") if start_from and start_from != NOTHING else None
+    data = read_dataset(records, size, plan.most_records) if records or not start_from else None
+    if name == Pipeline.alphago:
+        assert data is not None
+        run_alphago(plan, run, data)
+        options = f"--model {run.folder / 'value'} --policy {run.folder / 'policy'}"
+        options += f" --rollouts {run.folder / ROLLOUT_POLICY} --mix 0.5"
+    else:
+        run_zero(plan, run, records=data, start_from=model, size=size)
+        options = f"--model {run.folder}"
+    print(f"Finished. To play it: valuenet gtp {options}")
+
+
+def selfplay(
+    out: Annotated[
+        Path,
+        Option(help="A new file: .sgf, .zip or .tar.xz for games, .safetensors for a dataset."),
+    ] = Path("selfplay.tar.xz"),
+    model: ModelName = "go9",
+    games: Annotated[int, Option(min=1, help="How many.")] = 100,
+    simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 16,
+    supervised: Annotated[
+        str | None,
+        Option(
+            help="Sample as AlphaGo did, without search: this policy opens, one move is random, "
+            "and --model finishes. A dataset then has one position of each game.",
+            metavar="MODEL",
+        ),
+    ] = None,
+    komi: Annotated[float | None, Option(help="Default: the model's usual one.")] = None,
+    komi_spread: Annotated[
+        int, Option(help="Play half the games at a komi up to this far away.")
+    ] = 0,
+    seed: Annotated[int, Option(min=0, help="Another seed gives other games.")] = 0,
+    device: Device = "auto",
+) -> None:
+    """Let a model play itself, and save the games or a dataset."""
+    from tqdm.auto import tqdm
+
+    from valuenet.go.position import Position
+    from valuenet.go.records import write_games
+    from valuenet.nets.model import load_model
+    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.training.sampled_games import one_position_each, value_games
+    from valuenet.training.search_games import SelfPlaySettings, search_games, searched_dataset
+
+    if not out.name.lower().endswith(GAME_FILES):
+        raise ValueError(f"{out}: the name must end in one of {', '.join(GAME_FILES)}")
+    if out.suffix.lower() == ".sgf" and games > MOST_GAMES_IN_ONE_SGF:
+        raise ValueError(f"one .sgf file takes {MOST_GAMES_IN_ONE_SGF:,} games: use a .tar.xz")
+    if supervised and komi_spread:
+        raise ValueError("--komi-spread does not go with --supervised")
+    settings = SelfPlaySettings(simulations=simulations, komi_spread=komi_spread)
+    models = [load_model(name, device) for name in (supervised, model) if name]
+    start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
+    for each in models:
+        if each.network.architecture == "value":
+            raise ValueError(f"{each.name} has no policy head, so it cannot choose moves")
+        each.check(start.size, start.komi - komi_spread)
+        each.check(start.size, start.komi + komi_spread)
+    if not supervised and models[0].network.architecture == "policy":
+        raise ValueError(f"{model} has no value head, so it can only play with --supervised")
+    check_new_file(out)
+
+    playing: Iterator[Any]
+    if supervised:
+        opener, finisher = map(NetworkEvaluator, models)
+        playing = value_games(opener, finisher, range(games), start, seed)
+    else:
+        playing = search_games(models[0], range(games), settings, komi=start.komi, seed=seed)
+    finished: list[Any] = []
+    try:
+        for game in tqdm(playing, total=games, unit="game", leave=False):
+            finished.append(game)
+    finally:  # a run that is cut short still saves what it has
+        if finished and out.suffix == ".safetensors":
+            data = (one_position_each if supervised else searched_dataset)(finished)
+            data.save(out)
+            print(f"Saved {data} in {out}")
+        elif finished:
+            write_games((entry.game for entry in sorted(finished, key=lambda e: e.number)), out)
+            print(f"Saved {len(finished):,} games in {out}")

@@ -1,0 +1,152 @@
+"""`valuenet gtp` and `valuenet match`."""
+
+import io
+import shlex
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from valuenet.cli.common import Device, ModelName, check_new_file
+from valuenet.search.settings import SearchSettings
+
+if TYPE_CHECKING:
+    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.search.match import Contestant
+    from valuenet.search.player import Player
+
+PLAYER_HELP = (
+    'A model with any options of `valuenet gtp` ("go9 --simulations 0"), gnugo, or a GTP command.'
+)
+
+
+def gtp(
+    context: typer.Context,
+    model: ModelName = "go9",
+    policy: Annotated[
+        str | None, Option(help="Take the priors from this model instead.", metavar="MODEL")
+    ] = None,
+    simulations: Annotated[
+        int, Option(help="For each move; 0 plays from the policy alone.")
+    ] = SearchSettings.simulations,
+    mix: Annotated[
+        float, Option(help="Lambda: the rollout's share of a leaf's value, 0 to 1.")
+    ] = SearchSettings.mix,
+    rollouts: Annotated[
+        str, Option(help="learned, uniform, or a rollout policy's file.")
+    ] = SearchSettings.rollouts,
+    c_puct: Annotated[float, Option(help="The weight of the priors.")] = SearchSettings.c_puct,
+    leaves_at_once: Annotated[
+        int | None, Option(help="Leaves in a batch. Default: simulations / 32, from 1 to 16.")
+    ] = None,
+    root: Annotated[str, Option(help="puct or gumbel.")] = SearchSettings.root,
+    resign: Annotated[bool, Option(help="Give up hopeless games.")] = True,
+    seed: Annotated[int, Option(help="For symmetries and rollouts.")] = SearchSettings.seed,
+    device: Device = "auto",
+) -> None:
+    """Play through the Go Text Protocol, on standard input and output."""
+    replies = sys.stdout
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    with redirect_stdout(sys.stderr):
+        from valuenet.go.position import Position
+        from valuenet.gtp import Engine
+
+        player, evaluator = _our_player(context.params)
+        first = evaluator.models[0]
+        # The first move compiles the search. Do that before any clock is running.
+        player.move(Position(first.board_size, first.usual_komi), seconds=0)
+        Engine(player, first.board_size, first.usual_komi, evaluator.check).serve(
+            sys.stdin, replies
+        )
+
+
+def match(
+    first: Annotated[str, Argument(help=PLAYER_HELP)],
+    second: Annotated[str, Argument(help="Likewise.")],
+    games: Annotated[int, Option(min=1, help="Half with each colour.")] = 100,
+    size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
+    komi: Annotated[float | None, Option(help="Default: the model's usual one, or 7.")] = None,
+    opening_moves: Annotated[
+        int | None, Option(help="Random moves that start each pair of games. Default: 4.")
+    ] = None,
+    at_once: Annotated[
+        int | None,
+        Option(min=1, help="Games at a time. Default: 32, or 1 with another program."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="Save the games in a new .sgf, .zip or .tar.xz file.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="For the openings.")] = 0,
+) -> None:
+    """Play a match, and report the first player's win rate and Elo."""
+    from tqdm.auto import tqdm
+
+    from valuenet.display.match_report import match_report
+    from valuenet.go.records import write_games
+    from valuenet.search.match import play_match
+
+    if out:
+        check_new_file(out)
+    with ExitStack() as programs:
+        (one, ones), (other, others) = (_contestant(text, programs) for text in (first, second))
+        models = [model for judge in (ones, others) if judge for model in judge.models]
+        size = (models[0].board_size if models else 9) if size is None else size
+        komi = (models[0].usual_komi if models else 7) if komi is None else komi
+        for model in models:
+            model.check(size, komi)
+        options: dict[str, Any] = {"size": size, "komi": komi, "opening_moves": opening_moves}
+        at_once = at_once or (32 if ones and others else 1)
+        playing = play_match(one, other, games, at_once=at_once, seed=seed, **options)
+        finished = []
+        try:
+            for game in (bar := tqdm(playing, total=games, unit="game", leave=False)):
+                finished.append(game)
+                bar.set_postfix_str(f"{sum(g.points for g in finished):g} won")
+        finally:  # a match that is cut short still gives what it has
+            if finished:
+                print(match_report(one.name, other.name, finished))
+            if finished and out:
+                write_games((entry.game for entry in sorted(finished)), out)
+                print(f"Saved {out}")
+
+
+def _contestant(text: str, programs: ExitStack) -> tuple["Contestant", "NetworkEvaluator | None"]:
+    from valuenet.nets.model import shipped_models
+    from valuenet.search.engines import EngineError, GtpPlayer
+
+    words = [text] if Path(text[:255]).exists() else shlex.split(text)
+    name = words[0] if words else ""
+    is_folder = name != "" and name != "gnugo" and Path(name).expanduser().is_dir()
+    if name in shipped_models() or name.endswith(".safetensors") or is_folder:
+        parser = typer.Typer(add_completion=False)
+        parser.command()(gtp)
+        options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params
+        return _our_player(options, shlex.join(words))
+    try:
+        return programs.enter_context(GtpPlayer(words)), None
+    except FileNotFoundError:
+        shipped = ", ".join(shipped_models())
+        raise EngineError(
+            f"{name}: no such program or model; the shipped models are: {shipped}"
+        ) from None
+
+
+def _our_player(
+    options: dict[str, Any], name: str | None = None
+) -> tuple["Player", "NetworkEvaluator"]:
+    """The player that the options of `gtp` describe."""
+    from valuenet.nets.model import load_model
+    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.search.player import Player
+
+    settings = SearchSettings(**{k: v for k, v in options.items() if hasattr(SearchSettings, k)})
+    model = load_model(options["model"], options["device"])
+    policy = load_model(options["policy"], options["device"]) if options["policy"] else None
+    if (policy or model).network.architecture == "value" and not settings.simulations:
+        raise ValueError(f"{(policy or model).name} has no policy head, so it needs simulations")
+    evaluator = NetworkEvaluator(model, policy)
+    return Player(evaluator, settings, resigns=options["resign"], name=name), evaluator

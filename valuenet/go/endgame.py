@@ -1,0 +1,69 @@
+"""The end of a game: which stones are dead, and is anything left to play for?
+
+The rules count every stone as alive. These answers need a guess at *ownership*: (size, size), from
++1 where a point will be the mover's to -1 where it will be the opponent's.
+"""
+
+import numpy as np
+
+from valuenet.go.board import BLACK, EMPTY, WHITE, Board, cell_at, set_up
+from valuenet.go.compiled import kernel
+from valuenet.go.position import Position
+from valuenet.go.rules import is_playable, owners, self_atari_size
+
+SURE = 0.6  # ownership beyond this, 80%, is not in doubt
+
+
+def dead_stones(position: Position, ownership: np.ndarray) -> np.ndarray:
+    """(size, size) of bool: the chains that, on average, stand on the other side's points."""
+    stones, heads = position.stones, position.chains
+    support = np.where(stones == position.to_move, ownership, -ownership)
+    of_chain = np.bincount(heads.ravel(), support.ravel())
+    return (stones != EMPTY) & (of_chain[heads] < 0)
+
+
+def without_stones(position: Position, removed: np.ndarray) -> Position:
+    """The position with the stones of `removed` (size, size) lifted off, ready to be counted."""
+    cleared = Position.from_board(position.board, position.history, position.komi)
+    for row, column in np.argwhere(removed):
+        set_up(cleared.board, cell_at(row, column), EMPTY)
+    return cleared
+
+
+def is_settled(position: Position, ownership: np.ndarray) -> bool:
+    """With the dead stones gone, is every point surely one side's, or shared in a seki?"""
+    cleared = without_stones(position, dead_stones(position, ownership))
+    area = cleared.area() * (1 if position.to_move == BLACK else -1)
+    is_sure = np.all((area * ownership > SURE) | (area == 0))
+    return bool(is_sure) and not has_points_to_gain(cleared.board, ownership)
+
+
+def seki_stones(position: Position) -> np.ndarray:
+    """(size, size) of bool: the chains beside a point where neither side can safely play."""
+    shared = (position.area() == 0) & (position.stones == EMPTY)
+    for colour in (BLACK, WHITE):
+        board = position.with_turn(colour).board
+        for row, column in np.argwhere(shared):
+            shared[row, column] = not _is_safe(board, cell_at(row, column))
+    padded = np.pad(shared, 1)
+    beside = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+    return np.isin(position.chains, position.chains[beside]) & (position.stones != EMPTY)
+
+
+@kernel
+def has_points_to_gain(board: Board, ownership: np.ndarray) -> bool:
+    """Would the mover get less than it expects, if the board were counted as it stands?"""
+    area = owners(board) * (1 if board.to_move == BLACK else -1)
+    for row in range(board.size):
+        for column in range(board.size):
+            cell, expected = cell_at(row, column), ownership[row, column]
+            if area[row, column] < 0 and expected > 0:  # a dead stone, or its eye
+                return True
+            if area[row, column] == 0 and expected > -SURE and _is_safe(board, cell):
+                return True
+    return False
+
+
+@kernel
+def _is_safe(board: Board, cell: int) -> bool:
+    return is_playable(board, cell) and self_atari_size(board, cell) == 0

@@ -1,0 +1,199 @@
+"""Many games, each with its search tree, stepped together so that the evaluator gets one batch."""
+
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.board import WHITE
+from valuenet.go.compiled import kernel
+from valuenet.go.coordinates import vertices
+from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
+from valuenet.go.planes import WORKSPACE
+from valuenet.go.position import Position
+from valuenet.go.randomness import start_stream
+from valuenet.go.rollouts import strengths_of
+from valuenet.nets.inputs import Inputs
+from valuenet.search import simulation
+from valuenet.search.evaluators import Evaluator, Leaves
+from valuenet.search.gumbel import ENTRANT, improve
+from valuenet.search.settings import SearchSettings
+from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Trees
+from valuenet.search.tree import EDGE, NODE, ROOT
+
+MAX_TREE_BYTES = 4 * 2**30
+
+
+class SearchResult(NamedTuple):
+    """What the search knows at each root, for the side to move. Moves are by index."""
+
+    value: np.ndarray  # (n,): the moves' Q, averaged under `policy`
+    policy: np.ndarray  # (n, moves): PUCT's share of the visits, or Gumbel's improved policy
+    ranking: np.ndarray  # (n, moves): higher is better; -inf for a move that was ruled out
+    visits: np.ndarray  # (n, moves)
+    q: np.ndarray  # (n, moves): the mean of the leaf values below a move; NaN with no visit
+    prior: np.ndarray  # (n, moves)
+    ownership: np.ndarray  # (n, size, size), from the evaluator; NaN if it gives none
+
+    @property
+    def moves(self) -> list[str]:
+        """The vertex that the search chooses in each position."""
+        return [vertices(self.ownership.shape[1])[index] for index in self.ranking.argmax(1)]
+
+
+class Forest:
+    """A game's life: `plant`, `step` until it is `idle`, `begin`, `step` likewise, and `play`."""
+
+    def __init__(self, size: int, settings: SearchSettings) -> None:
+        self.size, self.settings = size, settings
+        moves = size * size + 1
+        self.trees = Trees(
+            games=np.zeros(0, GAME),
+            entrants=np.zeros((0, moves), ENTRANT),
+            nodes=np.zeros((0, 1), NODE),
+            edges=np.zeros((0, 1, moves), EDGE),
+            ownership=np.zeros((0, 1, moves - 1), np.float32),
+        )
+        fields = tuple(getattr(settings, name) for name in SETTINGS.names or ())
+        self._compiled_settings = np.array([fields], SETTINGS)[0]
+        self._strengths = strengths_of(rollout_policy(settings.rollouts) if settings.mix else None)
+        self._workspace = np.empty(1, WORKSPACE)[0]
+
+    def plant(self, slot: int, position: Position, seed: int, game_number: int) -> None:
+        """Start a new tree. All that is random in it follows from the seed and the number."""
+        history = position.history
+        if len(history) >= MAX_HISTORY:
+            raise ValueError(f"a game of {MAX_HISTORY:,} moves is too long to search")
+        self.make_room(slots=slot + 1)
+        game = self.trees.games[slot]
+        game["board"], game["komi"] = position.board, position.komi
+        game["history"][: len(history)], game["hashes"] = history, len(history)
+        game["nodes"] = game["simulations"] = game["remaining"] = 0
+        start_stream(game["stream"], seed, game_number)
+
+    def begin(self, slots: np.ndarray, simulations: np.ndarray | int) -> None:
+        """Ask for this many more simulations of each game."""
+        counts = np.full(len(slots), simulations, np.int64)
+        self.make_room(nodes=int((self.trees.games["nodes"][slots] + counts).max(initial=0)) + 1)
+        simulation.begin(self.trees, slots, counts)
+
+    def idle(self, slots: np.ndarray) -> np.ndarray:
+        """(n,) of bool: the root has been evaluated, and no simulation is left to run."""
+        games = self.trees.games
+        return (games["nodes"][slots] > 0) & (games["remaining"][slots] == 0)
+
+    def step(self, slots: np.ndarray, evaluator: Evaluator) -> int:
+        """Evaluate one batch of these games' leaves, and return its size."""
+        gathered = simulation.gather(
+            self.trees, slots, self._compiled_settings, self._strengths, self._workspace
+        )
+        found, planes, legal = gathered
+        if not len(found):
+            return 0
+        komi = self.trees.games["komi"][found["slot"]]
+        inputs = Inputs(
+            planes.reshape(-1, self.size, self.size),
+            np.where(found["to_move"] == WHITE, komi, -komi).astype(np.float32),
+            (found["passes"] > 0).astype(np.float32),
+        )
+        leaves = Leaves(inputs, legal, komi, found["view"], partial(self._positions, found))
+        value, policy, ownership = evaluator(leaves)
+        if value is None and self.settings.mix < 1 and self.settings.simulations:
+            raise ValueError("the model has no value head: give it a value network, or use mix 1")
+        values = _checked("values", value, (len(found),), -1, default=0)
+        policies = _checked("policy", policy, legal.shape, 0, default=1)
+        simulation.absorb(self.trees, gathered, values, policies, float(self.settings.mix))
+        self.trees.ownership[found["slot"], found["node"]] = (
+            np.nan if ownership is None else ownership.reshape(planes.shape)
+        )
+        return len(found)
+
+    def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
+        """Play a legal move in each game. The subtree below it becomes the tree."""
+        simulation.advance(self.trees, slots, moves)
+
+    def results(self, slots: np.ndarray) -> SearchResult:
+        edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
+        visits, prior = edges["visits"], edges["prior"]
+        q = np.where(visits > 0, edges["total"] / np.maximum(visits, 1), np.nan)
+        if self.settings.uses_gumbel:
+            completed, logits = _improve_all(edges, own_values, float(self.settings.value_scale))
+            weights = np.exp(logits - logits.max(1, keepdims=True))
+            entrants = self.trees.entrants[slots]
+            finalists = entrants["tries"] == entrants["tries"].max(1, keepdims=True)
+            noisy = logits + entrants["noise"]
+            ranking = noisy + finalists * (1 + np.ptp(np.where(prior > 0, noisy, 0), 1)[:, None])
+        else:
+            completed = np.where(visits > 0, q, own_values[:, None])
+            weights = np.where(visits.any(1, keepdims=True), visits, prior)
+            ranking = np.where(prior > 0, visits + prior.astype(np.float64), -np.inf)
+        policy = weights / weights.sum(1, keepdims=True)
+        ownership = self.trees.ownership[slots, ROOT].reshape(-1, self.size, self.size)
+        value = (policy * completed).sum(1)
+        return SearchResult(value, policy, ranking, visits, q, prior, ownership)
+
+    def position(self, slot: int, node: int = ROOT) -> Position:
+        if node != ROOT:
+            record = self.trees.nodes[slot, node]
+            return self.position(slot, record["parent"]).play(int(record["move"]))
+        game = self.trees.games[slot]
+        return Position.from_board(game["board"], game["history"][: game["hashes"]], game["komi"])
+
+    def make_room(self, slots: int = 0, nodes: int = 0) -> None:
+        """Grow to hold at least this many games, and this many nodes in each."""
+        old_slots, old_nodes = self.trees.nodes.shape
+        if slots <= old_slots and nodes <= old_nodes:
+            return
+        slots, nodes = max(slots, old_slots), old_nodes if nodes <= old_nodes else nodes * 5 // 4
+        if slots * nodes * (self.size**2 + 1) * (EDGE.itemsize + 4) > MAX_TREE_BYTES:
+            raise ValueError(
+                f"the trees would take over {MAX_TREE_BYTES // 2**30} GB: "
+                "use fewer simulations, or fewer games at once"
+            )
+        self.trees = Trees(
+            *(_grown(array, slots) for array in self.trees[:2]),
+            *(_grown(array, slots, nodes) for array in self.trees[2:]),
+        )
+
+    def _positions(self, leaves: np.ndarray) -> list[Position]:
+        return [self.position(leaf["slot"], leaf["node"]) for leaf in leaves]
+
+
+def rollout_policy(name: str) -> RolloutPolicy | None:
+    """The policy that a `rollouts` setting names; None is the uniform one."""
+    if name == "uniform":
+        return None
+    return _shipped_rollout_policy() if name == "learned" else load_rollout_policy(name)
+
+
+_shipped_rollout_policy = cache(load_rollout_policy)
+
+
+def _grown(array: np.ndarray, *lengths: int) -> np.ndarray:
+    larger = np.zeros(lengths + array.shape[len(lengths) :], array.dtype)
+    larger[tuple(map(slice, array.shape))] = array
+    return larger
+
+
+def _checked(
+    name: str, answer: np.ndarray | None, shape: tuple[int, ...], lowest: int, default: int
+) -> np.ndarray:
+    """Compiled code checks nothing, so an evaluator's answer is checked here."""
+    if answer is None:
+        return np.full(shape, default, np.float32)
+    answer = np.ascontiguousarray(answer, np.float32)
+    if answer.shape != shape:
+        raise ValueError(f"the evaluator's {name} must have shape {shape}, not {answer.shape}")
+    if not lowest <= answer.min() <= answer.max() <= 1.001:
+        raise ValueError(f"the evaluator's {name} must be numbers from {lowest} to 1")
+    return answer
+
+
+@kernel
+def _improve_all(
+    edges: np.ndarray, values: np.ndarray, scale: float
+) -> tuple[np.ndarray, np.ndarray]:
+    q, logits = np.empty(edges.shape), np.empty(edges.shape)
+    for n in range(len(edges)):
+        q[n], logits[n] = improve(edges[n], values[n], scale)
+    return q, logits

@@ -1,0 +1,33 @@
+"""PUCT, AlphaGo's rule for which move a simulation follows: the highest Q + U."""
+
+import numpy as np
+
+from valuenet.go.compiled import kernel
+
+
+@kernel
+def puct_move(edges: np.ndarray, value: float, c_puct: float, first_play_penalty: float) -> int:
+    """Choose among a node's `edges` (moves,), given the node's own leaf `value`.
+
+    U = c_puct * P * sqrt(the node's visits) / (1 + N) is large for likely, little-tried moves.
+    A simulation that still waits for its value counts as a lost game. This *virtual loss* sends
+    the next simulation of the same batch down another path.
+    """
+    visits, waiting, total = 1, 0, value  # the node's own evaluation was its first visit
+    for move in range(len(edges)):
+        visits += edges[move].visits
+        waiting += edges[move].waiting
+        total += edges[move].total
+    untried_q = total / visits - first_play_penalty
+    exploration = c_puct * np.sqrt(visits + waiting)
+
+    best_move, best_score = len(edges) - 1, -np.inf
+    for move in range(len(edges)):
+        edge = edges[move]
+        tries = edge.visits + edge.waiting
+        score = untried_q + exploration * edge.prior
+        if tries > 0:
+            score = (edge.total - edge.waiting) / tries + exploration * edge.prior / (1 + tries)
+        if score > best_score and edge.prior > 0:
+            best_move, best_score = move, score
+    return best_move

@@ -1,0 +1,83 @@
+"""Tree search from positions, with each tree kept from one move to the next."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from torch import nn
+
+from valuenet.go.position import Position
+from valuenet.nets.model import Model
+from valuenet.search.evaluators import Evaluator, as_evaluator
+from valuenet.search.forest import Forest, SearchResult
+from valuenet.search.settings import SearchSettings
+from valuenet.search.simulation import MAX_HISTORY
+from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
+
+
+class Search:
+    def __init__(
+        self, evaluator: Model | nn.Module | Evaluator, settings: SearchSettings | None = None
+    ) -> None:
+        self.evaluator = as_evaluator(evaluator)
+        self.settings = settings or SearchSettings()
+        self.forest: Forest | None = None
+        self._roots: dict[int, Position] = {}  # by slot
+
+    def run(
+        self,
+        positions: Iterable[Position],
+        *,
+        slots: Sequence[int] | None = None,
+        seconds: float = math.inf,
+    ) -> SearchResult:
+        """Search positions of one board size together. None affects another's result.
+
+        slots:   a number for each position's game; by default 0, 1, 2... If a slot's last search
+                 reached the position, that part of its tree is kept and added to.
+        seconds: stop this soon, even with simulations left.
+        """
+        deadline = time.monotonic() + seconds
+        if isinstance(positions, Position):
+            raise TypeError("run takes a list of positions: use run([position])")
+        positions = list(positions)
+        if len({position.size for position in positions}) != 1:
+            raise ValueError("give at least one position, and all with the same board size")
+        chosen = np.array(range(len(positions)) if slots is None else slots, np.int64)
+        if len(set(chosen)) != len(positions) or len(chosen) != len(positions) or chosen.min() < 0:
+            raise ValueError("each position needs a slot of its own, numbered from 0")
+        if self.forest is None or self.forest.size != positions[0].size:
+            self.forest, self._roots = Forest(positions[0].size, self.settings), {}
+        forest = self.forest
+
+        forest.make_room(slots=int(chosen.max()) + 1)
+        for slot, position in zip(chosen.tolist(), positions, strict=True):
+            # Taking the root out means that an interrupted search leaves no half-made tree in use.
+            if not _follow(forest, slot, self._roots.pop(slot, None), position):
+                number = (int(position.board["hash"]) >> 2) + position.move_number
+                forest.plant(slot, position, self.settings.seed, number)
+        forest.step(chosen[~forest.idle(chosen)], self.evaluator)
+        forest.begin(chosen, self.settings.simulations)
+        while not forest.idle(chosen).all() and time.monotonic() < deadline:
+            forest.step(chosen, self.evaluator)
+        forest.trees.games["remaining"][chosen] = 0
+        self._roots.update(zip(chosen.tolist(), positions, strict=True))
+        return forest.results(chosen)
+
+
+def _follow(forest: Forest, slot: int, root: Position | None, target: Position) -> bool:
+    """Move a tree's root down to `target`, if the tree holds it."""
+    if root is None or len(target.history) >= MAX_HISTORY:
+        return False
+    for next_hash in target.history[len(root.history) :]:
+        children = forest.trees.edges["child"][slot, ROOT]
+        known = (children != NO_CHILD) & (forest.trees.nodes["state"][slot, children] == EXPANDED)
+        for move in np.flatnonzero(known).tolist():
+            if (after := root.play(move)).board["hash"] == next_hash:
+                forest.play(np.array([slot]), np.array([move]))
+                root = after
+                break
+        else:
+            return False
+    return root == target

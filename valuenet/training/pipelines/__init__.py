@@ -1,0 +1,1 @@
+"""Whole training recipes, each resumable from its folder."""

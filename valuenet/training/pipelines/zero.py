@@ -1,0 +1,157 @@
+"""The loop of AlphaGo Zero (Silver et al. 2017): one network plays itself, and learns from it.
+
+Search plays better than the network that guides it, so its choices and values are labels worth
+learning. The better network then makes a better search.
+"""
+
+import copy
+import time
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+
+from valuenet.go.position import check_size
+from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.inputs import place
+from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.network import Network
+from valuenet.search.match import play_match
+from valuenet.search.player import Player
+from valuenet.search.settings import SearchSettings
+from valuenet.training.batches import Batch, join_batches, random_batch
+from valuenet.training.dataset import Dataset
+from valuenet.training.learner import Learner
+from valuenet.training.losses import Tally, measure
+from valuenet.training.pipelines.presets import ZeroPlan, flatten
+from valuenet.training.pipelines.run import Run, usual_komi
+from valuenet.training.run_folder import RunFolder
+from valuenet.training.search_games import search_games, searched_dataset
+from valuenet.training.settings import Settings
+from valuenet.training.trainer import summary
+
+
+def run_zero(
+    plan: ZeroPlan,
+    run: Run,
+    *,
+    records: Dataset | None = None,
+    start_from: Model | None = None,
+    size: int | None = None,
+) -> Model:
+    """Run or resume the loop, and return its last network.
+
+    It starts from the model, or else from training on the records, or else from nothing.
+    """
+    if start_from and not isinstance(start_from.network, DualHeadNetwork):
+        raise ValueError(f"{start_from.name} is not a dual-head network")
+    size, komi = _board(plan, records, start_from, size)
+    recipe = {
+        "pipeline": "zero",
+        "board": size,
+        "records": records.digest() if records else None,
+        "origin": weights_digest(start_from.network) if start_from else None,
+        **flatten(plan),
+    }
+    run.claim(recipe)
+    spread = plan.selfplay.komi_spread
+    first = Model(
+        _first_network(plan, records, start_from, run), size, (komi - spread, komi + spread)
+    )
+    model = replace(first, network=copy.deepcopy(first.network), name="zero")
+
+    settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
+    learner = Learner(model.network, settings, run.device)
+    folder = RunFolder(run.folder, recipe)
+    progress = folder.resume(learner)
+    known, unseen = records.split() if records else (None, None)
+
+    def play(number: int) -> Dataset:
+        numbers = range(number * plan.games, (number + 1) * plan.games)
+        games = search_games(model, numbers, plan.selfplay, komi=komi, seed=run.seed)
+        return searched_dataset(run.counting(games, plan.games, "game"))
+
+    for number in range(len(progress.history), plan.rounds):
+        started, tally = time.perf_counter(), Tally()
+        newest = run.shard(number, partial(play, number))
+        older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
+        training, validation = Dataset.join([*older, newest]).split()
+        steps = range(progress.step, progress.step + plan.training.steps)
+        for step in run.counting(steps, len(steps), "step"):
+            random = np.random.default_rng([run.seed, settings.seed, step])
+            batch = _mixed_batch(training, known, plan.record_share, settings, random)
+            tally.add(learner.step(batch, step))
+
+        row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
+        row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
+        for label, data in (("validation", validation), ("records", unseen)):
+            if data:
+                figures = measure(
+                    model.network, data.sample(settings.validation_positions), settings
+                )
+                row |= {f"{label}_{name}": mean for name, mean in figures.items()}
+        progress.add(row)
+        won = _win_rate(model, first, plan.test_games, komi, seed=number)
+        row |= {"win_rate_against_first": won, "test_games": plan.test_games}
+        row["seconds"] = time.perf_counter() - started
+        folder.save_checkpoint(learner, progress)
+        folder.publish(model, progress.history)
+        figures_so_far = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
+        against = f"won {won:.0%} of {plan.test_games} against the first"
+        run.say(f"Round {number + 1} of {plan.rounds}: {figures_so_far}; {against}")
+    folder.publish(model, progress.history)
+    return model
+
+
+def _board(
+    plan: ZeroPlan, records: Dataset | None, model: Model | None, size: int | None
+) -> tuple[int, float]:
+    """The size and the usual komi of the games."""
+    if records:
+        return records.size, usual_komi(records)
+    if model:
+        return check_size(size or model.board_size), model.usual_komi
+    size = check_size(size or plan.size)
+    return size, 7.5 if size == 19 else 7.0
+
+
+def _first_network(
+    plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run
+) -> Network:
+    build = partial(DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks)
+    if records and not model:
+        run.say("First the network learns from the records")
+        settings = replace(plan.first, seed=plan.first.seed + run.seed)
+        model = run.train("first", build, records, settings)
+    with torch.random.fork_rng([]):
+        torch.manual_seed(run.seed)
+        network = copy.deepcopy(model.network) if model else build()
+    return place(network, run.device)
+
+
+def _mixed_batch(
+    played: Dataset,
+    records: Dataset | None,
+    record_share: float,
+    settings: Settings,
+    random: np.random.Generator,
+) -> Batch:
+    """Records keep the network in touch with stronger play than its own."""
+    from_records = round(record_share * settings.batch_size) if records else 0
+    sources = ((played, settings.batch_size - from_records), (records, from_records))
+    batches = [
+        random_batch(data, random.choice(data.examples, count), settings, random)
+        for data, count in sources
+        if data and count
+    ]
+    if not batches:
+        raise ValueError("the games gave no position to train on: play more of them in a round")
+    return join_batches(batches)
+
+
+def _win_rate(model: Model, other: Model, games: int, komi: float, seed: int) -> float:
+    settings = SearchSettings(simulations=0)
+    ours, theirs = Player(model, settings), Player(other, settings)
+    match = play_match(ours, theirs, games, size=model.board_size, komi=komi, seed=seed)
+    return float(np.mean([game.points for game in match]))

@@ -1,0 +1,134 @@
+"""REINFORCE: a policy network plays its earlier versions, and repeats what it did when it won."""
+
+import copy
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from tqdm.auto import tqdm
+
+from valuenet.go.board import BLACK, WHITE
+from valuenet.go.game import Game
+from valuenet.go.planes import SENSIBLE
+from valuenet.go.position import Position
+from valuenet.go.replay import KIND, mover_of
+from valuenet.nets.alphago import NEVER
+from valuenet.nets.inputs import run
+from valuenet.nets.model import Model, load_model, weights_digest
+from valuenet.nets.network import Network
+from valuenet.search.evaluators import NetworkEvaluator
+from valuenet.search.settings import check_numbers
+from valuenet.training.batches import Batch, random_batch
+from valuenet.training.dataset import Dataset, game_key
+from valuenet.training.learner import Learner
+from valuenet.training.run_folder import RunFolder
+from valuenet.training.sampled_games import sampled_games
+from valuenet.training.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReinforceSettings:
+    steps: int = 300  # each plays a batch of games and takes one gradient step. AlphaGo: 10,000
+    games: int = 64  # in a step. AlphaGo: 128
+    positions: int = 1536  # drawn from the learner's moves in those games
+    learning_rate: float = 0.0004
+    new_opponent_every: int = 30  # steps. AlphaGo: 500
+    save_every: int = 10  # steps; each checkpoint also plays `games` against the first version
+
+    def __post_init__(self) -> None:
+        check_numbers(self, counts=set(vars(self)) - {"learning_rate"})
+
+
+def reinforce(
+    first: Model,
+    settings: ReinforceSettings,
+    komi: float,
+    folder: Path,
+    device: torch.device,
+    seed: int = 0,
+    progress_bar: bool = True,
+) -> Model:
+    """Improve a copy of `first`. The same call resumes from the folder."""
+    model = replace(first, network=copy.deepcopy(first.network))
+    rates = Settings(steps=settings.steps, learning_rate=settings.learning_rate, weight_decay=0)
+    learner = Learner(model.network, rates, device)
+    recipe = {"origin": weights_digest(first.network), "komi": komi, "seed": seed}
+    run_folder = RunFolder(folder, recipe | asdict(settings))
+    progress, start = run_folder.resume(learner), Position(first.board_size, komi)
+
+    def version(number: int) -> Path:
+        return folder / "opponents" / f"{number:04}.safetensors"
+
+    started, results = time.perf_counter(), []
+    steps = range(progress.step, settings.steps)
+    bar = tqdm(steps, total=steps.stop, initial=steps.start, unit="step", disable=not progress_bar)
+    for step in bar:
+        newest, age = divmod(step, settings.new_opponent_every)
+        if age == 0:
+            model.save(version(newest))
+        random = np.random.default_rng([seed, step])
+        opponent = load_model(version(int(random.integers(newest + 1))), device)
+        games = _play(model, opponent, settings.games, start, int(random.integers(2**62)))
+        results.append(_win_rate(games))
+        batch, advantages = _learners_moves(games, settings.positions, random)
+        learner.descend(reinforce_loss(model.network.train(), batch, advantages), step)
+
+        if (step + 1) % settings.save_every == 0 or step + 1 == settings.steps:
+            test = _play(model, first, settings.games, start, int(random.integers(2**62)))
+            row = {"step": step + 1.0, "win_rate_against_pool": float(np.mean(results))}
+            row |= {"win_rate_against_first": _win_rate(test), "test_games": len(test)}
+            progress.add(row | {"seconds": time.perf_counter() - started})
+            run_folder.save_checkpoint(learner, progress)
+            run_folder.publish(model, progress.history)
+            bar.set_postfix_str(f"won {_win_rate(test):.0%} of {len(test)} against the first")
+            started, results = time.perf_counter(), []
+    run_folder.publish(model, progress.history)
+    return model
+
+
+def reinforce_loss(network: Network, batch: Batch, advantages: np.ndarray) -> Tensor:
+    """Lowering it makes each move likelier if its advantage (n,) is positive, and else rarer."""
+    logits = run(network, batch.inputs).policy
+    assert logits is not None
+    sensible = (batch.inputs.planes.reshape(len(logits), -1) >> SENSIBLE & 1) == 1
+    sensible, moves, weights = (
+        torch.from_numpy(array).to(logits.device)
+        for array in (sensible, batch.targets.move, advantages.astype(np.float32))
+    )
+    surprise = torch.nn.functional.cross_entropy(
+        logits[:, :-1].where(sensible, NEVER), moves, reduction="none"
+    )
+    return (weights * surprise).mean()
+
+
+def _play(
+    learner: Model, opponent: Model, count: int, start: Position, seed: int
+) -> list[tuple[Game, int]]:
+    """Games in order, each with the learner's colour: Black in the even ones."""
+    policies = (NetworkEvaluator(learner), NetworkEvaluator(opponent))
+    games = dict(
+        sampled_games(policies, lambda n, turn: (n + turn) % 2, range(count), start, seed, count)
+    )
+    return [(games[number], WHITE if number % 2 else BLACK) for number in range(count)]
+
+
+def _win_rate(games: list[tuple[Game, int]]) -> float:
+    results = [np.sign(game.margin or 0) * (1 if colour == BLACK else -1) for game, colour in games]
+    return float(np.mean(results) + 1) / 2
+
+
+def _learners_moves(
+    games: list[tuple[Game, int]], count: int, random: np.random.Generator
+) -> tuple[Batch, np.ndarray]:
+    """Some of them, and each one's result less the mean result, which is only noise to learn."""
+    data = Dataset.from_games(game for game, _ in games)
+    by_key = {game_key(game): colour for game, colour in reversed(games)}
+    colours = np.array([by_key[key] for key in data.keys.tolist()])[data.games_of(data.examples)]
+    actions = data.actions[data.examples]
+    data = data.select((mover_of(actions) == colours) & (actions % KIND != data.size**2))
+    examples = random.permutation(data.examples)[:count]
+    batch = random_batch(data, examples, Settings(), random)
+    return batch, batch.targets.value - batch.targets.value.mean()

@@ -1,0 +1,83 @@
+"""AlphaGo's games without search: every move is drawn from a policy network."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.game import Game
+from valuenet.go.position import Position
+from valuenet.search.evaluators import Evaluator
+from valuenet.search.settings import SearchSettings
+from valuenet.training.dataset import Dataset, game_key
+from valuenet.training.tables import GAMES_AT_ONCE, Tables
+
+UNIFORM = -1  # in place of a policy's number: any legal point, all equally likely
+LATEST_RANDOM_MOVE = 450 / 361  # the paper's, as a share of the board's points
+
+
+class ValueGame(NamedTuple):
+    number: int
+    game: Game
+    random_move: int  # U, counted from 1
+
+
+def sampled_games(
+    policies: Sequence[Evaluator],
+    whose_turn: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    numbers: Iterable[int],
+    start: Position,
+    seed: int,
+    at_once: int = GAMES_AT_ONCE,
+) -> Iterator[tuple[int, Game]]:
+    """Yield each game's number and record as it ends. A side passes only if it has no other move.
+
+    `whose_turn(numbers, moves_played)`, both (n,), gives the place in `policies` of each mover.
+    """
+    tables = Tables(numbers, lambda _: start, SearchSettings(simulations=0, seed=seed), at_once)
+    while len(tables.seat_games()) + len(slots := tables.playing):
+        movers = whose_turn(tables.numbers[slots], tables.turn[slots])
+        for place, policy in enumerate(policies):
+            tables.forest.step(slots[np.maximum(movers, 0) == place], policy)
+        tables.forest.begin(slots, 0)
+        roots = tables.roots(slots)
+        weights = np.where((movers == UNIFORM)[:, None], roots["legal"], roots["prior"])
+        weights[:, -1] = ~weights[:, :-1].any(1)
+        moves = tables.draw(slots, weights, np.ones(len(slots)))
+        for slot, game in tables.play(slots, moves, "valuenet"):
+            yield int(tables.numbers[slot]), game
+
+
+def value_games(
+    supervised: Evaluator,
+    reinforced: Evaluator,
+    numbers: range,
+    start: Position,
+    seed: int = 0,
+    at_once: int = GAMES_AT_ONCE,
+) -> Iterator[ValueGame]:
+    """The paper's games for the value network, each with one random move, number U.
+
+    Moves 1 to U - 1 are the supervised policy's and move U is uniform, for variety. The rest are
+    the reinforced policy's, so the result is a fair sample of its value after move U.
+    """
+    latest = round(LATEST_RANDOM_MOVE * start.size**2)
+    random_move = np.array([np.random.default_rng([seed, n]).integers(latest) + 1 for n in numbers])
+
+    def whose_turn(games: np.ndarray, played: np.ndarray) -> np.ndarray:
+        stage = np.sign(played + 1 - random_move[games - numbers.start])
+        return np.array([0, UNIFORM, 1])[stage + 1]
+
+    policies = (supervised, reinforced)
+    for number, game in sampled_games(policies, whose_turn, numbers, start, seed, at_once):
+        yield ValueGame(number, game, int(random_move[number - numbers.start]))
+
+
+def one_position_each(games: Iterable[ValueGame]) -> Dataset:
+    """The position after each game's random move. A game that ended by then gives none."""
+    games = sorted(games, key=lambda entry: entry.number)
+    data = Dataset.from_games(game for _, game, _ in games)
+    by_key = {game_key(game): random_move for _, game, random_move in reversed(games)}
+    offsets = data.starts[:-1] + [by_key[key] for key in data.keys.tolist()]
+    return replace(data, examples=offsets[offsets < data.starts[1:]])

@@ -8,31 +8,17 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import pyspiel
 import torch
 from torch.nn import functional as F
 
 import valuenet as vn
+from timing import race, report
 from valuenet.go.planes import PLANES
 from valuenet.go.records import BUNDLED_GAMES
 from valuenet.training.batches import training_batches
-
-ROUNDS = 3  # the two sides take turns, and each keeps its best round
-
-
-def race(ours: Callable[[], int], theirs: Callable[[], int]) -> tuple[float, float]:
-    """Each function does some work and says how much. Returns their rates per CPU second."""
-
-    def rate(work: Callable[[], int]) -> float:
-        started = time.process_time()
-        return work() / (time.process_time() - started)
-
-    best = np.max([(rate(ours), rate(theirs)) for _ in range(ROUNDS)], axis=0)
-    return best[0], best[1]
 
 
 def our_rollouts(size: int, count: int) -> int:
@@ -80,11 +66,6 @@ def one_epoch_of_batches(data: vn.Dataset) -> float:
     while made < len(data):
         made += len(next(batches).targets.move)
     return made / (time.process_time() - started)
-
-
-def report(name: str, figures: str, met: bool) -> bool:
-    print(f"{'met   ' if met else 'MISSED'} {name}: {figures}", flush=True)
-    return met
 
 
 def main(records: str) -> bool:

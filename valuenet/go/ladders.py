@@ -30,6 +30,7 @@ WON = -1
 READER = np.dtype(
     [
         ("boards", BOARD, MAX_DEPTH),
+        ("board_at", np.int64, MAX_DEPTH),  # which of them each depth plays on
         ("options", np.int64, (MAX_DEPTH, MAX_OPTIONS)),  # the moves worth trying at each depth
         ("untried", np.int64, MAX_DEPTH),  # how many are left, or WON for the side to move
     ],
@@ -43,8 +44,8 @@ def is_caught_after(board: Board, move: int, prey: int, reader: Reader) -> bool:
     """After the mover plays `move`, is the chain on cell `prey` lost in a ladder?"""
     reader.boards[0] = board
     play(reader.boards[0], move)
-    prey_colour = board.colour[prey]
-    depth = 0
+    hunter_replies = board.colour[prey] == board.to_move
+    depth = reader.board_at[0] = 0
     reader.untried[0] = _list_options(reader.boards[0], prey, reader.options[0])
 
     for _ in range(MAX_STEPS):
@@ -53,15 +54,19 @@ def is_caught_after(board: Board, move: int, prey: int, reader: Reader) -> bool:
                 break
             reader.untried[depth] -= 1
             option = reader.options[depth, reader.untried[depth]]
-            reader.boards[depth + 1] = reader.boards[depth]
+            at = reader.board_at[depth]
+            if reader.untried[depth] > 0:  # else nothing comes back here, and the copy is saved
+                reader.boards[at + 1] = reader.boards[at]
+                at += 1
             depth += 1
-            play(reader.boards[depth], option)
-            reader.untried[depth] = _list_options(reader.boards[depth], prey, reader.options[depth])
+            reader.board_at[depth] = at
+            play(reader.boards[at], option)
+            reader.untried[depth] = _list_options(reader.boards[at], prey, reader.options[depth])
             continue
 
         mover_wins = reader.untried[depth] == WON
         if depth == 0:
-            return mover_wins != (reader.boards[0].to_move == prey_colour)
+            return mover_wins == hunter_replies
         depth -= 1
         if not mover_wins:  # so the move that led here wins
             reader.untried[depth] = WON

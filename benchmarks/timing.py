@@ -1,0 +1,26 @@
+"""How the benchmarks compare two rates, and report a target."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+ROUNDS = 3  # the two sides take turns, and each keeps its best round
+
+
+def race(
+    ours: Callable[[], int], theirs: Callable[[], int], rounds: int = ROUNDS
+) -> tuple[float, float]:
+    """Each function does some work and says how much. Returns their rates per CPU second."""
+
+    def rate(work: Callable[[], int]) -> float:
+        started = time.process_time()
+        return work() / (time.process_time() - started)
+
+    best = np.max([(rate(ours), rate(theirs)) for _ in range(rounds)], axis=0)
+    return best[0], best[1]
+
+
+def report(name: str, figures: str, met: bool) -> bool:
+    print(f"{'met   ' if met else 'MISSED'} {name}: {figures}", flush=True)
+    return met

@@ -138,7 +138,7 @@ def test_the_clock_limits_a_search():
 
     evaluated = []
     engine = Engine(vn.Player(counting, vn.SearchSettings(simulations=20)), 9, 7, lambda *_: None)
-    assert leaves_for("time_settings 0 1 0") == 21  # no limit
+    assert leaves_for("time_settings 0 1 0", "time_left b 0 0") == 21  # no limit
     assert leaves_for("time_settings 600 0 0", "time_left b 0 0") <= 1
     assert leaves_for("time_settings 60000 0 0", "time_left w 0 0") == 20  # the root is known
 

@@ -70,6 +70,16 @@ def test_alphago_resumes_to_the_same_weights(alphago, small_data, tmp_path, monk
     assert len(calls) == 64 + 2  # the step that was stopped, and the one since the checkpoint
 
 
+def test_a_stage_that_failed_can_be_run_again_with_other_settings(alphago, small_data, tmp_path):
+    folder = shutil.copytree(alphago[0], tmp_path / "run", ignore=shutil.ignore_patterns("value"))
+    with pytest.raises(FloatingPointError, match="lower the learning rate"):
+        run_alphago(
+            with_change(ALPHAGO["smoke"], "value.learning_rate=1e30"), run_in(folder), small_data
+        )
+    value = run_alphago(replace(ALPHAGO["smoke"], games_at_once=7), run_in(folder), small_data)
+    assert weights_digest(value.network) == weights_digest(alphago[1].network)
+
+
 def test_the_value_network_starts_with_the_policys_features(alphago):
     policy = vn.load_model(alphago[0] / "reinforced", "cpu")
     planes = torch.from_numpy(vn.feature_planes(vn.Position(5, 0.5)))[None]
@@ -140,6 +150,8 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
         ("zero --set rounds=1.5", "rounds cannot be '1.5'"),
         ("zero --set rounds=0", "at least 1"),
         ("zero --set record_share=2", "from 0 to 1"),
+        ("zero --start-from go9 --set filters=8", "has no effect"),
+        ("alphago --set value.komi_spread=3", "reads komi"),
         ("alphago --start-from go9", "for the zero pipeline"),
         ("zero games.sgf --start-from nothing", "takes no records"),
         ("zero missing.sgf", "missing.sgf"),

@@ -5,21 +5,40 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, drawn, marked, owned
-from valuenet.go.endgame import dead_stones, has_points_to_gain, is_settled, seki_stones
+from valuenet.go.endgame import agreed_score, dead_stones, has_points_to_gain, is_settled
+from valuenet.go.seki import seki_stones
 
 WALLS = ". . X O .\n" * 5  # Black has 15 points and White 10
 WITH_DEAD_STONE = ". . X O .\n" * 2 + "O . X O .\n" + ". . X O .\n" * 2  # as it stands, 5 and 11
 OWNERSHIP = owned("X X X O O\n" * 5)
 
-# Black's inner chain and White's share their last two liberties.
+# White's three stones and Black's six share their last two liberties.
 SEKI = """
-    . O O . X O .
-    X X X X X O O
-    O O O O O O .
-    . . . . . . .
-    . . . . . . .
-    . . . . . . .
-    . . . . . . .
+    . O O O . X O . .
+    X X X X X X O . .
+    O O O O O O O . .
+    O O O O O O O O O
+    X X X X X X X X X
+    . . . . . . . . .
+    . X . . X . . X .
+    . . . . . . . . .
+    . . . . . . . . .
+"""
+# Here White can give up four stones in a square, which leaves Black one eye.
+NOT_SEKI = """
+    O O . X O
+    O . X X O
+    X X X O O
+    O O O O .
+    . . . . .
+"""
+# D3 is a self-atari for both, but only until they connect.
+DAME = """
+    . . X X X
+    . X . X O
+    . X X . O
+    X X O O .
+    X O O . O
 """
 
 
@@ -50,8 +69,22 @@ def test_doubt_or_an_open_border_is_not_settled():
 
 
 def test_seki():
-    assert marked(seki_stones(drawn(SEKI))) == {"B7", "C7", "E7", "A6", "B6", "C6", "D6", "E6"}
-    assert not seki_stones(drawn(WALLS)).any()
+    in_seki = {"B9", "C9", "D9", "F9", *(f"{column}8" for column in "ABCDEF")}
+    assert marked(seki_stones(drawn(SEKI))) == in_seki
+    assert not any(seki_stones(drawn(board)).any() for board in (WALLS, NOT_SEKI, DAME))
+
+
+@pytest.mark.parametrize("has_ownership_head", [True, False])
+def test_a_seki_is_neither_counted_as_a_kill_nor_thrown_away(go9, has_ownership_head):
+    judge, position = player(go9 if has_ownership_head else constant()), drawn(SEKI, komi=7)
+    assert agreed_score(position, judge.ownership(position)) == position.score() == 18
+    winning = drawn(SEKI, komi=25.5).play("pass")
+    assert vn.Player(constant(), vn.SearchSettings(simulations=200)).move(winning) == "pass"
+
+
+def test_a_gap_in_a_wall_does_not_cost_the_territory():
+    position = drawn(WALLS.replace("X", ".", 1))
+    assert position.score() == -6 and agreed_score(position, OWNERSHIP) == 4  # C5 touches White
 
 
 @pytest.mark.parametrize(("colour", "komi"), [(vn.BLACK, 0.5), (vn.WHITE, 5.5)])
@@ -66,9 +99,9 @@ def test_a_player_does_not_pass_while_dead_stones_would_lose_it_the_count(owners
     assert player(eager_to_pass(0.9, ownership)).move(position) not in ("pass", "resign")
 
 
-def test_nor_does_it_pass_to_win_with_its_own_dead_stones():
+def test_its_own_dead_stones_do_not_keep_a_lost_game_going():
     position = drawn(WITH_DEAD_STONE, vn.BLACK, komi=0.5).play("pass")
-    assert player(eager_to_pass(0.0, OWNERSHIP)).move(position) not in ("pass", "resign")
+    assert player(eager_to_pass(0.0, OWNERSHIP)).move(position) == "resign"
 
 
 def test_a_hopeless_game_is_resigned_if_that_is_allowed():

@@ -168,10 +168,14 @@ def test_the_selfplay_command_writes_games_or_a_dataset(valuenet, tmp_path):
         ("--out games.txt", "must end in"),
         ("--komi-spread 9", "trained for komi 0 to 14, not -2"),
         ("--out taken.sgf", "exists already"),
+        ("--out=~/taken.sgf", "exists already"),
+        ("--out many.sgf --games 50000", "use a .zip"),
+        (f"--seed {10**20}", "seed must be at most"),
         ("--simulations -1", "at least 0"),
     ],
 )
-def test_selfplay_refuses_before_it_plays(valuenet, tmp_path, options, message):
+def test_selfplay_refuses_before_it_plays(valuenet, tmp_path, monkeypatch, options, message):
+    monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "taken.sgf").write_text("mine")
     assert message in valuenet(f"selfplay {options}")[0]
     assert (tmp_path / "taken.sgf").read_text() == "mine"

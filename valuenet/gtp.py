@@ -13,10 +13,11 @@ import numpy as np
 from valuenet import __version__
 from valuenet.go.board import BLACK, EMPTY, WHITE, opponent
 from valuenet.go.coordinates import from_vertex, to_vertex
-from valuenet.go.endgame import seki_stones, without_stones
+from valuenet.go.endgame import agreed_score, dead_stones, without_stones
 from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.handicap import fixed_handicap, most_fixed_stones
 from valuenet.go.position import IllegalMove, Position, check_size
+from valuenet.go.seki import seki_stones
 from valuenet.search.clock import Clock
 from valuenet.search.player import RESIGN, Player
 
@@ -33,9 +34,18 @@ class Engine:
         self.player, self.check = player, check
         self.game = Game(size, komi, ())
         self.own_komi = komi
-        self.full_clock = Clock()
+        self.full_clock: Clock | None = None
         self.has_quit = False
         self.gtp_clear_board()
+
+    def warm_up(self) -> None:
+        """Compile all that a game needs before any clock is running, in a short game of its own."""
+        search = self.player.search
+        player = Player(search.evaluator, replace(search.settings, simulations=2))
+        engine = Engine(player, self.game.size, self.own_komi, self.check)
+        for line in ("genmove b", "genmove w", "final_status_list seki"):
+            engine.reply(line)
+        without_stones(engine.game.position(), engine.game.position().stones != EMPTY)
 
     def serve(self, lines: Iterable[str], output: TextIO) -> None:
         for line in lines:
@@ -153,17 +163,18 @@ class Engine:
     def gtp_time_left(self, colour: str, seconds: str, stones: str) -> None:
         left, clock = (_number(seconds), _count(stones)), self.clocks[_colour(colour)]
         clock.seconds_left, clock.stones_left = left
-        if not clock.period_stones:
+        if self.full_clock is None:
             clock.period = 0  # there is a limit after all
 
     def gtp_final_score(self) -> str:
-        return counted_result(without_stones(self.game.position(), self._dead_stones()).score())
+        return counted_result(agreed_score(self.game.position(), self._ownership()))
 
     def gtp_final_status_list(self, status: str) -> str:
         """A line for each chain."""
         if status not in ("alive", "dead", "seki"):
             raise ValueError(SYNTAX_ERROR)
-        position, dead = self.game.position(), self._dead_stones()
+        position = self.game.position()
+        dead = dead_stones(position, self._ownership())
         seki = seki_stones(without_stones(position, dead))
         listed = {"dead": dead, "seki": seki, "alive": (position.stones != EMPTY) & ~dead & ~seki}
         chains = position.chains
@@ -178,12 +189,12 @@ class Engine:
     def _position(self, to_move: int) -> Position:
         return replace(self.game, turns=(*self.game.turns[:-1], to_move)).position()
 
-    def _dead_stones(self) -> np.ndarray:
+    def _ownership(self) -> np.ndarray:
         """Life and death do not depend on komi, so they are judged at one that the model knows."""
-        return self.player.dead_stones(replace(self.game, komi=self.own_komi).position())
+        return self.player.ownership(replace(self.game, komi=self.own_komi).position())
 
     def _reset_clocks(self) -> None:
-        self.clocks = {BLACK: replace(self.full_clock), WHITE: replace(self.full_clock)}
+        self.clocks = {colour: replace(self.full_clock or Clock()) for colour in (BLACK, WHITE)}
 
     def _vertex(self, text: str, off_the_board: str) -> str:
         if not re.fullmatch(r"(?i)[a-hj-z][0-9]{1,2}|pass", text):

@@ -10,6 +10,9 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from valuenet.training.dataset import Dataset
 
+GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
+
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
 ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
 Records = Annotated[
@@ -25,7 +28,7 @@ def read_dataset(records: Path | None, size: int | None, most: int = 0) -> "Data
     from valuenet.go.records import BUNDLED_GAMES, read_games
     from valuenet.training.dataset import Dataset
 
-    if records and records.suffix == ".safetensors":
+    if records and records.suffix.lower() == ".safetensors":
         data = Dataset.load(records)
         if size not in (None, data.size):
             raise ValueError(f"{records}: its games are {data.size}x{data.size}")
@@ -40,9 +43,19 @@ def read_dataset(records: Path | None, size: int | None, most: int = 0) -> "Data
     return data
 
 
-def check_new_file(path: Path) -> None:
+def new_games_file(path: Path, games: int, size: int, *other_endings: str) -> Path:
     """Before hours of play, make sure that the games can be saved and will replace nothing."""
+    from valuenet.go.records import MAX_FILE_BYTES
+    from valuenet.go.rollouts import MOVES_PER_POINT
+
+    path, endings = path.expanduser(), GAME_FILES + other_endings
+    if not path.name.lower().endswith(endings):
+        raise ValueError(f"{path}: the name must end in one of {', '.join(endings)}")
+    most = MAX_FILE_BYTES // (SGF_HEADER_BYTES + SGF_MOVE_BYTES * MOVES_PER_POINT * size**2)
+    if path.suffix.lower() == ".sgf" and games > most:
+        raise ValueError(f"{path}: one .sgf file is sure to hold only {most:,} games: use a .zip")
     if path.exists():
         raise ValueError(f"{path} exists already: choose another name, or remove it")
     path.parent.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=path.parent).close()
+    return path

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, ModelName, Records, check_new_file, read_dataset
+from valuenet.cli.common import Device, ModelName, Records, new_games_file, read_dataset
 
 Pipeline = StrEnum("Pipeline", "alphago zero")
 Preset = StrEnum("Preset", "smoke cpu colab paper")
 NOTHING = "nothing"
-GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".safetensors")
-MOST_GAMES_IN_ONE_SGF = 4000
+DATASET = ".safetensors"
+FOR_A_NEW_NETWORK = ("filters=", "blocks=")
 
 
 def pipeline(
@@ -53,6 +53,10 @@ def pipeline(
         return
     if start_from and name != Pipeline.zero:
         raise ValueError("--start-from is for the zero pipeline")
+    unused = ("first.",) if start_from == NOTHING else ("first.", *FOR_A_NEW_NETWORK)
+    for change in changes or ():
+        if start_from and change.startswith(unused):
+            raise ValueError(f"{change} has no effect with --start-from {start_from}")
     if start_from == NOTHING and records:
         raise ValueError("a run from nothing takes no records")
 
@@ -90,6 +94,7 @@ def selfplay(
     komi_spread: Annotated[
         int, Option(help="Play half the games at a komi up to this far away.")
     ] = 0,
+    at_once: Annotated[int, Option(min=1, help="Games at a time.")] = 256,
     seed: Annotated[int, Option(min=0, help="Another seed gives other games.")] = 0,
     device: Device = "auto",
 ) -> None:
@@ -103,13 +108,11 @@ def selfplay(
     from valuenet.training.sampled_games import one_position_each, value_games
     from valuenet.training.search_games import SelfPlaySettings, search_games, searched_dataset
 
-    if not out.name.lower().endswith(GAME_FILES):
-        raise ValueError(f"{out}: the name must end in one of {', '.join(GAME_FILES)}")
-    if out.suffix.lower() == ".sgf" and games > MOST_GAMES_IN_ONE_SGF:
-        raise ValueError(f"one .sgf file takes {MOST_GAMES_IN_ONE_SGF:,} games: use a .tar.xz")
     if supervised and komi_spread:
         raise ValueError("--komi-spread does not go with --supervised")
-    settings = SelfPlaySettings(simulations=simulations, komi_spread=komi_spread)
+    settings = SelfPlaySettings(
+        simulations=simulations, komi_spread=komi_spread, games_at_once=at_once
+    )
     models = [load_model(name, device) for name in (supervised, model) if name]
     start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
     for each in models:
@@ -119,12 +122,12 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and models[0].network.architecture == "policy":
         raise ValueError(f"{model} has no value head, so it can only play with --supervised")
-    check_new_file(out)
+    out = new_games_file(out, games, start.size, DATASET)
 
     playing: Iterator[Any]
     if supervised:
         opener, finisher = map(NetworkEvaluator, models)
-        playing = value_games(opener, finisher, range(games), start, seed)
+        playing = value_games(opener, finisher, range(games), start, seed, at_once)
     else:
         playing = search_games(models[0], range(games), settings, komi=start.komi, seed=seed)
     finished: list[Any] = []
@@ -132,7 +135,7 @@ def selfplay(
         for game in tqdm(playing, total=games, unit="game", leave=False):
             finished.append(game)
     finally:  # a run that is cut short still saves what it has
-        if finished and out.suffix == ".safetensors":
+        if finished and out.suffix.lower() == DATASET:
             data = (one_position_each if supervised else searched_dataset)(finished)
             data.save(out)
             print(f"Saved {data} in {out}")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, ModelName, check_new_file
+from valuenet.cli.common import Device, ModelName, new_games_file
 from valuenet.search.settings import SearchSettings
 
 if TYPE_CHECKING:
@@ -52,16 +52,13 @@ def gtp(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with redirect_stdout(sys.stderr):
-        from valuenet.go.position import Position
         from valuenet.gtp import Engine
 
         player, evaluator = _our_player(context.params)
         first = evaluator.models[0]
-        # The first move compiles the search. Do that before any clock is running.
-        player.move(Position(first.board_size, first.usual_komi), seconds=0)
-        Engine(player, first.board_size, first.usual_komi, evaluator.check).serve(
-            sys.stdin, replies
-        )
+        engine = Engine(player, first.board_size, first.usual_komi, evaluator.check)
+        engine.warm_up()
+        engine.serve(sys.stdin, replies)
 
 
 def match(
@@ -89,8 +86,6 @@ def match(
     from valuenet.go.records import write_games
     from valuenet.search.match import play_match
 
-    if out:
-        check_new_file(out)
     with ExitStack() as programs:
         (one, ones), (other, others) = (_contestant(text, programs) for text in (first, second))
         models = [model for judge in (ones, others) if judge for model in judge.models]
@@ -98,6 +93,7 @@ def match(
         komi = (models[0].usual_komi if models else 7) if komi is None else komi
         for model in models:
             model.check(size, komi)
+        out = out and new_games_file(out, games, size)
         options: dict[str, Any] = {"size": size, "komi": komi, "opening_moves": opening_moves}
         at_once = at_once or (32 if ones and others else 1)
         playing = play_match(one, other, games, at_once=at_once, seed=seed, **options)

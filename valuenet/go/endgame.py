@@ -9,17 +9,19 @@ import numpy as np
 from valuenet.go.board import BLACK, EMPTY, WHITE, Board, cell_at, set_up
 from valuenet.go.compiled import kernel
 from valuenet.go.position import Position
-from valuenet.go.rules import is_playable, owners, self_atari_size
+from valuenet.go.rules import is_safe, owners
+from valuenet.go.seki import seki_stones
 
 SURE = 0.6  # ownership beyond this, 80%, is not in doubt
 
 
 def dead_stones(position: Position, ownership: np.ndarray) -> np.ndarray:
-    """(size, size) of bool: the chains that, on average, stand on the other side's points."""
+    """(size, size) of bool: chains that, on average, stand on the other side's points, bar seki."""
     stones, heads = position.stones, position.chains
     support = np.where(stones == position.to_move, ownership, -ownership)
     of_chain = np.bincount(heads.ravel(), support.ravel())
-    return (stones != EMPTY) & (of_chain[heads] < 0)
+    dead = (stones != EMPTY) & (of_chain[heads] < 0)
+    return dead & ~seki_stones(position) if dead.any() else dead
 
 
 def without_stones(position: Position, removed: np.ndarray) -> Position:
@@ -38,16 +40,15 @@ def is_settled(position: Position, ownership: np.ndarray) -> bool:
     return bool(is_sure) and not has_points_to_gain(cleared.board, ownership)
 
 
-def seki_stones(position: Position) -> np.ndarray:
-    """(size, size) of bool: the chains beside a point where neither side can safely play."""
-    shared = (position.area() == 0) & (position.stones == EMPTY)
-    for colour in (BLACK, WHITE):
-        board = position.with_turn(colour).board
-        for row, column in np.argwhere(shared):
-            shared[row, column] = not _is_safe(board, cell_at(row, column))
-    padded = np.pad(shared, 1)
-    beside = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
-    return np.isin(position.chains, position.chains[beside]) & (position.stones != EMPTY)
+def agreed_score(position: Position, ownership: np.ndarray) -> float:
+    """Black's margin as people count: dead stones come off, and a gap in a wall is overlooked."""
+    cleared = without_stones(position, dead_stones(position, ownership))
+    for_black, area = ownership if position.to_move == BLACK else -ownership, cleared.area()
+    for colour, sign in ((WHITE, 1), (BLACK, -1)):
+        enemy = np.pad(cleared.stones == colour, 1)
+        touched = enemy[:-2, 1:-1] | enemy[2:, 1:-1] | enemy[1:-1, :-2] | enemy[1:-1, 2:]
+        area[(area == 0) & (sign * for_black > SURE) & ~touched] = sign
+    return float(area.sum() - position.komi)
 
 
 @kernel
@@ -59,11 +60,6 @@ def has_points_to_gain(board: Board, ownership: np.ndarray) -> bool:
             cell, expected = cell_at(row, column), ownership[row, column]
             if area[row, column] < 0 and expected > 0:  # a dead stone, or its eye
                 return True
-            if area[row, column] == 0 and expected > -SURE and _is_safe(board, cell):
+            if area[row, column] == 0 and expected > -SURE and is_safe(board, cell):
                 return True
     return False
-
-
-@kernel
-def _is_safe(board: Board, cell: int) -> bool:
-    return is_playable(board, cell) and self_atari_size(board, cell) == 0

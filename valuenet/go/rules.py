@@ -97,6 +97,12 @@ def self_atari_size(board: Board, cell: int) -> int:
 
 
 @kernel
+def is_safe(board: Board, cell: int) -> bool:
+    """Is this empty cell playable, and no self-atari?"""
+    return is_playable(board, cell) and self_atari_size(board, cell) == 0
+
+
+@kernel
 def hash_after(board: Board, cell: int) -> np.uint64:
     """What the board's hash would be after a playable move."""
     enemy = opponent(board.to_move)

@@ -28,8 +28,8 @@ class GtpPlayer:
 
     def __init__(self, command: str | Sequence[str]) -> None:
         words = shlex.split(command) if isinstance(command, str) else list(command)
-        if words == ["gnugo"]:
-            words += GNU_GO_OPTIONS
+        if words and Path(words[0]).name == "gnugo":
+            words[1:1] = GNU_GO_OPTIONS  # the user's own come later, and so count
         folders = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
         program = shutil.which(Path(words[0]).expanduser(), path=folders) if words else None
         if program is None:

@@ -122,7 +122,8 @@ class Forest:
             entrants = self.trees.entrants[slots]
             finalists = entrants["tries"] == entrants["tries"].max(1, keepdims=True)
             noisy = logits + entrants["noise"]
-            ranking = noisy + finalists * (1 + np.ptp(np.where(prior > 0, noisy, 0), 1)[:, None])
+            above_all_others = 1 + np.ptp(np.where(prior > 0, noisy, 0), axis=1, keepdims=True)
+            ranking = noisy + finalists * above_all_others
         else:
             completed = np.where(visits > 0, q, own_values[:, None])
             weights = np.where(visits.any(1, keepdims=True), visits, prior)

@@ -10,7 +10,7 @@ from valuenet.go.board import BLACK, WHITE
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.endgame import dead_stones, is_settled, without_stones
 from valuenet.go.game import Game
-from valuenet.go.planes import SENSIBLE, packed_planes
+from valuenet.go.planes import BINS, SELF_ATARI_SIZE, SENSIBLE, feature_planes
 from valuenet.go.position import Position
 from valuenet.go.rollouts import rollout_ownership
 from valuenet.go.symmetry import SYMMETRIES
@@ -50,13 +50,17 @@ class Player:
         result = self.search.run(positions, slots=list(games))
         return [self._decide(position, result, n) for n, position in enumerate(positions)]
 
-    def dead_stones(self, position: Position) -> np.ndarray:
-        """(size, size) of bool. Ownership is averaged over both sides to move, and all views."""
+    def ownership(self, position: Position) -> np.ndarray:
+        """(size, size), for the side to move: averaged over all views, and over who moves next."""
         for_black = np.zeros((position.size, position.size))
         for colour, sign in ((BLACK, 1), (WHITE, -1)):
             # After a pass, a network expects the game to be counted with every stone alive.
-            for_black += sign * self._careful_ownership(position.with_turn(colour))
-        return dead_stones(position, for_black if position.to_move == BLACK else -for_black)
+            for_black += sign * self._careful_ownership(position.with_turn(colour)) / 2
+        return for_black if position.to_move == BLACK else -for_black
+
+    def dead_stones(self, position: Position) -> np.ndarray:
+        """(size, size) of bool."""
+        return dead_stones(position, self.ownership(position))
 
     def _decide(self, position: Position, result: SearchResult, n: int) -> str:
         ownership = result.ownership[n]
@@ -71,7 +75,7 @@ class Player:
             return "pass"
 
         wants_to_pass = result.ranking[n].argmax() == position.size**2
-        lost = settled and max(strict, agreed) < 0
+        lost = settled and agreed < 0
         expected = ownership.sum() - sign * position.komi
         far_behind = expected < -HOPELESS_DEFICIT * position.size**2
         hopeless = result.value[n] < HOPELESS_VALUE and (far_behind or lost)
@@ -81,10 +85,11 @@ class Player:
             return to_vertex(int(result.ranking[n].argmax()), position.size)
 
         # The search would pass, but the opponent could then end the game and win the count.
-        sensible = np.flatnonzero(packed_planes([position]) >> SENSIBLE & 1)
-        if not len(sensible):
-            return "pass"
-        return to_vertex(int(sensible[result.ranking[n, sensible].argmax()]), position.size)
+        planes = feature_planes(position)
+        harmless = np.flatnonzero(planes[SENSIBLE] > planes[SELF_ATARI_SIZE:][:BINS].sum(0))
+        if not len(harmless):
+            return RESIGN if self.resigns and max(strict, agreed) < 0 else "pass"
+        return to_vertex(int(harmless[result.ranking[n, harmless].argmax()]), position.size)
 
     def _careful_ownership(self, position: Position) -> np.ndarray:
         copies = [position] * SYMMETRIES

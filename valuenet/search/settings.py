@@ -5,6 +5,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 from numbers import Real
 
+MAX_SEED = 2**63 - 1
+
 
 @dataclass(frozen=True, kw_only=True)
 class SearchSettings:
@@ -22,6 +24,8 @@ class SearchSettings:
     def __post_init__(self) -> None:
         if self.root not in ("puct", "gumbel"):
             raise ValueError(f"root must be puct or gumbel, not {self.root!r}")
+        if self.seed > MAX_SEED:
+            raise ValueError(f"seed must be at most {MAX_SEED}, not {self.seed}")
         check_numbers(self, counts=("leaves_at_once", "candidates"), shares=("mix",))
 
     @property

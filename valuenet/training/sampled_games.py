@@ -26,7 +26,7 @@ class ValueGame(NamedTuple):
 def sampled_games(
     policies: Sequence[Evaluator],
     whose_turn: Callable[[np.ndarray, np.ndarray], np.ndarray],
-    numbers: Iterable[int],
+    numbers: Sequence[int],
     start: Position,
     seed: int,
     at_once: int = GAMES_AT_ONCE,
@@ -36,7 +36,10 @@ def sampled_games(
     `whose_turn(numbers, moves_played)`, both (n,), gives the place in `policies` of each mover.
     """
     tables = Tables(numbers, lambda _: start, SearchSettings(simulations=0, seed=seed), at_once)
-    while len(tables.seat_games()) + len(slots := tables.playing):
+    while True:
+        tables.seat_games()
+        if not len(slots := tables.playing):
+            return
         movers = whose_turn(tables.numbers[slots], tables.turn[slots])
         for place, policy in enumerate(policies):
             tables.forest.step(slots[np.maximum(movers, 0) == place], policy)
@@ -52,7 +55,7 @@ def sampled_games(
 def value_games(
     supervised: Evaluator,
     reinforced: Evaluator,
-    numbers: range,
+    numbers: Sequence[int],
     start: Position,
     seed: int = 0,
     at_once: int = GAMES_AT_ONCE,
@@ -63,15 +66,15 @@ def value_games(
     the reinforced policy's, so the result is a fair sample of its value after move U.
     """
     latest = round(LATEST_RANDOM_MOVE * start.size**2)
-    random_move = np.array([np.random.default_rng([seed, n]).integers(latest) + 1 for n in numbers])
+    random_move = {n: int(np.random.default_rng([seed, n]).integers(latest)) + 1 for n in numbers}
 
     def whose_turn(games: np.ndarray, played: np.ndarray) -> np.ndarray:
-        stage = np.sign(played + 1 - random_move[games - numbers.start])
+        stage = np.sign(played + 1 - np.array([random_move[n] for n in games.tolist()]))
         return np.array([0, UNIFORM, 1])[stage + 1]
 
     policies = (supervised, reinforced)
     for number, game in sampled_games(policies, whose_turn, numbers, start, seed, at_once):
-        yield ValueGame(number, game, int(random_move[number - numbers.start]))
+        yield ValueGame(number, game, random_move[number])
 
 
 def one_position_each(games: Iterable[ValueGame]) -> Dataset:

@@ -2,11 +2,12 @@
 
 - In the *opening*, of random length, moves are drawn from the policy. The side that is ahead plays
   more loosely, so games differ widely and yet stay close. These moves teach nothing.
-- Later moves are *searched*, and get the search's value and improved policy as labels.
+- Later moves are *searched*, and get the search's value and improved policy as labels. That
+  policy's favourite is played, without Gumbel's noise: the openings give variety enough.
 - While the network thinks the game *decided*, the policy plays alone, to reach a count cheaply.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from valuenet.go.compiled import kernel
 from valuenet.go.endgame import has_points_to_gain
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.go.rules import is_own_eye, self_atari_size
+from valuenet.go.rules import is_own_eye, is_safe
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
 from valuenet.search.settings import SearchSettings, check_numbers
@@ -56,7 +57,7 @@ class SearchedGame(NamedTuple):
 
 def search_games(
     player: Model | Evaluator,
-    numbers: Iterable[int],
+    numbers: Sequence[int],
     settings: SelfPlaySettings | None = None,
     *,
     size: int | None = None,
@@ -180,7 +181,6 @@ def _is_sensible(board: Board, edges: np.ndarray, move: int) -> bool:
 @kernel
 def _has_safe_move(board: Board, edges: np.ndarray) -> bool:
     for move in range(len(edges) - 1):
-        cell = cell_of(move, board.size)
-        if _is_sensible(board, edges, move) and self_atari_size(board, cell) == 0:
+        if _is_sensible(board, edges, move) and is_safe(board, cell_of(move, board.size)):
             return True
     return False

@@ -3,7 +3,7 @@
 Every game moves as soon as its own search is done, so the evaluator's batches stay full.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -24,13 +24,13 @@ class Tables:
 
     def __init__(
         self,
-        numbers: Iterable[int],
+        numbers: Sequence[int],
         start: Callable[[int], Position],
         settings: SearchSettings,
         at_once: int = GAMES_AT_ONCE,
     ) -> None:
         self._waiting, self._start = iter(numbers), start
-        size = start(0).size
+        size, at_once = start(0).size, min(at_once, len(numbers))
         self.forest = Forest(size, settings)
         self.forest.make_room(slots=at_once)
         self.numbers = np.full(at_once, VACANT)  # the game in each slot

@@ -7,10 +7,10 @@ from torch.nn.functional import pad
 
 from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-from valuenet.nets.model import Model
+from valuenet.nets.model import Model, weights_digest
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training.dataset import Dataset
-from valuenet.training.pipelines.presets import AlphaGoPlan, flatten
+from valuenet.training.pipelines.presets import AlphaGoPlan
 from valuenet.training.pipelines.run import Run, usual_komi
 from valuenet.training.reinforce import reinforce
 from valuenet.training.rollout_fit import fit_rollout_policy
@@ -23,7 +23,7 @@ ROLLOUT_POLICY = "rollout/policy.safetensors"
 
 def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     """Run or resume every stage, and return the value network."""
-    run.claim({"pipeline": "alphago", "records": records.digest(), **flatten(plan)})
+    run.claim("alphago", records=records.digest())
     start = Position(records.size, usual_komi(records))
     shape = {"num_filters": plan.filters, "num_layers": plan.layers, "board_size": records.size}
 
@@ -32,6 +32,7 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     supervised = run.train("policy", partial(PolicyNetwork, **shape), records, settings)
 
     run.say("Stage 2 of 5: so does the rollout policy")
+    run.claim("alphago", rollout_steps=plan.rollout_steps)
     if not (run.folder / ROLLOUT_POLICY).exists():
         policy, history = fit_rollout_policy(
             records, plan.rollout_steps, seed=run.seed, progress_bar=not run.quiet
@@ -47,6 +48,8 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     )
 
     run.say("Stage 4 of 5: both policies play games that give one position each")
+    players = [weights_digest(model.network) for model in (supervised, reinforced)]
+    run.claim("alphago", games=plan.games, games_per_shard=plan.games_per_shard, players=players)
     policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
 
     def play(first: int) -> Dataset:

@@ -29,6 +29,8 @@ class AlphaGoPlan:
 
     def __post_init__(self) -> None:
         check_numbers(self, counts=set(vars(self)) - {"most_records"})
+        if self.policy.komi_spread or self.value.komi_spread:
+            raise ValueError("komi_spread needs a network that reads komi: use the zero pipeline")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +45,8 @@ class ZeroPlan:
     games: int = 320  # in a round
     selfplay: SelfPlaySettings = SelfPlaySettings()
     window: int = 16  # training draws from the games of this many rounds
-    # `steps` is for one round, and the learning rate falls over all the rounds.
+    # `steps` is for one round, and the learning rate falls over all the rounds. Each round
+    # validates and none stops early, so `validate_every` and `patience` are unused.
     training: Settings = Settings(
         steps=640, learning_rate=0.0015, value_weight=2, komi_spread=7, validation_positions=2048
     )

@@ -29,24 +29,25 @@ class Run:
     seed: int = 0
     quiet: bool = False
 
-    def claim(self, recipe: dict[str, Any]) -> None:
-        """Mark a new folder as this run's, or check that an old one is."""
-        path, recipe = self.folder / RECIPE, recipe | {"seed": self.seed}
-        header = {"format": "valuenet-pipeline", "format_version": FORMAT_VERSIONS["pipeline"]}
-        if not path.exists():
-            if any(self.folder.glob("[!.]*")):
-                raise ValueError(f"{self.folder} holds other files: use a new folder")
-            write_atomically(path, json.dumps(header | {"recipe": recipe}, indent=1).encode())
-        try:
-            stored = json.loads(path.read_bytes())
-            version, stored_recipe = stored["format_version"], dict(stored["recipe"])
-        except (ValueError, KeyError, TypeError):
-            raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline") from None
-        if version != header["format_version"]:
-            raise StorageError(f"{path}: pipeline format {version} needs a newer valuenet")
-        if stored_recipe.get("pipeline") != recipe["pipeline"]:
-            stored_recipe = {"pipeline": stored_recipe.get("pipeline")}
-        check_same_run(self.folder, stored_recipe, recipe)
+    def claim(self, pipeline: str, **facts: Any) -> None:
+        """Record what the next files in the folder depend on, or check it against the record.
+
+        Each stage claims only as it begins, so the settings of a later one can still be changed.
+        """
+        path, facts = self.folder / RECIPE, {"pipeline": pipeline, "seed": self.seed, **facts}
+        if path.exists():
+            stored = _read_recipe(path)
+        elif any(self.folder.glob("[!.]*")):
+            raise ValueError(f"{self.folder} holds other files: use a new folder")
+        else:
+            stored = {}
+        names = facts if stored.get("pipeline") == pipeline else ["pipeline"]
+        check_same_run(self.folder, {name: stored[name] for name in names if name in stored}, facts)
+        if facts.keys() - stored.keys():
+            header = {"format": "valuenet-pipeline", "format_version": FORMAT_VERSIONS["pipeline"]}
+            write_atomically(
+                path, json.dumps(header | {"recipe": stored | facts}, indent=1).encode()
+            )
 
     def say(self, text: str) -> None:
         if not self.quiet:
@@ -78,3 +79,14 @@ class Run:
 def usual_komi(records: Dataset) -> float:
     komi, games = np.unique(records.komi, return_counts=True)
     return float(komi[games.argmax()])
+
+
+def _read_recipe(path: Path) -> dict[str, Any]:
+    try:
+        stored = json.loads(path.read_bytes())
+        version, recipe = stored["format_version"], dict(stored["recipe"])
+    except (ValueError, KeyError, TypeError):
+        raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline") from None
+    if version != FORMAT_VERSIONS["pipeline"]:
+        raise StorageError(f"{path}: pipeline format {version} needs a newer valuenet")
+    return recipe

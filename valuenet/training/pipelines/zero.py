@@ -47,14 +47,7 @@ def run_zero(
     if start_from and not isinstance(start_from.network, DualHeadNetwork):
         raise ValueError(f"{start_from.name} is not a dual-head network")
     size, komi = _board(plan, records, start_from, size)
-    recipe = {
-        "pipeline": "zero",
-        "board": size,
-        "records": records.digest() if records else None,
-        "origin": weights_digest(start_from.network) if start_from else None,
-        **flatten(plan),
-    }
-    run.claim(recipe)
+    run.claim("zero", board=size, records=records.digest() if records else None)
     spread = plan.selfplay.komi_spread
     first = Model(
         _first_network(plan, records, start_from, run), size, (komi - spread, komi + spread)
@@ -63,6 +56,10 @@ def run_zero(
 
     settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
     learner = Learner(model.network, settings, run.device)
+    recipe = flatten(plan)
+    del recipe["selfplay.games_at_once"]  # it changes no game
+    for_games = {name: value for name, value in recipe.items() if name.startswith("selfplay.")}
+    run.claim("zero", origin=weights_digest(first.network), games=plan.games, **for_games)
     folder = RunFolder(run.folder, recipe)
     progress = folder.resume(learner)
     known, unseen = records.split() if records else (None, None)

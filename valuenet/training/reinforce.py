@@ -21,7 +21,7 @@ from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.nets.network import Network
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import check_numbers
-from valuenet.training.batches import Batch, random_batch
+from valuenet.training.batches import Batch, make_batch
 from valuenet.training.dataset import Dataset, game_key
 from valuenet.training.learner import Learner
 from valuenet.training.run_folder import RunFolder
@@ -31,11 +31,11 @@ from valuenet.training.settings import Settings
 
 @dataclass(frozen=True, kw_only=True)
 class ReinforceSettings:
-    steps: int = 300  # each plays a batch of games and takes one gradient step. AlphaGo: 10,000
+    steps: int = 150  # each plays a batch of games and takes one gradient step. AlphaGo: 10,000
     games: int = 64  # in a step. AlphaGo: 128
     positions: int = 1536  # drawn from the learner's moves in those games
-    learning_rate: float = 0.0004
-    new_opponent_every: int = 30  # steps. AlphaGo: 500
+    learning_rate: float = 0.00015
+    new_opponent_every: int = 25  # steps. AlphaGo: 500
     save_every: int = 10  # steps; each checkpoint also plays `games` against the first version
 
     def __post_init__(self) -> None:
@@ -108,7 +108,9 @@ def _play(
     learner: Model, opponent: Model, count: int, start: Position, seed: int
 ) -> list[tuple[Game, int]]:
     """Games in order, each with the learner's colour: Black in the even ones."""
-    policies = (NetworkEvaluator(learner), NetworkEvaluator(opponent))
+    # The learner must be trained on the very view in which it drew each move. In another view the
+    # move may be unlikely already, and pushing it further down drives the logits without bound.
+    policies = (NetworkEvaluator(learner, symmetries=False), NetworkEvaluator(opponent))
     games = dict(
         sampled_games(policies, lambda n, turn: (n + turn) % 2, range(count), start, seed, count)
     )
@@ -130,5 +132,5 @@ def _learners_moves(
     actions = data.actions[data.examples]
     data = data.select((mover_of(actions) == colours) & (actions % KIND != data.size**2))
     examples = random.permutation(data.examples)[:count]
-    batch = random_batch(data, examples, Settings(), random)
+    batch = make_batch(data, examples)
     return batch, batch.targets.value - batch.targets.value.mean()

@@ -22,7 +22,7 @@ class AlphaGoPlan:
     policy: Settings = Settings(steps=12_000, learning_rate=0.003, validate_every=500)
     rollout_steps: int = 2000
     reinforce: ReinforceSettings = ReinforceSettings()
-    games: int = 80_000  # for the value network, one position each
+    games: int = 72_000  # for the value network, one position each
     games_per_shard: int = 4000
     games_at_once: int = 256
     value: Settings = Settings(steps=4000, learning_rate=0.001, validate_every=250)

@@ -32,7 +32,7 @@ ATARI = """
 
 
 def test_a_model_gives_the_search_its_own_answers(go9):
-    result = vn.Search(vn.NetworkEvaluator(go9, symmetries=False), ONE_PASS).run([POSITION])
+    result = vn.Search(vn.NetworkEvaluator(go9, views="upright"), ONE_PASS).run([POSITION])
     value, policy, ownership = go9.evaluate([POSITION])
     assert result.value == pytest.approx(value, abs=0.04)  # it may run in 16 bits
     assert result.prior == pytest.approx(policy, abs=0.03)
@@ -46,6 +46,13 @@ def test_random_views_are_turned_back(go9):
     assert len({result.value[0] for result in results}) > 3
     assert np.mean([r.prior for r in results], axis=0) == pytest.approx(policy, abs=0.08)
     assert np.mean([r.ownership for r in results], axis=0) == pytest.approx(ownership, abs=0.1)
+
+
+def test_all_views_are_averaged(go9):
+    result = vn.Search(vn.NetworkEvaluator(go9, views="all"), ONE_PASS).run([POSITION])
+    value, policy, _ = go9.evaluate([POSITION], all_symmetries=True)
+    assert result.value == pytest.approx(value, abs=0.02)
+    assert result.prior == pytest.approx(policy, abs=0.02)
 
 
 def test_a_readers_own_modules_plug_in():
@@ -68,7 +75,7 @@ def test_a_value_network_takes_its_priors_from_a_policy_network():
         vn.Model(network(num_filters=4, num_layers=2, board_size=5), 5, (0, 0))
         for network in (vn.ValueNetwork, vn.PolicyNetwork)
     )
-    evaluator = vn.NetworkEvaluator(value, policy, symmetries=False)
+    evaluator = vn.NetworkEvaluator(value, policy, views="upright")
     result = vn.Search(evaluator, ONE_PASS).run([drawn(ATARI, vn.WHITE)])
     assert result.value == pytest.approx(value.evaluate([drawn(ATARI, vn.WHITE)]).value, abs=0.02)
     assert result.prior == pytest.approx(policy.evaluate([drawn(ATARI, vn.WHITE)]).policy, abs=0.01)

@@ -43,6 +43,10 @@ def gtp(
         int | None, Option(help="Leaves in a batch. Default: simulations / 32, from 1 to 16.")
     ] = None,
     root: Annotated[str, Option(help="puct or gumbel.")] = SearchSettings.root,
+    views: Annotated[
+        str | None,
+        Option(help="Symmetries: random, all or upright. Default: random, or with no search all."),
+    ] = None,
     resign: Annotated[bool, Option(help="Give up hopeless games.")] = True,
     seed: Annotated[int, Option(help="For symmetries and rollouts.")] = SearchSettings.seed,
     device: Device = "auto",
@@ -144,5 +148,6 @@ def _our_player(
     policy = load_model(options["policy"], options["device"]) if options["policy"] else None
     if (policy or model).network.architecture == "value" and not settings.simulations:
         raise ValueError(f"{(policy or model).name} has no policy head, so it needs simulations")
-    evaluator = NetworkEvaluator(model, policy)
+    views = options["views"] or ("random" if settings.simulations else "all")
+    evaluator = NetworkEvaluator(model, policy, views=views)
     return Player(evaluator, settings, resigns=options["resign"], name=name), evaluator

@@ -1,7 +1,7 @@
 """A trained network together with what it was trained for, and its file."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -81,7 +81,7 @@ class Model:
         for start in range(0, len(positions), BATCH_SIZE):
             batch = positions[start : start + BATCH_SIZE]
             inputs, legal = encode(batch), np.stack([p.legal_mask() for p in batch])
-            batches.append(_combine([self._view(inputs, legal, view) for view in views], _mean))
+            batches.append(mean_evaluation([self._view(inputs, legal, view) for view in views]))
         return _combine(batches, np.concatenate)
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
@@ -161,8 +161,8 @@ def as_tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
-def _mean(arrays: Sequence[np.ndarray]) -> np.ndarray:
-    return np.mean(arrays, axis=0)
+def mean_evaluation(parts: list[Evaluation]) -> Evaluation:
+    return _combine(parts, lambda arrays: np.mean(arrays, axis=0))
 
 
 def _combine(parts: list[Evaluation], join: Any) -> Evaluation:

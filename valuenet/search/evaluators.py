@@ -16,10 +16,10 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
-from valuenet.go.symmetry import move_table
+from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.devices import cpu_has_fast_bf16
 from valuenet.nets.inputs import Inputs, run, unpack
-from valuenet.nets.model import Evaluation, Model
+from valuenet.nets.model import Evaluation, Model, mean_evaluation
 from valuenet.nets.network import Network
 
 PASS_PRIOR = 0.002  # for a policy that has no output for a pass
@@ -46,6 +46,8 @@ class NetworkEvaluator:
     Each is a `Model` or any torch module. A module takes planes (n, 49, size, size). It returns
     values (n,) in [-1, 1], logits (n, size*size) or (n, size*size + 1), or a tuple of both.
     The weights are copied, so later training does not change the evaluator.
+
+    views: show each leaf in a "random" symmetry, in "all" 8 for the mean answer, or "upright".
     """
 
     def __init__(
@@ -53,23 +55,31 @@ class NetworkEvaluator:
         model: Model | nn.Module,
         policy: Model | nn.Module | None = None,
         *,
-        symmetries: bool = True,
+        views: str = "random",
     ) -> None:
+        if views not in ("random", "all", "upright"):
+            raise ValueError(f"views must be random, all or upright, not {views!r}")
         given = [model] if policy is None else [model, policy]
         self.models = [part for part in given if isinstance(part, Model)]
         self.modules = [playing_copy(p.network if isinstance(p, Model) else p) for p in given]
-        self.symmetries = symmetries
+        self.views = views
 
     def check(self, size: int, komi: float) -> None:
         for model in self.models:
             model.check(size, komi)
 
-    @torch.inference_mode()
     def __call__(self, leaves: Leaves) -> Evaluation:
+        for komi in (leaves.komi.min(), leaves.komi.max()):
+            self.check(leaves.inputs.planes.shape[1], komi)
+        if self.views == "all":
+            each = [self._judge(leaves, np.full(len(leaves), view)) for view in range(SYMMETRIES)]
+            return mean_evaluation(each)
+        return self._judge(leaves, leaves.views * (self.views == "random"))
+
+    @torch.inference_mode()
+    def _judge(self, leaves: Leaves, views: np.ndarray) -> Evaluation:
         count, size, _ = leaves.inputs.planes.shape
-        self.check(size, leaves.komi.min())
-        self.check(size, leaves.komi.max())
-        moved = move_table(size)[leaves.views * self.symmetries]  # (n, moves): where each goes
+        moved = move_table(size)[views]  # (n, moves): where each move goes
         planes = leaves.inputs.planes.reshape(count, -1)
         turned = np.empty_like(planes)
         np.put_along_axis(turned, moved[:, :-1], planes, axis=1)

@@ -110,7 +110,7 @@ def _play(
     """Games in order, each with the learner's colour: Black in the even ones."""
     # The learner must be trained on the very view in which it drew each move. In another view the
     # move may be unlikely already, and pushing it further down drives the logits without bound.
-    policies = (NetworkEvaluator(learner, symmetries=False), NetworkEvaluator(opponent))
+    policies = (NetworkEvaluator(learner, views="upright"), NetworkEvaluator(opponent))
     games = dict(
         sampled_games(policies, lambda n, turn: (n + turn) % 2, range(count), start, seed, count)
     )

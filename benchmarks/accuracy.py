@@ -1,9 +1,13 @@
 """A model's error on the validation games of some records, as given in its card.
 
-python benchmarks/accuracy.py MODEL RECORDS
+python benchmarks/accuracy.py MODEL RECORDS [POSITIONS.jsonl]
+
+Each line of the last file has a `size`, `komi` and `moves`, and `katago_search`, a value.
 """
 
+import json
 import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -67,8 +71,23 @@ def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:
     show(f"MSE on one position from each of {len(games):,} games", errors)
 
 
-def main(name: str, records: str) -> None:
+def against_labels(model: vn.Model, path: str) -> None:
+    rows = [json.loads(line) for line in Path(path).read_text().splitlines()]
+    positions = [vn.Game(r["size"], r["komi"], r["moves"].split()).position() for r in rows]
+    labels = np.array([row["katago_search"] for row in rows])
+    estimates = {
+        "constant": 0,
+        "one pass": model.evaluate(positions).value,
+        "8 views": model.evaluate(positions, all_symmetries=True).value,
+    }
+    errors = {name: np.mean((labels - values) ** 2) for name, values in estimates.items()}
+    show(f"MSE on {len(rows)} labelled positions", errors)
+
+
+def main(name: str, records: str, labelled: str | None = None) -> None:
     model = vn.load_model(name)
+    if labelled:
+        against_labels(model, labelled)
     games = [
         game
         for game in vn.read_games(records)

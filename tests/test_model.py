@@ -97,7 +97,7 @@ DAMAGE = {
     "format 2 needs a newer": lambda path: edit_metadata(path, format_version="2"),
     "planes need a newer": lambda path: edit_metadata(path, feature_version="2"),
     "do not describe": lambda path: edit_metadata(path, config='{"num_filters": 9}'),
-    "shipped models are: go9": Path.unlink,
+    "shipped models are: .*go9": Path.unlink,
 }
 
 

@@ -181,7 +181,7 @@ def test_reading_ends_when_kos_make_the_chase_endless():
     )
     work = np.zeros(1, P.WORKSPACE)[0]
     P.write_planes(position.board, position.legal_mask(), work, np.empty(25, np.int64))
-    assert work["reader"]["boards"][-1]["move_number"] == MAX_DEPTH  # it read to the limit
+    assert work["reader"]["boards"]["move_number"].max() == MAX_DEPTH  # it read to the limit
     assert "A3" in plane(position, P.LADDER_ESCAPE)
 
 

@@ -4,9 +4,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
 import valuenet as vn
 from helpers import played
+from valuenet.training.batches import make_batch
+from valuenet.training.pipelines.presets import ZeroPlan
+from valuenet.training.pipelines.run import Run
+from valuenet.training.pipelines.zero import run_zero
 
 STORED = Path(__file__).parent / "stored"
 POSITION = played(vn.Position(3, 0.5), "B2 A1")
@@ -33,3 +38,32 @@ def test_a_stored_run_resumes_on_its_stored_dataset(tmp_path):
     network, settings = vn.ValueNetwork(49, 2, 2, 3), vn.Settings(steps=20, batch_size=8)
     result = vn.train(network, data, settings, folder=folder, device="cpu", progress_bar=False)
     assert result.model.evaluate([POSITION]).value[0] == pytest.approx(0.06167, abs=1e-4)
+
+
+def test_a_stored_dataset_keeps_its_search_labels():
+    data = vn.Dataset.load(STORED / "zero-1" / "games" / "00000.safetensors")
+    targets = make_batch(data, data.examples).targets
+    assert (len(data), data.game_count) == (66, 8)
+    assert targets.taught_value[0] == pytest.approx(-0.8828, abs=1e-4)
+    assert targets.taught_policy[0].max() == pytest.approx(0.121, abs=1e-3)
+
+
+def test_a_stored_pipeline_resumes_after_its_first_round(tmp_path):
+    folder = shutil.copytree(STORED / "zero-1", tmp_path / "run")
+    plan = ZeroPlan(
+        rounds=2,
+        games=12,
+        selfplay=vn.SelfPlaySettings(simulations=4),
+        training=vn.Settings(steps=2, batch_size=8),
+        test_games=2,
+    )
+    start = vn.load_model(STORED / "dual-1.safetensors", "cpu")
+    run_zero(plan, Run(folder, torch.device("cpu"), quiet=True), start_from=start)
+    before, after = (
+        (f / "history.csv").read_text().splitlines() for f in (STORED / "zero-1", folder)
+    )
+    assert (len(before), len(after)) == (2, 3) and after[1].startswith(before[1][:80])
+
+
+def test_the_shipped_rollout_policy_is_a_stored_one():
+    assert vn.load_rollout_policy().strengths[0] == pytest.approx(0.4759, abs=1e-4)

@@ -148,6 +148,8 @@ def _our_player(
     policy = load_model(options["policy"], options["device"]) if options["policy"] else None
     if (policy or model).network.architecture == "value" and not settings.simulations:
         raise ValueError(f"{(policy or model).name} has no policy head, so it needs simulations")
+    if model.network.architecture == "policy" and settings.simulations and settings.mix < 1:
+        raise ValueError(f"{model.name} has no value head: use --simulations 0 or --mix 1")
     views = options["views"] or ("random" if settings.simulations else "all")
     evaluator = NetworkEvaluator(model, policy, views=views)
     return Player(evaluator, settings, resigns=options["resign"], name=name), evaluator

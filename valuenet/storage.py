@@ -1,8 +1,10 @@
 """Stored files: arrays plus versioned metadata in safetensors, written all or nothing."""
 
+import hashlib
 import json
 import os
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,13 @@ import safetensors.numpy
 
 # The version that is written. Each only adds to the one before, so all earlier ones open too.
 FORMAT_VERSIONS = {
-    "model": 1,
+    "model": 2,
     "rollout-policy": 1,
     "dataset": 2,
-    "checkpoint": 1,
+    "checkpoint": 2,
     "pipeline": 1,
     "result": 1,
+    "experiment": 1,
 }
 SHIPPED = Path(__file__).parent / "models"
 
@@ -37,6 +40,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # name the file that was wanted, and not the draft
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -68,3 +73,33 @@ def load_arrays(path: Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str,
             return arrays, {name: json.loads(text) for name, text in metadata.items()}
     except (safetensors.SafetensorError, json.JSONDecodeError) as error:
         raise StorageError(f"{path}: it is damaged, or not a valuenet {kind} ({error})") from None
+
+
+def save_json(path: Path, kind: str, fields: dict[str, Any]) -> None:
+    """Save a file that people also read: a line for each field, and for each of its entries."""
+
+    def text(value: Any, depth: int) -> str:
+        if not (isinstance(value, dict) and value and depth < 2):
+            return json.dumps(value)
+        lines = [f"{json.dumps(name)}: {text(part, depth + 1)}" for name, part in value.items()]
+        indent = "\n" + "  " * (depth + 1)
+        return "{" + indent + f",{indent}".join(lines) + indent[:-2] + "}"
+
+    header = {"format": f"valuenet-{kind}", "format_version": FORMAT_VERSIONS[kind]}
+    write_atomically(path, f"{text(header | fields, 0)}\n".encode())
+
+
+def load_json(path: Path, kind: str, names: Sequence[str]) -> dict[str, Any]:
+    """These fields of a file from `save_json`."""
+    try:
+        stored = json.loads(path.read_bytes())
+        version = stored["format_version"]
+        if version in range(1, FORMAT_VERSIONS[kind] + 1):
+            return {name: stored[name] for name in names}
+    except (ValueError, KeyError, TypeError):
+        raise StorageError(f"{path}: it is damaged, or not a valuenet {kind}") from None
+    raise StorageError(f"{path}: {kind} format {version} needs a newer valuenet")
+
+
+def file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from valuenet.cli.evaluate import evaluate
+from valuenet.cli.experiment import experiment
 from valuenet.cli.pipeline import pipeline, selfplay
 from valuenet.cli.play import gtp, match
 from valuenet.cli.train import gpu_check, train
@@ -16,7 +17,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (evaluate, gtp, match, selfplay, train, pipeline, gpu_check):
+for command in (evaluate, gtp, match, selfplay, train, pipeline, experiment, gpu_check):
     app.command()(command)
 
 
@@ -28,3 +29,7 @@ def main() -> None:
         app(prog_name="valuenet")
     except (ValueError, OSError, FloatingPointError) as error:
         sys.exit(f"valuenet: {error}")
+    except RuntimeError as error:
+        if type(error).__name__ != "OutOfMemoryError":  # torch's, which `--help` must not import
+            raise
+        sys.exit("valuenet: the GPU is out of memory: use a smaller batch, or fewer games at once")

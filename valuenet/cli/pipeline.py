@@ -7,7 +7,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, ModelName, Records, new_games_file, read_dataset
+from valuenet.cli.common import (
+    Device,
+    ModelName,
+    Records,
+    new_games_file,
+    read_dataset,
+    shared_device,
+)
 
 Pipeline = StrEnum("Pipeline", "alphago zero")
 Preset = StrEnum("Preset", "smoke cpu colab paper")
@@ -38,8 +45,8 @@ def pipeline(
     device: Device = "auto",
 ) -> None:
     """Train by self-play, from start to finish."""
-    from valuenet.nets.devices import choose_device
     from valuenet.nets.model import load_model
+    from valuenet.training import ranks
     from valuenet.training.pipelines import presets
     from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, run_alphago
     from valuenet.training.pipelines.run import Run
@@ -60,7 +67,8 @@ def pipeline(
     if start_from == NOTHING and records:
         raise ValueError("a run from nothing takes no records")
 
-    run = Run((out or Path(f"runs/{name}-{preset}")).expanduser(), choose_device(device), seed)
+    folder = (out or Path(f"runs/{name}-{preset}")).expanduser()
+    run = Run(folder, shared_device(device), seed, quiet=not ranks.is_first())
     model = load_model(start_from, "cpu") if start_from and start_from != NOTHING else None
     data = read_dataset(records, size, plan.most_records) if records or not start_from else None
     if name == Pipeline.alphago:
@@ -105,6 +113,7 @@ def selfplay(
     from valuenet.go.records import write_games
     from valuenet.nets.model import load_model
     from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.training import ranks
     from valuenet.training.sampled_games import one_position_each, value_games
     from valuenet.training.search_games import SelfPlaySettings, search_games, searched_dataset
 
@@ -113,7 +122,8 @@ def selfplay(
     settings = SelfPlaySettings(
         simulations=simulations, komi_spread=komi_spread, games_at_once=at_once
     )
-    models = [load_model(name, device) for name in (supervised, model) if name]
+    chosen_device = shared_device(device)
+    models = [load_model(name, chosen_device) for name in (supervised, model) if name]
     start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
     for each in models:
         if each.network.architecture == "value":
@@ -122,17 +132,22 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and models[0].network.architecture == "policy":
         raise ValueError(f"{model} has no value head, so it can only play with --supervised")
-    out = new_games_file(out, games, start.size, DATASET)
+    numbers = ranks.share(range(games))
+    if ranks.count() > 1:
+        out = out.with_name(f"rank{ranks.rank()}-{out.name}")
+    out = new_games_file(out, len(numbers), start.size, DATASET)
 
     playing: Iterator[Any]
     if supervised:
         opener, finisher = map(NetworkEvaluator, models)
-        playing = value_games(opener, finisher, range(games), start, seed, at_once)
+        playing = value_games(opener, finisher, numbers, start, seed, at_once)
     else:
-        playing = search_games(models[0], range(games), settings, komi=start.komi, seed=seed)
+        playing = search_games(models[0], numbers, settings, komi=start.komi, seed=seed)
     finished: list[Any] = []
     try:
-        for game in tqdm(playing, total=games, unit="game", leave=False):
+        for game in tqdm(
+            playing, total=len(numbers), unit="game", leave=False, disable=not ranks.is_first()
+        ):
             finished.append(game)
     finally:  # a run that is cut short still saves what it has
         if finished and out.suffix.lower() == DATASET:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from valuenet.cli.common import Device, Records, read_dataset
+from valuenet.cli.common import Device, Records, read_dataset, shared_device
 from valuenet.training.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ def train(
         str | None, Option(help="Start from this model. It replaces the four options above.")
     ] = None,
     size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
+    play_out: Annotated[
+        bool, Option(help="Finish counted games with a rollout, for ownership labels.")
+    ] = False,
     steps: Annotated[int, Option(help="Batches to train on.")] = Settings.steps,
     batch_size: Annotated[int, Option(help="Positions in a batch.")] = Settings.batch_size,
     optimizer: Annotated[str, Option(help="adamw or sgd.")] = Settings.optimizer,
@@ -62,17 +65,16 @@ def train(
     """Train a network on game records."""
     import torch
 
-    from valuenet.nets.devices import choose_device
     from valuenet.nets.model import RUN_MODEL, load_model, weights_digest
     from valuenet.training import trainer
 
     settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
-    chosen_device = choose_device(device)
+    chosen_device = shared_device(device)
     if dropout and network != Architecture.value:
         raise ValueError("--dropout is for --network value")
     net = load_model(start_from, "cpu").network if start_from else None
     origin = f"weights {weights_digest(net)}" if net else "random weights"
-    data = read_dataset(records, size)
+    data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
     net = net or _new_network(network, filters, depth, dropout, data.size)
 
@@ -88,11 +90,18 @@ def train(
 def gpu_check(
     device: Annotated[str, Option(help="The device to compare with the CPU.")] = "cuda",
     seconds: Annotated[float, Option(min=0, help="How long to time each rate.")] = 10.0,
+    batch_size: Annotated[
+        int | None, Option(min=1, help="For training. Default: as in the colab preset.")
+    ] = None,
+    games_at_once: Annotated[int | None, Option(min=1, help="For self-play. Likewise.")] = None,
 ) -> None:
     """Check that a GPU agrees with the CPU, and report its speed."""
     from valuenet.training.device_check import check_device
+    from valuenet.training.device_rates import report_rates
 
-    if not check_device(device, seconds):
+    passed = check_device(device)
+    report_rates(device, seconds, batch_size, games_at_once)
+    if not passed:
         raise typer.Exit(1)
 
 

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from valuenet.nets.devices import cpu_has_fast_bf16
 
-MIN_BF16_FILTERS = 24  # in narrower layers, converting costs more than it saves
+MIN_BF16_CHANNELS = 16  # in narrower layers, converting costs more than it saves
 
 
 class Convolution(nn.Conv2d):
@@ -20,7 +20,8 @@ class Convolution(nn.Conv2d):
         super().__init__(inputs, outputs, width, padding=width // 2, bias=bias)
 
     def forward(self, features: Tensor) -> Tensor:
-        worthwhile = self.kernel_size != (1, 1) and self.out_channels >= MIN_BF16_FILTERS
+        channels = max(self.in_channels, self.out_channels)
+        worthwhile = self.kernel_size != (1, 1) and channels >= MIN_BF16_CHANNELS
         learning = self.training and torch.is_grad_enabled()
         if not (worthwhile and learning and features.is_cpu and cpu_has_fast_bf16()):
             return super().forward(features)

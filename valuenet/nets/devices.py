@@ -1,30 +1,53 @@
 """Which device to compute on, and at what precision."""
 
+import platform
 import re
 from functools import cache
 
+import numpy as np
 import torch
 
 
 def choose_device(name: str | torch.device = "auto") -> torch.device:
-    """The named device. For "auto", CUDA when there is one, and otherwise the CPU."""
+    """The named device. For "auto", CUDA or Apple's MPS when there is one, or else the CPU."""
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        others = "mps" if torch.backends.mps.is_available() else "cpu"
+        return torch.device("cuda" if torch.cuda.is_available() else others)
     kind, _, number = str(name).partition(":")
-    if not re.fullmatch(r"cpu|cuda(:[1-9]?\d)?", str(name)):
-        raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, cuda or cuda:N")
+    if not re.fullmatch(r"cpu|mps(:0)?|cuda(:[1-9]?\d)?", str(name)):
+        raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, mps, cuda or cuda:N")
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
         raise ValueError(
             f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)"
         )
+    if kind == "mps" and not torch.backends.mps.is_available():
+        raise ValueError(f"there is no device {name}: it needs a Mac with Apple silicon")
     return torch.device(name)
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"{platform.machine()} {device.type.upper()}"
+
+
+def device_of(module: torch.nn.Module) -> torch.device:
+    return next(module.parameters(), torch.empty(0)).device
+
+
+def to_device(array: np.ndarray | torch.Tensor, device: torch.device) -> torch.Tensor:
+    """From pinned memory, a copy to a GPU joins its queue instead of waiting for it to empty."""
+    tensor = torch.as_tensor(array)
+    if device.type == "cuda" and tensor.is_cpu:
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
 
 
 def precision(device: torch.device) -> torch.dtype:
     """The fastest type that the device handles well.
 
-    GPUs have fast bf16 from compute capability 8, and fast fp16 from 7 (a T4 is 7.5). CPUs stay
-    in fp32: on many of them, training in 16 bits is far slower. But see `convolution`.
+    GPUs have fast bf16 from compute capability 8, and fast fp16 from 7 (a T4 is 7.5). The rest
+    stay in fp32: on many CPUs, training in 16 bits is far slower. But see `convolution`.
     """
     generation = torch.cuda.get_device_capability(device)[0] if device.type == "cuda" else 0
     if generation >= 8:

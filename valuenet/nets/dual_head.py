@@ -40,10 +40,13 @@ class ResidualBlock(nn.Module):
         self.second = normalised_convolution(filters, filters, 3)
 
     def forward(self, features: Tensor) -> Tensor:
+        return torch.relu(features + self.change(features))
+
+    def change(self, features: Tensor) -> Tensor:
         change = self.first(features)
         if self.from_whole_board is not None:
             change = change + self.from_whole_board(pool(features))[:, :, None, None]
-        return torch.relu(features + self.second(torch.relu(change)))
+        return self.second(torch.relu(change))
 
 
 class DualHeadNetwork(Network):

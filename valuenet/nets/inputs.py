@@ -1,7 +1,7 @@
 """From positions to a network's outputs. Planes cross to the device packed, 8 bytes a point."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -10,7 +10,7 @@ from torch import Tensor
 from valuenet.go.board import WHITE
 from valuenet.go.planes import PLANES, packed_planes
 from valuenet.go.position import Position
-from valuenet.nets.devices import mixed_precision
+from valuenet.nets.devices import mixed_precision, precision, to_device
 from valuenet.nets.network import Heads, Network
 
 
@@ -28,10 +28,11 @@ def encode(positions: Sequence[Position]) -> Inputs:
     )
 
 
-def unpack(packed: Tensor) -> Tensor:
-    """(n, size, size) of int64 -> (n, 49, size, size) of float32, channels last in memory."""
-    planes = torch.arange(PLANES, device=packed.device)
-    return ((packed[..., None] >> planes) & 1).float().permute(0, 3, 1, 2)
+def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+    """(n, size, size) of int64 -> (n, 49, size, size), channels last in memory."""
+    octets = packed.contiguous()[..., None].view(torch.uint8)  # (n, size, size, 8), lowest first
+    bits = (octets[..., None] >> torch.arange(8, dtype=torch.uint8, device=packed.device)) & 1
+    return bits.flatten(3)[..., :PLANES].to(dtype).permute(0, 3, 1, 2)
 
 
 def place(network: Network, device: torch.device) -> Network:
@@ -39,11 +40,18 @@ def place(network: Network, device: torch.device) -> Network:
     return network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
-def run(network: Network, inputs: Inputs) -> Heads:
-    """One forward pass on the network's device, at its precision. The heads are float32."""
+def run(
+    network: Network, inputs: Iterable[Any], through: Callable[..., Heads] | None = None
+) -> Heads:
+    """One forward pass on the network's device, at its precision. The heads are float32.
+
+    inputs:  `Inputs`, or the same as tensors.
+    through: a wrapper to call in place of `network.heads`.
+    """
     weights = next(network.parameters())
     device, dtype = weights.device, weights.dtype
-    packed, komi, passed = (torch.from_numpy(array).to(device) for array in inputs)
+    packed, komi, passed = (to_device(array, device) for array in inputs)
     with mixed_precision(device):
-        heads = network.heads(unpack(packed).to(dtype), komi.to(dtype), passed.to(dtype))
+        planes = unpack(packed, dtype if device.type == "cpu" else precision(device))
+        heads = (through or network.heads)(planes, komi.to(dtype), passed.to(dtype))
     return Heads(*(None if head is None else head.float() for head in heads))

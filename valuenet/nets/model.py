@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from valuenet.go.board import BLACK
+from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
 from valuenet.go.position import Position
@@ -45,6 +47,7 @@ class Model:
     board_size: int
     komi_range: tuple[float, float]  # lowest and highest
     name: str = "this model"
+    most_handicap: int | None = None  # stones set up before play; None if that was not recorded
 
     @property
     def usual_komi(self) -> float:
@@ -95,6 +98,18 @@ class Model:
             trained = f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
             raise OutsideTraining(f"{self.name} was trained for komi {trained}, not {komi:g}")
 
+    def check_set_up(self, game: Game) -> None:
+        """Raise `OutsideTraining` if the game has set-up stones unlike any that the model saw."""
+        if self.most_handicap is None or not game.setup:
+            return
+        if any(stone.after_moves or stone.colour != BLACK for stone in game.setup):
+            raise OutsideTraining(f"{self.name} was trained on games, not on set-up positions")
+        if (stones := len(set(game.setup))) > self.most_handicap:
+            known = f"at most {self.most_handicap}" if self.most_handicap else "no"
+            raise OutsideTraining(
+                f"{self.name} was trained with {known} handicap stones, not {stones}"
+            )
+
     def save(self, path: str | Path) -> None:
         save_arrays(
             Path(path),
@@ -104,6 +119,7 @@ class Model:
             config=self.network.config,
             board_size=self.board_size,
             komi_range=self.komi_range,
+            most_handicap=self.most_handicap,
             feature_version=FEATURE_VERSION,
         )
 
@@ -143,7 +159,7 @@ def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
     network = place(network, choose_device(device)).eval()
-    return Model(network, board_size, (lowest, highest), str(name))
+    return Model(network, board_size, (lowest, highest), str(name), details.get("most_handicap"))
 
 
 def weights_of(network: Network) -> dict[str, np.ndarray]:

@@ -7,22 +7,26 @@ uniform; with no value the search must rely on rollouts.
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
-from valuenet.nets.devices import cpu_has_fast_bf16
+from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision, to_device
 from valuenet.nets.inputs import Inputs, run, unpack
 from valuenet.nets.model import Evaluation, Model, mean_evaluation
 from valuenet.nets.network import Network
+from valuenet.nets.threads import helpers_for
 
 PASS_PRIOR = 0.002  # for a policy that has no output for a pass
+GPU_BATCH_STEP = 256
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class NetworkEvaluator:
         self.models = [part for part in given if isinstance(part, Model)]
         self.modules = [playing_copy(p.network if isinstance(p, Model) else p) for p in given]
         self.views = views
+        self.device = device_of(self.modules[0])
+        self.helpers = helpers_for(self.device)  # threads that find leaves while it works
 
     def check(self, size: int, komi: float) -> None:
         for model in self.models:
@@ -78,12 +84,13 @@ class NetworkEvaluator:
 
     @torch.inference_mode()
     def _judge(self, leaves: Leaves, views: np.ndarray) -> Evaluation:
+        """All of it happens on the device, which is waited for once."""
         count, size, _ = leaves.inputs.planes.shape
-        moved = move_table(size)[views]  # (n, moves): where each move goes
-        planes = leaves.inputs.planes.reshape(count, -1)
-        turned = np.empty_like(planes)
-        np.put_along_axis(turned, moved[:, :-1], planes, axis=1)
-        inputs = leaves.inputs._replace(planes=turned.reshape(count, size, size))
+        arrays = (*leaves.inputs, leaves.legal, views)
+        planes, komi, passed, legal, view = (to_device(array, self.device) for array in arrays)
+        planes, moved = planes.flatten(1), _move_table(size, self.device)[view]  # (n, moves)
+        turned = torch.empty_like(planes).scatter_(1, moved[:, :-1], planes)
+        inputs = (turned.view(count, size, size), komi, passed)
 
         answers = [_answers(module, inputs) for module in self.modules]
         value, logits, ownership = answers[0][0], answers[-1][1], answers[0][2]
@@ -91,12 +98,11 @@ class NetworkEvaluator:
             raise ValueError("the network given as the policy has no policy head")
         policy = None
         if logits is not None:
-            logits = np.take_along_axis(logits, moved[:, : logits.shape[1]], axis=1)
-            policy = _priors(logits, leaves.legal, planes)
+            policy = _priors(logits.gather(1, moved[:, : logits.shape[1]]), legal, planes)
         if ownership is not None:
-            ownership = np.take_along_axis(ownership.reshape(count, -1), moved[:, :-1], axis=1)
-            ownership = ownership.reshape(count, size, size)
-        return Evaluation(value, policy, ownership)
+            ownership = ownership.flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
+        heads = (value, policy, ownership)
+        return Evaluation(*(None if head is None else head.cpu().numpy() for head in heads))
 
 
 def as_evaluator(judge: Model | nn.Module | Evaluator) -> Evaluator:
@@ -106,7 +112,7 @@ def as_evaluator(judge: Model | nn.Module | Evaluator) -> Evaluator:
 def playing_copy(module: nn.Module) -> nn.Module:
     """A copy for inference alone. One of our networks also gets faster.
 
-    Its batch norms are folded into their convolutions, and on a CPU that gains by it, it is bf16.
+    Its batch norms are folded into their convolutions, and it has 16 bits where that is faster.
     """
     module = copy.deepcopy(module).eval()
     if not isinstance(module, Network):
@@ -115,25 +121,42 @@ def playing_copy(module: nn.Module) -> nn.Module:
         if isinstance(layers, nn.Sequential) and isinstance(layers[-1], nn.BatchNorm2d):
             convolution: Any = layers[0]
             layers[0], layers[1] = fuse_conv_bn_eval(convolution, layers[-1]), nn.Identity()
-    return module.bfloat16() if next(module.parameters()).is_cpu and cpu_has_fast_bf16() else module
+    device = device_of(module)
+    return module.to(
+        torch.bfloat16 if device.type == "cpu" and cpu_has_fast_bf16() else precision(device)
+    )
 
 
-def _answers(module: nn.Module, inputs: Inputs) -> list[np.ndarray | None]:
+@cache
+def _move_table(size: int, device: torch.device) -> Tensor:
+    """(8, moves): where each move goes in each view."""
+    return torch.tensor(move_table(size), device=device)
+
+
+def _answers(module: nn.Module, inputs: tuple[Tensor, ...]) -> list[Tensor | None]:
     """A module's values, logits and ownership. Logits have a pass only if it has learned one."""
+    count, home = len(inputs[0]), inputs[0].device
     if isinstance(module, Network):
-        value, logits, ownership = run(module, inputs)
+        value, logits, ownership = run(module, map(_padded, inputs))
         value, ownership = (None if head is None else head.tanh() for head in (value, ownership))
         if logits is not None and not module.can_pass:
             logits = logits[:, :-1]
     else:
-        value, logits, ownership = *_own_module_answers(module, inputs), None
-    return [None if head is None else head.cpu().numpy() for head in (value, logits, ownership)]
+        value, logits, ownership = *_own_module_answers(module, inputs[0]), None
+    return [None if head is None else head[:count].to(home) for head in (value, logits, ownership)]
 
 
-def _own_module_answers(module: nn.Module, inputs: Inputs) -> tuple[Tensor | None, Tensor | None]:
-    count, size, _ = inputs.planes.shape
-    device = next(module.parameters(), torch.empty(0)).device
-    outputs = module(unpack(torch.from_numpy(inputs.planes).to(device)).contiguous())
+def _padded(tensor: Tensor) -> Tensor:
+    """A GPU plans each new shape of convolution for milliseconds, so it gets few batch sizes."""
+    if tensor.is_cpu:
+        return tensor
+    step = min(1 << (len(tensor) - 1).bit_length(), GPU_BATCH_STEP)
+    return F.pad(tensor, (0, 0) * (tensor.ndim - 1) + (0, -len(tensor) % step))
+
+
+def _own_module_answers(module: nn.Module, packed: Tensor) -> tuple[Tensor | None, Tensor | None]:
+    count, size, _ = packed.shape
+    outputs = module(unpack(packed.to(device_of(module))).contiguous())
     value = logits = None
     for output in [outputs] if isinstance(outputs, Tensor) else outputs:
         if output.shape in ((count,), (count, 1)):
@@ -148,9 +171,9 @@ def _own_module_answers(module: nn.Module, inputs: Inputs) -> tuple[Tensor | Non
     return value, logits
 
 
-def _priors(logits: np.ndarray, legal: np.ndarray, planes: np.ndarray) -> np.ndarray:
+def _priors(logits: Tensor, legal: Tensor, planes: Tensor) -> Tensor:
     """(n, moves). A policy that cannot pass would fill its own eyes at the end, so it may not."""
     can_pass = logits.shape == legal.shape
     allowed = legal if can_pass else (planes >> SENSIBLE & 1) == 1
-    policy = torch.from_numpy(np.where(allowed, logits, -1e30)).softmax(1).numpy() * allowed
-    return policy if can_pass else np.pad(policy, ((0, 0), (0, 1)), constant_values=PASS_PRIOR)
+    policy = logits.where(allowed, -1e30).softmax(1) * allowed
+    return policy if can_pass else F.pad(policy, (0, 1), value=PASS_PRIOR)

@@ -1,12 +1,12 @@
 """Many games, each with its search tree, stepped together so that the evaluator gets one batch."""
 
+from concurrent.futures import wait
 from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from valuenet.go.board import WHITE
-from valuenet.go.compiled import kernel
 from valuenet.go.coordinates import vertices
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
 from valuenet.go.planes import WORKSPACE
@@ -14,14 +14,18 @@ from valuenet.go.position import Position
 from valuenet.go.randomness import start_stream
 from valuenet.go.rollouts import strengths_of
 from valuenet.nets.inputs import Inputs
+from valuenet.nets.model import Evaluation
+from valuenet.nets.threads import pool
 from valuenet.search import simulation
 from valuenet.search.evaluators import Evaluator, Leaves
-from valuenet.search.gumbel import ENTRANT, improve
+from valuenet.search.gumbel import ENTRANT, improve_all
 from valuenet.search.settings import SearchSettings
-from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Trees
+from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Gathered, Trees
 from valuenet.search.tree import EDGE, NODE, ROOT
 
 MAX_TREE_BYTES = 4 * 2**30
+GPU_BATCHES = 2  # in a step
+POINTS_PER_HELPER = 8000  # games × their points: less work is not worth a thread
 
 
 class SearchResult(NamedTuple):
@@ -57,7 +61,6 @@ class Forest:
         fields = tuple(getattr(settings, name) for name in SETTINGS.names or ())
         self._compiled_settings = np.array([fields], SETTINGS)[0]
         self._strengths = strengths_of(rollout_policy(settings.rollouts) if settings.mix else None)
-        self._workspace = np.empty(1, WORKSPACE)[0]
 
     def plant(self, slot: int, position: Position, seed: int, game_number: int) -> None:
         """Start a new tree. All that is random in it follows from the seed and the number."""
@@ -83,30 +86,14 @@ class Forest:
         return (games["nodes"][slots] > 0) & (games["remaining"][slots] == 0)
 
     def step(self, slots: np.ndarray, evaluator: Evaluator) -> int:
-        """Evaluate one batch of these games' leaves, and return its size."""
-        gathered = simulation.gather(
-            self.trees, slots, self._compiled_settings, self._strengths, self._workspace
-        )
-        found, planes, legal = gathered
-        if not len(found):
-            return 0
-        komi = self.trees.games["komi"][found["slot"]]
-        inputs = Inputs(
-            planes.reshape(-1, self.size, self.size),
-            np.where(found["to_move"] == WHITE, komi, -komi).astype(np.float32),
-            (found["passes"] > 0).astype(np.float32),
-        )
-        leaves = Leaves(inputs, legal, komi, found["view"], partial(self._positions, found))
-        value, policy, ownership = evaluator(leaves)
-        if value is None and self.settings.mix < 1 and self.settings.simulations:
-            raise ValueError("the model has no value head: give it a value network, or use mix 1")
-        values = _checked("values", value, (len(found),), -1, default=0)
-        policies = _checked("policy", policy, legal.shape, 0, default=1)
-        simulation.absorb(self.trees, gathered, values, policies, float(self.settings.mix))
-        self.trees.ownership[found["slot"], found["node"]] = (
-            np.nan if ownership is None else ownership.reshape(planes.shape)
-        )
-        return len(found)
+        """Evaluate the next leaves of these games, and return how many there were."""
+        helpers = getattr(evaluator, "helpers", 0)
+        if helpers and len(slots) * self.size**2 >= 2 * POINTS_PER_HELPER:
+            return self._step_with_helpers(slots, evaluator, helpers)
+        gathered = self._gather(slots)
+        if len(gathered.leaves):
+            self._absorb(gathered, self._ask(gathered, evaluator))
+        return len(gathered.leaves)
 
     def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
         """Play a legal move in each game. The subtree below it becomes the tree."""
@@ -117,7 +104,7 @@ class Forest:
         visits, prior = edges["visits"], edges["prior"]
         q = np.where(visits > 0, edges["total"] / np.maximum(visits, 1), np.nan)
         if self.settings.uses_gumbel:
-            completed, logits = _improve_all(edges, own_values, float(self.settings.value_scale))
+            completed, logits = improve_all(edges, own_values, float(self.settings.value_scale))
             weights = np.exp(logits - logits.max(1, keepdims=True))
             entrants = self.trees.entrants[slots]
             finalists = entrants["tries"] == entrants["tries"].max(1, keepdims=True)
@@ -156,6 +143,54 @@ class Forest:
             *(_grown(array, slots, nodes) for array in self.trees[2:]),
         )
 
+    def _step_with_helpers(self, slots: np.ndarray, evaluator: Evaluator, helpers: int) -> int:
+        """While a GPU judges one batch, threads gather the next and absorb the last."""
+        threads, count = pool(helpers), 0
+        shares = min(
+            len(slots) * self.size**2 // POINTS_PER_HELPER, len(slots), GPU_BATCHES * helpers
+        )
+        gathering = [threads.submit(self._gather, share) for share in np.array_split(slots, shares)]
+        absorbing, per_batch = [], -(-shares // GPU_BATCHES)
+        try:
+            for first in range(0, shares, per_batch):
+                parts = [future.result() for future in gathering[first : first + per_batch]]
+                gathered = Gathered(*map(np.concatenate, zip(*parts, strict=True)))
+                if len(gathered.leaves):
+                    answers = self._ask(gathered, evaluator)
+                    absorbing.append(threads.submit(self._absorb, gathered, answers))
+                    count += len(gathered.leaves)
+        finally:
+            wait(gathering)  # no thread may touch the trees after this call
+            for future in absorbing:
+                future.result()
+        return count
+
+    def _gather(self, slots: np.ndarray) -> Gathered:
+        work = np.empty(1, WORKSPACE)[0]
+        return simulation.gather(self.trees, slots, self._compiled_settings, self._strengths, work)
+
+    def _ask(self, gathered: Gathered, evaluator: Evaluator) -> Evaluation:
+        found, planes, legal = gathered
+        komi = self.trees.games["komi"][found["slot"]]
+        inputs = Inputs(
+            planes.reshape(-1, self.size, self.size),
+            np.where(found["to_move"] == WHITE, komi, -komi).astype(np.float32),
+            (found["passes"] > 0).astype(np.float32),
+        )
+        leaves = Leaves(inputs, legal, komi, found["view"], partial(self._positions, found))
+        return Evaluation(*evaluator(leaves))
+
+    def _absorb(self, gathered: Gathered, answers: Evaluation) -> None:
+        (found, planes, legal), (value, policy, ownership) = gathered, answers
+        if value is None and self.settings.mix < 1 and self.settings.simulations:
+            raise ValueError("the model has no value head: give it a value network, or use mix 1")
+        values = _checked("values", value, (len(found),), -1, default=0)
+        policies = _checked("policy", policy, legal.shape, 0, default=1)
+        simulation.absorb(self.trees, gathered, values, policies, float(self.settings.mix))
+        self.trees.ownership[found["slot"], found["node"]] = (
+            np.nan if ownership is None else ownership.reshape(planes.shape)
+        )
+
     def _positions(self, leaves: np.ndarray) -> list[Position]:
         return [self.position(leaf["slot"], leaf["node"]) for leaf in leaves]
 
@@ -188,13 +223,3 @@ def _checked(
     if not lowest <= answer.min() <= answer.max() <= 1.001:
         raise ValueError(f"the evaluator's {name} must be numbers from {lowest} to 1")
     return answer
-
-
-@kernel
-def _improve_all(
-    edges: np.ndarray, values: np.ndarray, scale: float
-) -> tuple[np.ndarray, np.ndarray]:
-    q, logits = np.empty(edges.shape), np.empty(edges.shape)
-    for n in range(len(edges)):
-        q[n], logits[n] = improve(edges[n], values[n], scale)
-    return q, logits

@@ -81,3 +81,14 @@ def gumbel_move(logits: np.ndarray, entrants: np.ndarray, simulations: int, cand
         if entrants[move].tries == due and score > best_score:
             best_move, best_score = move, score
     return best_move
+
+
+@kernel
+def improve_all(
+    edges: np.ndarray, values: np.ndarray, scale: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """`improve` for the roots of many games: `edges` (n, moves) and `values` (n,)."""
+    q, logits = np.empty(edges.shape), np.empty(edges.shape)
+    for n in range(len(edges)):
+        q[n], logits[n] = improve(edges[n], values[n], scale)
+    return q, logits

@@ -1,18 +1,19 @@
 """From a dataset's examples to a network's inputs and targets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.go.board import BLACK, BOARD, give_turn
-from valuenet.go.compiled import kernel
-from valuenet.go.planes import WORKSPACE, write_planes
-from valuenet.go.replay import KIND, mover_of, replay
-from valuenet.go.rules import find_legal, owners
-from valuenet.go.symmetry import SYMMETRIES, move_table, transform_planes
+from valuenet.go.board import BLACK
+from valuenet.go.replay import KIND, MOVE
+from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.inputs import Inputs
+from valuenet.nets.threads import ahead
+from valuenet.training import ranks
 from valuenet.training.dataset import Dataset
+from valuenet.training.replays import replay_all
 from valuenet.training.settings import Settings
 
 
@@ -46,25 +47,27 @@ def make_batch(
     games = data.games_of(examples)
     played_out = data.played_out[games]
     starts, ends = data.starts[games], data.starts[games + 1]
-    planes, passed, areas = _replay_all(data.actions, data.size, starts, examples, ends, played_out)
+    views = np.broadcast_to(symmetries, len(examples))
+    moved = move_table(data.size)[views]  # (n, size*size + 1): where each move goes
+    planes, passed, areas = replay_all(
+        data.actions, data.size, starts, examples, ends, played_out, moved
+    )
 
     rows = np.searchsorted(data.searched, examples)
     searched = rows < np.searchsorted(data.searched, examples, side="right")
     komi = data.komi[games] + np.where(played_out & ~searched, komi_shifts, 0)
     results = np.where(played_out, np.sign(areas.sum((1, 2)) - komi), data.results[games])
 
-    views = np.broadcast_to(symmetries, len(examples))
-    for view in range(1, SYMMETRIES):
-        planes[views == view] = transform_planes(planes[views == view], view)
-        areas[views == view] = transform_planes(areas[views == view], view)
     actions = data.actions[examples]
-    moved = move_table(data.size)[views]  # (n, size*size + 1): where each move goes
     moves = moved[np.arange(len(examples)), actions % KIND]
 
-    sign = np.where(mover_of(actions) == BLACK, 1, -1).astype(np.float32)  # Black's view -> mover's
+    sign = np.where(actions // KIND == MOVE + BLACK, 1, -1).astype(
+        np.float32
+    )  # to the mover's view
     values = (sign * results).astype(np.float32)
     taught_values = values.copy()
-    taught_policies = (np.arange(moved.shape[1]) == moves[:, None]).astype(np.float32)
+    taught_policies = np.zeros(moved.shape, np.float32)
+    taught_policies[np.arange(len(examples)), moves] = 1
     if searched.any():
         taught_values[searched] = data.search_values[rows[searched]]
         labels = data.search_policies[rows[searched]]
@@ -78,12 +81,15 @@ def make_batch(
 def random_batch(
     data: Dataset, examples: np.ndarray, settings: Settings, random: np.random.Generator
 ) -> Batch:
-    """These examples, in random views and at random komi, as far as the settings ask."""
+    """These examples, in random views and at random komi, as far as the settings ask.
+
+    Each rank of a shared run draws alike, and makes only its own part of the batch.
+    """
     count, half_points = len(examples), 2 * settings.komi_spread
     views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
     shifts = random.integers(-half_points, half_points + 1, count) / 2
     shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
-    return make_batch(data, examples, views, shifts)
+    return make_batch(data, *map(ranks.share, (examples, views, shifts)))
 
 
 def join_batches(batches: Sequence[Batch]) -> Batch:
@@ -94,8 +100,16 @@ def join_batches(batches: Sequence[Batch]) -> Batch:
     )
 
 
-def training_batches(data: Dataset, settings: Settings, first_step: int = 0) -> Iterator[Batch]:
+def training_batches(
+    data: Dataset, settings: Settings, first_step: int = 0, helpers: int = 0
+) -> Iterator[Batch]:
     """Shuffled batches without end. Each depends only on the seed and its step, so runs resume."""
+    return ahead(_batch_makers(data, settings, first_step), helpers)
+
+
+def _batch_makers(
+    data: Dataset, settings: Settings, first_step: int
+) -> Iterator[Callable[[], Batch]]:
     count = min(settings.batch_size, len(data))
     steps_per_epoch = len(data) // count
     epoch, first_slot = divmod(first_step, steps_per_epoch)
@@ -103,35 +117,6 @@ def training_batches(data: Dataset, settings: Settings, first_step: int = 0) -> 
         order = np.random.default_rng([settings.seed, 0, epoch]).permutation(data.examples)
         for slot in range(first_slot, steps_per_epoch):
             random = np.random.default_rng([settings.seed, 1, epoch, slot])
-            yield random_batch(data, order[slot * count : (slot + 1) * count], settings, random)
+            examples = order[slot * count : (slot + 1) * count]
+            yield partial(random_batch, data, examples, settings, random)
         epoch, first_slot = epoch + 1, 0
-
-
-@kernel
-def _replay_all(
-    actions: np.ndarray,
-    size: int,
-    starts: np.ndarray,
-    examples: np.ndarray,
-    ends: np.ndarray,
-    played_out: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Packed planes (n, size, size), passed (n,), and final areas (n, size, size) for Black."""
-    count = len(examples)
-    planes = np.empty((count, size * size), np.int64)
-    passed = np.empty(count, np.float32)
-    areas = np.full((count, size, size), np.nan, np.float32)
-    boards, workspaces = np.empty(1, BOARD), np.empty(1, WORKSPACE)
-    history = np.empty((ends - starts).max() + 1, np.uint64)
-    legal = np.empty(size * size + 1, np.bool_)
-    for n in range(count):
-        board = boards[0]
-        _, hashes = replay(board, size, actions[starts[n] : examples[n]], history)
-        give_turn(board, mover_of(actions[examples[n]]))
-        find_legal(board, history[:hashes], legal)
-        write_planes(board, legal, workspaces[0], planes[n])
-        passed[n] = board.passes > 0
-        if played_out[n]:
-            replay(board, size, actions[starts[n] : ends[n]], history)
-            areas[n] = owners(board)
-    return planes.reshape(count, size, size), passed, areas

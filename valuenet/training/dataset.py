@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.go.finishing import finishing_actions
 from valuenet.go.game import Game, RecordError
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND
 from valuenet.go.symmetry import move_table
@@ -54,19 +55,37 @@ class Dataset:
         return f"{len(self):,} positions of {self.game_count:,} games on {self.size}x{self.size}"
 
     @classmethod
-    def from_games(cls, games: Iterable[Game], size: int | None = None) -> Dataset:
-        """Every position before a move, less duplicate games. The default size is the commonest."""
+    def from_games(
+        cls, games: Iterable[Game], size: int | None = None, *, play_out: bool = False
+    ) -> Dataset:
+        """Every position before a move, less duplicate games. The default size is the commonest.
+
+        play_out: finish counted games with a rollout, which gives them ownership labels.
+        """
+        return cls.numbered(games, size, play_out=play_out)[0]
+
+    @classmethod
+    def numbered(
+        cls,
+        games: Iterable[Game],
+        size: int | None = None,
+        *,
+        play_out: bool = False,
+        duplicates: bool = False,
+    ) -> tuple[Dataset, list[int]]:
+        """The dataset, and the place in `games` of each game that it kept."""
         left_out: Counter[str] = Counter()
         by_size: dict[int, dict[int, _Row]] = {}
-        for game in games:
+        for number, game in enumerate(games):
             try:
-                row = _row(game)
+                row = _row(game, number, play_out)
             except RecordError:
                 left_out["impossible to replay"] += 1
                 continue
+            identity = number if duplicates else row.key
             if not game.moves:
                 left_out["without moves"] += 1
-            elif by_size.setdefault(game.size, {}).setdefault(game_key(game), row) is not row:
+            elif by_size.setdefault(game.size, {}).setdefault(identity, row) is not row:
                 left_out["duplicates"] += 1
 
         size = size or max(by_size, key=lambda size: len(by_size[size]), default=None)
@@ -74,21 +93,23 @@ class Dataset:
             raise ValueError(
                 f"the records hold no playable game{f' of size {size}' if size else ''}"
             )
-        rows = by_size.pop(size)
+        rows = by_size.pop(size).values()
         left_out["of other board sizes"] = sum(map(len, by_size.values()))
-        each_game, komi, results, played_out = zip(*rows.values(), strict=True)
-        actions = np.concatenate(each_game)
-        return cls(
+        starts = np.cumsum([0, *(len(row.actions) for row in rows)])
+        dataset = cls(
             size=size,
-            actions=actions,
-            starts=np.cumsum([0, *map(len, each_game)]),
-            keys=np.array(list(rows), np.uint64),
-            komi=np.array(komi, np.float64),
-            results=np.array(results, np.float32),
-            played_out=np.array(played_out),
-            examples=np.flatnonzero(actions >= FIRST_MOVE_ACTION),
+            actions=np.concatenate([row.actions for row in rows]),
+            starts=starts,
+            keys=np.array([row.key for row in rows], np.uint64),
+            komi=np.array([row.komi for row in rows], np.float64),
+            results=np.array([row.result for row in rows], np.float32),
+            played_out=np.array([row.played_out for row in rows]),
+            examples=np.concatenate(
+                [at + row.moves.astype(np.int64) for at, row in zip(starts, rows, strict=False)]
+            ),
             left_out=dict(+left_out),
         )
+        return dataset, [row.number for row in rows]
 
     @classmethod
     def join(cls, parts: Sequence[Dataset]) -> Dataset:
@@ -127,6 +148,11 @@ class Dataset:
     @property
     def game_count(self) -> int:
         return int(np.count_nonzero(np.bincount(self.games_of(self.examples))))
+
+    def handicaps(self) -> np.ndarray:
+        """(games,): the stones set up in each game."""
+        set_up = np.flatnonzero(self.actions < FIRST_MOVE_ACTION)
+        return np.bincount(self.games_of(set_up), minlength=len(self.keys))
 
     def split(self) -> tuple[Dataset, Dataset]:
         """Training and validation examples. A game is on the same side in every dataset."""
@@ -178,15 +204,23 @@ def game_key(game: Game) -> int:
 
 
 class _Row(NamedTuple):
+    number: int
+    key: int
     actions: np.ndarray
+    moves: np.ndarray  # the offsets of the recorded ones in `actions`
     komi: float
     result: float
     played_out: bool
 
 
-def _row(game: Game) -> _Row:
-    last = game.position()
+def _row(game: Game, number: int, play_out: bool) -> _Row:
+    last, actions = game.position(), game.actions
     # A loss on time or by forfeit says nothing about the board.
     winner = None if game.result.endswith(("+T", "+F")) else game.winner
     result = {BLACK: 1.0, WHITE: -1.0, EMPTY: 0.0, None: np.nan}[winner]
-    return _Row(game.actions, game.komi, result, last.is_over and last.score() == game.margin)
+    moves = np.flatnonzero(actions >= FIRST_MOVE_ACTION).astype(np.int16)
+    played_out = last.is_over and last.score() == game.margin
+    if play_out and not played_out and len(ending := finishing_actions(game)):
+        actions, played_out = np.concatenate([actions, ending]), True
+    key = game_key(game) if game.moves else 0
+    return _Row(number, key, actions, moves, game.komi, result, played_out)

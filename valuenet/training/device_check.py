@@ -1,25 +1,24 @@
-"""`valuenet gpu-check`: does a device give the CPU's answers, and how fast is it?"""
+"""`valuenet gpu-check`: does a device give the CPU's answers?"""
 
 import copy
 import itertools
 import tempfile
-import time
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import torch
 
 from valuenet.go.records import bundled_games
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-from valuenet.nets.devices import choose_device, precision
+from valuenet.nets.devices import choose_device, device_name, precision
 from valuenet.nets.inputs import place, run
 from valuenet.nets.model import load_model
 from valuenet.nets.network import Network
-from valuenet.training.batches import Batch, make_batch, training_batches
+from valuenet.search.search import Search
+from valuenet.search.settings import SearchSettings
+from valuenet.training.batches import Batch, make_batch
 from valuenet.training.dataset import Dataset
-from valuenet.training.learner import Learner
 from valuenet.training.losses import batch_sums, total_loss
+from valuenet.training.search_games import SelfPlaySettings, search_games, searched_dataset
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import train
 
@@ -32,11 +31,10 @@ MIN_GRADIENT_COSINE = 0.95
 LOSS_SCALE = 256.0  # keeps small gradients from vanishing in fp16
 
 
-def check_device(name: str, seconds: float) -> bool:
-    """Print each check and rate. True if every check passed."""
+def check_device(name: str) -> bool:
+    """Print each check. True if every check passed."""
     device = choose_device(name)
-    label = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
-    print(f"{label}, {precision(device)}, torch {torch.__version__}")
+    print(f"{device_name(device)}, {precision(device)}, torch {torch.__version__}")
     data = Dataset.from_games(itertools.islice(bundled_games(), GAMES))
     batch = make_batch(data, data.sample(32).examples)
     torch.manual_seed(0)
@@ -54,11 +52,10 @@ def check_device(name: str, seconds: float) -> bool:
     passed.append(_trains_and_reloads(data, device))
     _report(passed[-1], "a short run learns, and its model gives the same values on the CPU")
 
-    settings = Settings(batch_size=32 if device.type == "cpu" else 1024)
-    print(f"Positions per second on 9x9, in batches of {settings.batch_size}:")
-    for label, network in networks.items():
-        rates = _rates(Learner(network, settings, device), data, device, seconds)
-        print(f"  {label}: " + ", ".join(f"{kind} {rate:,.0f}" for kind, rate in rates.items()))
+    passed.append((difference := _searches_alike(device)) <= MAX_OUTPUT_ERROR)
+    _report(passed[-1], f"search: its values differ from the CPU's by {difference:.4f}")
+    passed.append(_plays_whole_games(device))
+    _report(passed[-1], "self-play: games end in a count, and their labels are numbers")
     return all(passed)
 
 
@@ -92,36 +89,19 @@ def _trains_and_reloads(data: Dataset, device: torch.device) -> bool:
     return learnt and bool(np.abs(here - on_cpu).max() <= MAX_OUTPUT_ERROR)
 
 
-def _rates(
-    learner: Learner, data: Dataset, device: torch.device, seconds: float
-) -> dict[str, float]:
-    batches = training_batches(data, learner.settings)
-    batch = next(batches)
-    rate = partial(_rate, len(batch.targets.move), device, seconds)
-    with torch.no_grad():
-        inference = rate(lambda: run(learner.network.eval(), batch.inputs))
-    return {
-        "inference": inference,
-        "training on one batch": rate(lambda: learner.step(batch, 0)),
-        "training from records": rate(lambda: learner.step(next(batches), 0)),
-    }
+def _searches_alike(device: torch.device) -> float:
+    """The mean difference between the values that a search finds on the CPU and on the device."""
+    positions = next(bundled_games()).positions()[:60]
+    settings = SearchSettings(simulations=16)
+    on_cpu, here = (Search(load_model("go9", d), settings).run(positions) for d in (CPU, device))
+    return float(np.abs(on_cpu.value - here.value).mean())
 
 
-def _rate(
-    positions: int, device: torch.device, seconds: float, work: Callable[[], object]
-) -> float:
-    def finish() -> None:
-        if device.type == "cuda":
-            torch.cuda.synchronize(device)
-
-    work()  # the first call chooses algorithms
-    finish()
-    started, calls = time.perf_counter(), 0
-    while calls == 0 or time.perf_counter() - started < seconds:
-        work()
-        calls += 1
-    finish()
-    return calls * positions / (time.perf_counter() - started)
+def _plays_whole_games(device: torch.device) -> bool:
+    count = 4 if device.type == "cpu" else 512  # enough for the helper threads to be used
+    settings = SelfPlaySettings(simulations=4, games_at_once=count)
+    data = searched_dataset(search_games(load_model("go9", device), range(count), settings))
+    return bool(data.played_out.mean() > 0.9 and np.isfinite(data.search_values).all())
 
 
 def _report(passed: bool, text: str) -> None:

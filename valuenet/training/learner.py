@@ -2,40 +2,61 @@
 
 import numpy as np
 import torch
+from torch import Tensor, distributed, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from valuenet.nets.devices import precision
 from valuenet.nets.inputs import place
 from valuenet.nets.model import as_tensors, weights_of
-from valuenet.nets.network import Network
+from valuenet.nets.network import Heads, Network
+from valuenet.nets.threads import helpers_for
+from valuenet.training import ranks
 from valuenet.training.batches import Batch
-from valuenet.training.losses import Sums, batch_sums, total_loss
+from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
 
 MAX_GRADIENT_NORM = 10.0  # far above the usual: it only softens a freak batch
 
 
 class Learner:
+    """In a shared run, each rank has one, and is given its own part of every batch."""
+
     def __init__(self, network: Network, settings: Settings, device: torch.device) -> None:
         self.network = place(network, device)
         self.settings = settings
-        self.optimizer = _make_optimizer(network, settings)
+        self.helpers = helpers_for(device)
+        self.optimizer = _make_optimizer(network, settings, fused=device.type == "cuda")
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
         self.scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
+        # The wrapper averages the ranks' gradients.
+        self.shared = DistributedDataParallel(_Heads(network)) if ranks.count() > 1 else None
 
     def step(self, batch: Batch, step: int) -> Sums:
         """Learn from one batch, at the learning rate of that step."""
         self.network.train()
-        sums = batch_sums(self.network, batch)
-        self.descend(total_loss(sums, self.settings), step)
-        return sums
+        sums = batch_sums(self.network, batch, self.shared)
+        if self.shared is None:
+            self.descend(total_loss(sums, self.settings), step)
+            return sums
+        # Ranks have different numbers of labels, so each divides by those of the whole batch.
+        distributed.all_reduce(whole := stacked(sums))
+        everyones = {name: (row[0], row[1]) for name, row in zip(sums, whole, strict=True)}
+        own = {name: (sums[name][0], count) for name, (_, count) in everyones.items()}
+        self.descend(ranks.count() * total_loss(own, self.settings), step)
+        return everyones
 
-    def descend(self, loss: torch.Tensor, step: int) -> None:
+    def agree(self) -> None:
+        """Give every rank the first one's batch-norm statistics. The weights agree already."""
+        for buffer in self.network.buffers() if self.shared else ():
+            distributed.broadcast(buffer, 0)
+
+    def descend(self, loss: Tensor, step: int) -> None:
         for group in self.optimizer.param_groups:
             group["lr"] = self.settings.learning_rate_at(step)
         self.optimizer.zero_grad()
         self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimizer)
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
+        nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.scaler.step(self.optimizer)
         self.scaler.update()
 
@@ -44,15 +65,36 @@ class Learner:
         for name, parameter in self.network.named_parameters():
             for part, tensor in self.optimizer.state.get(parameter, {}).items():
                 arrays[f"optimizer/{name}/{part}"] = tensor.cpu().numpy()
-        return arrays
+        scaler = {name: np.array(number) for name, number in self.scaler.state_dict().items()}
+        return arrays | with_prefix("scaler/", scaler)
 
     def restore(self, arrays: dict[str, np.ndarray]) -> None:
         self.network.load_state_dict(as_tensors(under_prefix("network/", arrays)))
         for name, parameter in self.network.named_parameters():
             self.optimizer.state[parameter] = {
-                part: tensor if part == "step" else torch.empty_like(parameter).copy_(tensor)
+                part: _beside(parameter, tensor)
                 for part, tensor in as_tensors(under_prefix(f"optimizer/{name}/", arrays)).items()
             }
+        if scaler := under_prefix("scaler/", arrays):
+            self.scaler.load_state_dict({name: number.item() for name, number in scaler.items()})
+
+
+class _Heads(nn.Module):
+    """DistributedDataParallel wraps only a `forward`, and the networks' own differ."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+        return self.network.heads(planes, komi, passed)
+
+
+def _beside(parameter: Tensor, state: Tensor) -> Tensor:
+    """An optimizer's state, where it is expected. Only CUDA's counts its steps on the device."""
+    if state.ndim == 0:
+        return state.to(parameter.device) if parameter.is_cuda else state
+    return torch.empty_like(parameter).copy_(state)
 
 
 def with_prefix(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -63,7 +105,8 @@ def under_prefix(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.nda
     return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
-def _make_optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
+def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.optim.Optimizer:
+    """A fused one takes its step in one GPU call, and needs no wait to skip an fp16 overflow."""
     decay = settings.weight_decay
     if decay is None:
         decay = DEFAULT_WEIGHT_DECAYS[settings.optimizer]
@@ -73,5 +116,5 @@ def _make_optimizer(network: Network, settings: Settings) -> torch.optim.Optimiz
         {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
     ]
     if settings.optimizer == "sgd":
-        return torch.optim.SGD(groups, momentum=settings.momentum)
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99))
+        return torch.optim.SGD(groups, momentum=settings.momentum, fused=fused or None)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=fused or None)

@@ -1,14 +1,17 @@
 """How wrong a network is: the loss that it trains on, and the figures that are reported."""
 
-from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import run
 from valuenet.nets.model import BATCH_SIZE
-from valuenet.nets.network import Network
+from valuenet.nets.network import Heads, Network
+from valuenet.nets.threads import ahead, helpers_for
 from valuenet.training.batches import Batch, make_batch
 from valuenet.training.dataset import Dataset
 from valuenet.training.settings import Settings
@@ -17,11 +20,10 @@ from valuenet.training.settings import Settings
 Sums = dict[str, tuple[Tensor, Tensor]]
 
 
-def batch_sums(network: Network, batch: Batch) -> Sums:
+def batch_sums(network: Network, batch: Batch, through: Callable[..., Heads] | None = None) -> Sums:
     """Run the network on a batch and compare each head with its target."""
-    heads = run(network, batch.inputs)
-    device = next(network.parameters()).device
-    targets = (torch.from_numpy(target).to(device) for target in batch.targets)
+    heads = run(network, batch.inputs, through)
+    targets = (to_device(target, device_of(network)) for target in batch.targets)
     result, move, areas, taught_value, taught_policy = targets
     sums: Sums = {}
 
@@ -64,18 +66,26 @@ def total_loss(sums: Sums, settings: Settings) -> Tensor:
     return torch.stack(terms).sum()
 
 
+def stacked(sums: Sums) -> Tensor:
+    """(figures, 2): each total and its count, cut off from the gradients."""
+    totals, counts = zip(*sums.values(), strict=True)
+    return torch.stack([torch.stack(totals).detach(), torch.stack(counts)], dim=1)
+
+
 class Tally:
     """Sums over many batches. They stay on the device until `figures` is called."""
 
     def __init__(self) -> None:
-        self._sums: dict[str, Tensor] = defaultdict(lambda: torch.tensor(0.0, dtype=torch.float64))
+        self._names: list[str] = []
+        self._sums = torch.tensor(0.0)
 
     def add(self, sums: Sums) -> None:
-        for name, (total, count) in sums.items():
-            self._sums[name] = self._sums[name] + torch.stack([total.detach(), count]).double()
+        more = stacked(sums)
+        self._names = list(sums)
+        self._sums = self._sums + (more if more.is_mps else more.double())  # MPS has no float64
 
     def figures(self, settings: Settings) -> dict[str, float]:
-        sums = {name: (pair[0], pair[1]) for name, pair in self._sums.items()}
+        sums = {name: (t, c) for name, (t, c) in zip(self._names, self._sums.cpu(), strict=True)}
         means = {name: float(total / count) for name, (total, count) in sums.items() if count}
         return {"loss": float(total_loss(sums, settings)), **means}
 
@@ -87,8 +97,10 @@ def measure(network: Network, data: Dataset, settings: Settings | None = None) -
         raise ValueError("there are no positions to measure on")
     network.eval()
     tally = Tally()
-    for start in range(0, len(data), BATCH_SIZE):
-        tally.add(batch_sums(network, make_batch(data, data.examples[start : start + BATCH_SIZE])))
+    parts = (data.examples[start : start + BATCH_SIZE] for start in range(0, len(data), BATCH_SIZE))
+    makers = (partial(make_batch, data, examples) for examples in parts)
+    for batch in ahead(makers, helpers_for(device_of(network))):
+        tally.add(batch_sums(network, batch))
     return tally.figures(settings or Settings())
 
 

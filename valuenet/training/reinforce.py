@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -16,13 +17,15 @@ from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.replay import KIND, mover_of
 from valuenet.nets.alphago import NEVER
+from valuenet.nets.devices import to_device
 from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
-from valuenet.nets.network import Network
+from valuenet.nets.network import Heads, Network
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import check_numbers
+from valuenet.training import ranks
 from valuenet.training.batches import Batch, make_batch
-from valuenet.training.dataset import Dataset, game_key
+from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.sampled_games import sampled_games
@@ -67,14 +70,21 @@ def reinforce(
     bar = tqdm(steps, total=steps.stop, initial=steps.start, unit="step", disable=not progress_bar)
     for step in bar:
         newest, age = divmod(step, settings.new_opponent_every)
-        if age == 0:
-            model.save(version(newest))
+        with ranks.first_alone() as is_first:
+            if age == 0 and is_first:
+                model.save(version(newest))
         random = np.random.default_rng([seed, step])
         opponent = load_model(version(int(random.integers(newest + 1))), device)
         games = _play(model, opponent, settings.games, start, int(random.integers(2**62)))
         results.append(_win_rate(games))
         batch, advantages = _learners_moves(games, settings.positions, random)
-        learner.descend(reinforce_loss(model.network.train(), batch, advantages), step)
+        learner.descend(
+            reinforce_loss(model.network.train(), batch, advantages, learner.shared), step
+        )
+        if not all(weight.isfinite().all() for weight in model.network.parameters()):
+            raise FloatingPointError(
+                f"the weights stopped being numbers at step {step + 1}: lower the learning rate"
+            )
 
         if (step + 1) % settings.save_every == 0 or step + 1 == settings.steps:
             test = _play(model, first, settings.games, start, int(random.integers(2**62)))
@@ -89,13 +99,18 @@ def reinforce(
     return model
 
 
-def reinforce_loss(network: Network, batch: Batch, advantages: np.ndarray) -> Tensor:
+def reinforce_loss(
+    network: Network,
+    batch: Batch,
+    advantages: np.ndarray,
+    through: Callable[..., Heads] | None = None,
+) -> Tensor:
     """Lowering it makes each move likelier if its advantage (n,) is positive, and else rarer."""
-    logits = run(network, batch.inputs).policy
+    logits = run(network, batch.inputs, through).policy
     assert logits is not None
     sensible = (batch.inputs.planes.reshape(len(logits), -1) >> SENSIBLE & 1) == 1
     sensible, moves, weights = (
-        torch.from_numpy(array).to(logits.device)
+        to_device(array, logits.device)
         for array in (sensible, batch.targets.move, advantages.astype(np.float32))
     )
     surprise = torch.nn.functional.cross_entropy(
@@ -111,9 +126,11 @@ def _play(
     # The learner must be trained on the very view in which it drew each move. In another view the
     # move may be unlikely already, and pushing it further down drives the logits without bound.
     policies = (NetworkEvaluator(learner, views="upright"), NetworkEvaluator(opponent))
-    games = dict(
-        sampled_games(policies, lambda n, turn: (n + turn) % 2, range(count), start, seed, count)
+    own = ranks.share(range(count))
+    played = sampled_games(
+        policies, lambda n, turn: (n + turn) % 2, own, lambda _: start, seed, count
     )
+    games = {number: game for part in ranks.gather(list(played)) for number, game in part}
     return [(games[number], WHITE if number % 2 else BLACK) for number in range(count)]
 
 
@@ -126,11 +143,11 @@ def _learners_moves(
     games: list[tuple[Game, int]], count: int, random: np.random.Generator
 ) -> tuple[Batch, np.ndarray]:
     """Some of them, and each one's result less the mean result, which is only noise to learn."""
-    data = Dataset.from_games(game for game, _ in games)
-    by_key = {game_key(game): colour for game, colour in reversed(games)}
-    colours = np.array([by_key[key] for key in data.keys.tolist()])[data.games_of(data.examples)]
+    data, kept = Dataset.numbered(game for game, _ in games)
+    colours = np.array([games[number][1] for number in kept])[data.games_of(data.examples)]
     actions = data.actions[data.examples]
     data = data.select((mover_of(actions) == colours) & (actions % KIND != data.size**2))
     examples = random.permutation(data.examples)[:count]
-    batch = make_batch(data, examples)
-    return batch, batch.targets.value - batch.targets.value.mean()
+    batch = make_batch(data, ranks.share(examples))
+    baseline = np.concatenate(ranks.gather(batch.targets.value)).mean()
+    return batch, batch.targets.value - baseline

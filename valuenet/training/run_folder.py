@@ -11,6 +11,7 @@ import numpy as np
 
 from valuenet.nets.model import RUN_MODEL, Model
 from valuenet.storage import load_arrays, save_arrays, write_atomically
+from valuenet.training import ranks
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
 CHECKPOINT, HISTORY = "checkpoint.safetensors", "history.csv"
@@ -66,14 +67,17 @@ class RunFolder:
         return Progress(details["history"], under_prefix("best/", arrays))
 
     def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
+        if not ranks.is_first():
+            return
         arrays = learner.state() | with_prefix("best/", progress.best_weights)
         path = self.path / CHECKPOINT
         save_arrays(path, "checkpoint", arrays, recipe=self.recipe, history=progress.history)
 
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
         """Write the files that people use. Both can be made again from the checkpoint."""
-        best.save(self.path / RUN_MODEL)
-        write_history(self.path / HISTORY, history)
+        if ranks.is_first():
+            best.save(self.path / RUN_MODEL)
+            write_history(self.path / HISTORY, history)
 
 
 def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any]) -> None:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.go.board import BLACK
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.search.evaluators import Evaluator
 from valuenet.search.settings import SearchSettings
-from valuenet.training.dataset import Dataset, game_key
+from valuenet.training.dataset import Dataset
 from valuenet.training.tables import GAMES_AT_ONCE, Tables
 
 UNIFORM = -1  # in place of a policy's number: any legal point, all equally likely
@@ -27,7 +28,7 @@ def sampled_games(
     policies: Sequence[Evaluator],
     whose_turn: Callable[[np.ndarray, np.ndarray], np.ndarray],
     numbers: Sequence[int],
-    start: Position,
+    start: Callable[[int], Position],
     seed: int,
     at_once: int = GAMES_AT_ONCE,
 ) -> Iterator[tuple[int, Game]]:
@@ -35,7 +36,7 @@ def sampled_games(
 
     `whose_turn(numbers, moves_played)`, both (n,), gives the place in `policies` of each mover.
     """
-    tables = Tables(numbers, lambda _: start, SearchSettings(simulations=0, seed=seed), at_once)
+    tables = Tables(numbers, start, SearchSettings(simulations=0, seed=seed), at_once)
     while True:
         tables.seat_games()
         if not len(slots := tables.playing):
@@ -73,14 +74,26 @@ def value_games(
         return np.array([0, UNIFORM, 1])[stage + 1]
 
     policies = (supervised, reinforced)
-    for number, game in sampled_games(policies, whose_turn, numbers, start, seed, at_once):
+    games = sampled_games(policies, whose_turn, numbers, lambda _: start, seed, at_once)
+    for number, game in games:
         yield ValueGame(number, game, random_move[number])
 
 
 def one_position_each(games: Iterable[ValueGame]) -> Dataset:
     """The position after each game's random move. A game that ended by then gives none."""
     games = sorted(games, key=lambda entry: entry.number)
-    data = Dataset.from_games(game for _, game, _ in games)
-    by_key = {game_key(game): random_move for _, game, random_move in reversed(games)}
-    offsets = data.starts[:-1] + [by_key[key] for key in data.keys.tolist()]
+    data, kept = Dataset.numbered(game for _, game, _ in games)
+    offsets = data.starts[:-1] + [games[number].random_move for number in kept]
     return replace(data, examples=offsets[offsets < data.starts[1:]])
+
+
+def network_rollouts(
+    starts: Sequence[Position], count: int, policy: Evaluator, seed: int = 0
+) -> np.ndarray:
+    """(starts, count): results for the side to move, with a policy network playing both sides."""
+    results = np.empty((len(starts), count))
+    numbers = range(results.size)
+    games = sampled_games([policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed)
+    for number, game in games:
+        results.flat[number] = np.sign(game.margin or 0) * (1 if game.turns[0] == BLACK else -1)
+    return results

@@ -13,23 +13,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.go.board import BLACK, Board, cell_of
-from valuenet.go.compiled import kernel
-from valuenet.go.endgame import has_points_to_gain
-from valuenet.go.game import Game
+from valuenet.go.board import BLACK, WHITE
+from valuenet.go.game import Game, SetUp
+from valuenet.go.handicap import fixed_handicap, most_fixed_stones
 from valuenet.go.position import Position
-from valuenet.go.rules import is_own_eye, is_safe
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
 from valuenet.search.settings import SearchSettings, check_numbers
-from valuenet.search.simulation import Trees
 from valuenet.search.tree import ROOT
-from valuenet.training.dataset import Dataset, game_key
+from valuenet.training.countable import keep_to_countable_moves
+from valuenet.training.dataset import Dataset
 from valuenet.training.tables import GAMES_AT_ONCE, Tables
 
 OPENING_TEMPERATURE = 1.25  # plus the mover's value
 DECIDED_ONE_IN = 5  # of the decided positions are kept as examples; odd, so both colours are
-LEAST_PRIOR = 1e-9
+HANDICAP_SHARE = 0.125
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +36,7 @@ class SelfPlaySettings:
     candidates: int = 4
     value_scale: float = SearchSettings.value_scale
     komi_spread: int = 7  # half the games have a komi up to this many points away
+    most_handicap: int = 0  # an eighth of the games start with 2 to this many stones
     longest_opening: float = 0.6  # as a share of the board's points; most are far shorter
     decided: float = 0.97  # the value beyond which a game is not searched
     lookahead: float = 0.9  # a value label is TD(λ) with this λ: 0 is the search's, 1 the result
@@ -84,7 +83,13 @@ def search_games(
     def start(number: int) -> Position:
         random, half_points = np.random.default_rng([seed, number, 0]), 2 * settings.komi_spread
         shift = random.integers(-half_points, half_points + 1) / 2
-        return Position(size, middle + shift * (random.random() < 0.5))
+        own_komi = middle + shift * (random.random() < 0.5)
+        most = min(settings.most_handicap, most_fixed_stones(size))
+        if most < 2 or random.random() >= HANDICAP_SHARE:
+            return Position(size, own_komi)
+        stones = fixed_handicap(size, int(random.integers(2, most + 1)))
+        setup = tuple(SetUp(0, BLACK, vertex) for vertex in stones)
+        return Game(size, middle + shift, (), (WHITE,), setup).position()
 
     tables = Tables(numbers, start, search, settings.games_at_once)
     forest = tables.forest
@@ -99,7 +104,7 @@ def search_games(
             return
 
         fresh = playing[forest.idle(playing) & ~begun[playing]]
-        _keep_to_countable_moves(forest.trees, fresh)
+        keep_to_countable_moves(forest.trees, fresh)
         close = np.abs(forest.trees.nodes["value"][fresh, ROOT]) <= settings.decided
         forest.begin(fresh, settings.simulations * (close & (tables.turn >= opening)[fresh]))
         begun[fresh] = True
@@ -109,8 +114,14 @@ def search_games(
         moves = tables.draw(ready, result.policy, loose * (OPENING_TEMPERATURE + result.value))
         decided = np.abs(forest.trees.nodes["value"][ready, ROOT]) > settings.decided
         kept = ~decided | ((tables.turn + tables.numbers)[ready] % DECIDED_ONE_IN == 0)
-        for n in np.flatnonzero(~loose):
-            labels[ready[n]].append((result.value[n], result.policy[n].astype(np.float16), kept[n]))
+        made = zip(
+            result.value[~loose],
+            result.policy[~loose].astype(np.float16),
+            kept[~loose],
+            strict=True,
+        )
+        for slot, (value, policy, keep) in zip(ready[~loose].tolist(), made, strict=True):
+            labels[slot].append((value, policy.copy(), keep))
         begun[ready] = False
         for slot, game in tables.play(ready, moves, name):
             yield _labelled(int(tables.numbers[slot]), game, labels[slot], settings.lookahead)
@@ -120,10 +131,9 @@ def search_games(
 def searched_dataset(games: Iterable[SearchedGame]) -> Dataset:
     """A dataset whose examples are the labelled positions, in the order of the games' numbers."""
     games = sorted(games, key=lambda searched: searched.number)
-    data = Dataset.from_games(searched.game for searched in games)
-    by_key = {game_key(searched.game): searched for searched in reversed(games)}
-    kept = [by_key[key] for key in data.keys.tolist()]  # without duplicates
-    offsets = np.concatenate([at + g.turns for at, g in zip(data.starts, kept, strict=False)])
+    data, numbers = Dataset.numbered(searched.game for searched in games)
+    kept, firsts = [games[number] for number in numbers], data.starts[:-1] + data.handicaps()
+    offsets = np.concatenate([first + g.turns for first, g in zip(firsts, kept, strict=True)])
     return replace(
         data,
         examples=offsets,
@@ -154,33 +164,3 @@ def _labelled(
     kept = np.flatnonzero([label[2] for label in labels])
     turns = len(game.moves) - len(labels) + kept
     return SearchedGame(number, game, turns, values[kept], policies[kept])
-
-
-@kernel
-def _keep_to_countable_moves(trees: Trees, slots: np.ndarray) -> None:
-    """Rule out filling an own eye, and passing with dead stones still to take.
-
-    Counting takes every stone to be alive, so an early pass would spoil the ownership labels.
-    """
-    for slot in slots:
-        board, edges = trees.games[slot].board, trees.edges[slot, ROOT]
-        ownership = trees.ownership[slot, ROOT].reshape(board.size, board.size)
-        may_pass = not _has_safe_move(board, edges) or (
-            not np.isnan(ownership[0, 0]) and not has_points_to_gain(board, ownership)
-        )
-        for move in range(len(edges)):
-            allowed = may_pass if move == len(edges) - 1 else _is_sensible(board, edges, move)
-            edges[move].prior = max(edges[move].prior, LEAST_PRIOR) if allowed else 0
-
-
-@kernel
-def _is_sensible(board: Board, edges: np.ndarray, move: int) -> bool:
-    return edges[move].legal and not is_own_eye(board, cell_of(move, board.size))
-
-
-@kernel
-def _has_safe_move(board: Board, edges: np.ndarray) -> bool:
-    for move in range(len(edges) - 1):
-        if _is_sensible(board, edges, move) and is_safe(board, cell_of(move, board.size)):
-            return True
-    return False

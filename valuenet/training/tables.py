@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from valuenet.go.board import WHITE, opponent
 from valuenet.go.coordinates import vertices
-from valuenet.go.game import Game, counted_result
+from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
 from valuenet.search.forest import Forest
@@ -20,7 +21,7 @@ VACANT = -1
 
 
 class Tables:
-    """`start` gives the empty board of the game with a number."""
+    """`start` gives the first position of the game with a number."""
 
     def __init__(
         self,
@@ -34,6 +35,7 @@ class Tables:
         self.forest = Forest(size, settings)
         self.forest.make_room(slots=at_once)
         self.numbers = np.full(at_once, VACANT)  # the game in each slot
+        self._starts: dict[int, Position] = {}  # by slot
         self.turn = np.zeros(at_once, np.int64)  # moves played
         self.moves = np.zeros((at_once, MOVES_PER_POINT * size * size), np.int64)
 
@@ -41,7 +43,8 @@ class Tables:
         """Start games in vacant slots, and return those slots."""
         vacant = np.flatnonzero(self.numbers == VACANT)
         for slot, number in zip(vacant.tolist(), self._waiting, strict=False):
-            self.forest.plant(slot, self._start(number), self.forest.settings.seed, number)
+            self._starts[slot] = self._start(number)
+            self.forest.plant(slot, self._starts[slot], self.forest.settings.seed, number)
             self.numbers[slot], self.turn[slot] = number, 0
         return vacant[self.numbers[vacant] != VACANT]
 
@@ -69,19 +72,23 @@ class Tables:
         self.turn[slots] += 1
         passes = self.forest.trees.games["board"]["passes"][slots]
         for slot in slots[(passes >= 2) | (self.turn[slots] == self.moves.shape[1])]:
-            end = self.forest.position(slot)
-            names, result = vertices(end.size), counted_result(end.score())
-            played = tuple(names[index] for index in self.moves[slot, : self.turn[slot]].tolist())
-            yield (
-                slot,
-                Game(
-                    end.size,
-                    end.komi,
-                    played,
-                    black=name,
-                    white=name,
-                    result=result,
-                    rules="Chinese",
-                ),
-            )
+            yield slot, self._record(slot, name)
             self.numbers[slot] = VACANT
+
+    def _record(self, slot: int, name: str) -> Game:
+        start, names = self._starts[slot], vertices(self.forest.size)
+        moves = tuple(names[index] for index in self.moves[slot, : self.turn[slot]].tolist())
+        sides, stones = (start.to_move, opponent(start.to_move)), start.stones.ravel()
+        setup = tuple(SetUp(0, int(stones[at]), names[at]) for at in np.flatnonzero(stones))
+        return Game(
+            start.size,
+            start.komi,
+            moves,
+            turns=(sides * (len(moves) // 2 + 1))[: len(moves) + 1],
+            setup=setup,
+            handicap=0 if WHITE in stones else len(setup),
+            black=name,
+            white=name,
+            result=counted_result(self.forest.position(slot).score()),
+            rules="Chinese",
+        )

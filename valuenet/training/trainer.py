@@ -15,6 +15,7 @@ from tqdm.auto import tqdm
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model, as_tensors, weights_of
 from valuenet.nets.network import Network
+from valuenet.training import ranks
 from valuenet.training.batches import training_batches
 from valuenet.training.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.training.learner import Learner
@@ -50,7 +51,7 @@ def train(
     training, validation = data.split()
     _check(network, training, validation, settings)
     validation = validation.sample(settings.validation_positions)
-    komi_range = _komi_range(training, settings)
+    komi_range, handicap = _komi_range(training, settings), most_handicap(training)
     device = choose_device(device)
     learner = Learner(network, settings, device)
 
@@ -60,30 +61,33 @@ def train(
     progress = run.resume(learner) if run else Progress()
 
     def publish() -> Model:
-        best = Model(copy.deepcopy(network).eval(), data.size, komi_range)
+        best = Model(copy.deepcopy(network).eval(), data.size, komi_range, most_handicap=handicap)
         best.network.load_state_dict(as_tensors(progress.best_weights))
         if run:
             run.publish(best, progress.history)
         return best
 
-    if progress.step:
+    if progress.step and ranks.is_first():
         log.warning("Resuming %s from step %d of %d", folder, progress.step, settings.steps)
-    batches = training_batches(training, settings, progress.step)
-    bar = tqdm(total=settings.steps, initial=progress.step, unit="step", disable=not progress_bar)
+    batches = training_batches(training, settings, progress.step, learner.helpers)
+    quiet = not (progress_bar and ranks.is_first())
+    bar = tqdm(total=settings.steps, initial=progress.step, unit="step", disable=quiet)
     with bar, torch.random.fork_rng([device] if device.type == "cuda" else []):
         while progress.step < settings.steps and not _out_of_patience(progress, settings):
             started, tally = time.perf_counter(), Tally()
-            torch.manual_seed(hash((settings.seed, progress.step)))  # so that dropout resumes too
+            # Seeding here lets dropout resume too.
+            torch.manual_seed(hash((settings.seed, progress.step)) + ranks.rank())
             steps = range(progress.step, settings.steps)
             for step in itertools.islice(steps, settings.validate_every):
                 tally.add(learner.step(next(batches), step))
                 bar.update()
 
+            learner.agree()
             row = {"step": float(step + 1)}
             row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
             row |= {f"validation_{k}": v for k, v in measure(network, validation, settings).items()}
             row["seconds"] = time.perf_counter() - started
-            progress.add(row)
+            progress.add(row := ranks.from_first(row))
             if progress.best is row:
                 progress.best_weights = weights_of(network)
             bar.set_postfix_str(summary(row))
@@ -107,6 +111,12 @@ def summary(row: dict[str, float]) -> str:
         if f"validation_{name}" in row:
             parts.append(f"{label} {row[f'validation_{name}']:.1%}")
     return " ".join(parts)
+
+
+def most_handicap(training: Dataset) -> int:
+    """The most stones set up in a game. As with komi, the rarest 1% are too few to count."""
+    handicaps = training.handicaps()[training.games_of(training.sample(100_000).examples)]
+    return int(np.quantile(handicaps, 0.99, method="nearest"))
 
 
 def _out_of_patience(progress: Progress, settings: Settings) -> bool:

@@ -9,6 +9,7 @@ from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.model import Model, weights_digest
 from valuenet.search.evaluators import NetworkEvaluator
+from valuenet.training import ranks
 from valuenet.training.dataset import Dataset
 from valuenet.training.pipelines.presets import AlphaGoPlan
 from valuenet.training.pipelines.run import Run, usual_komi
@@ -33,13 +34,14 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
 
     run.say("Stage 2 of 5: so does the rollout policy")
     run.claim("alphago", rollout_steps=plan.rollout_steps)
-    if not (run.folder / ROLLOUT_POLICY).exists():
-        policy, history = fit_rollout_policy(
-            records, plan.rollout_steps, seed=run.seed, progress_bar=not run.quiet
-        )
-        write_history(run.folder / "rollout" / HISTORY, history)
-        policy.save(run.folder / ROLLOUT_POLICY)
-        run.say(f"Validation {summary(history[-1])}")
+    with ranks.first_alone() as is_first:
+        if is_first and not (run.folder / ROLLOUT_POLICY).exists():
+            policy, history = fit_rollout_policy(
+                records, plan.rollout_steps, seed=run.seed, progress_bar=not run.quiet
+            )
+            write_history(run.folder / "rollout" / HISTORY, history)
+            policy.save(run.folder / ROLLOUT_POLICY)
+            run.say(f"Validation {summary(history[-1])}")
 
     run.say("Stage 3 of 5: the policy is reinforced against its earlier versions")
     folder = run.folder / "reinforced"
@@ -52,14 +54,14 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     run.claim("alphago", games=plan.games, games_per_shard=plan.games_per_shard, players=players)
     policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
 
-    def play(first: int) -> Dataset:
-        numbers = range(first, min(first + plan.games_per_shard, plan.games))
+    def play(numbers: range) -> Dataset:
         games = value_games(*policies, numbers, start, run.seed, plan.games_at_once)
         return one_position_each(run.counting(games, len(numbers), "game"))
 
     firsts = range(0, plan.games, plan.games_per_shard)
-    shards = run.counting(enumerate(firsts), len(firsts), "shard")
-    positions = Dataset.join([run.shard(n, partial(play, first)) for n, first in shards])
+    each = [range(plan.games)[first : first + plan.games_per_shard] for first in firsts]
+    shards = run.counting(enumerate(each), len(each), "shard")
+    positions = Dataset.join([run.play_shard(n, numbers, play) for n, numbers in shards])
 
     run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
     settings = replace(plan.value, seed=plan.value.seed + run.seed)

@@ -125,7 +125,7 @@ ZERO = {
         first=replace(ZeroPlan.first, steps=20_000, batch_size=512, validate_every=1000),
         rounds=50,
         games=4096,
-        selfplay=SelfPlaySettings(simulations=32, games_at_once=1024),
+        selfplay=SelfPlaySettings(simulations=32, games_at_once=2048),
         training=replace(ZeroPlan.training, steps=1000, batch_size=512),
         record_share=0.2,
     ),

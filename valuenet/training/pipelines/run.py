@@ -1,6 +1,5 @@
 """What the stages of a pipeline share: its folder, device and seed, and its shards of games."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,8 @@ from tqdm.auto import tqdm
 
 from valuenet.nets.model import Model
 from valuenet.nets.network import Network
-from valuenet.storage import FORMAT_VERSIONS, StorageError, write_atomically
+from valuenet.storage import StorageError, load_json, save_json
+from valuenet.training import ranks
 from valuenet.training.dataset import Dataset
 from valuenet.training.run_folder import check_same_run
 from valuenet.training.settings import Settings
@@ -34,20 +34,22 @@ class Run:
 
         Each stage claims only as it begins, so the settings of a later one can still be changed.
         """
-        path, facts = self.folder / RECIPE, {"pipeline": pipeline, "seed": self.seed, **facts}
+        with ranks.first_alone() as is_first:
+            if is_first:
+                self._claim({"pipeline": pipeline, "seed": self.seed, **facts})
+
+    def _claim(self, facts: dict[str, Any]) -> None:
+        path, stored = self.folder / RECIPE, {}
         if path.exists():
-            stored = _read_recipe(path)
+            stored = load_json(path, "pipeline", ["recipe"])["recipe"]
+            if not isinstance(stored, dict):
+                raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
         elif any(self.folder.glob("[!.]*")):
             raise ValueError(f"{self.folder} holds other files: use a new folder")
-        else:
-            stored = {}
-        names = facts if stored.get("pipeline") == pipeline else ["pipeline"]
+        names = facts if stored.get("pipeline") == facts["pipeline"] else ["pipeline"]
         check_same_run(self.folder, {name: stored[name] for name in names if name in stored}, facts)
         if facts.keys() - stored.keys():
-            header = {"format": "valuenet-pipeline", "format_version": FORMAT_VERSIONS["pipeline"]}
-            write_atomically(
-                path, json.dumps(header | {"recipe": stored | facts}, indent=1).encode()
-            )
+            save_json(path, "pipeline", {"recipe": stored | facts})
 
     def say(self, text: str) -> None:
         if not self.quiet:
@@ -68,25 +70,23 @@ class Run:
         self.say(f"Validation {summary(result.best)}")
         return result.model
 
-    def shard(self, number: int, play: Callable[[], Dataset] | None = None) -> Dataset:
-        """A part of the run's games. It is played and saved unless it is on disk already."""
-        path = self.folder / "games" / f"{number:05}.safetensors"
-        if play and not path.exists():
-            play().save(path)
-        return Dataset.load(path)
+    def shard(self, number: int) -> Dataset:
+        """A part of the run's games, from disk."""
+        return Dataset.load(self._shard_path(number))
+
+    def play_shard(self, number: int, games: range, play: Callable[[range], Dataset]) -> Dataset:
+        """Unless it is on disk already, each rank plays its share of these games."""
+        if not ranks.from_first(self._shard_path(number).exists()):
+            parts = ranks.gather(play(ranks.share(games)))
+            with ranks.first_alone() as is_first:
+                if is_first:
+                    Dataset.join(parts).save(self._shard_path(number))
+        return self.shard(number)
+
+    def _shard_path(self, number: int) -> Path:
+        return self.folder / "games" / f"{number:05}.safetensors"
 
 
 def usual_komi(records: Dataset) -> float:
     komi, games = np.unique(records.komi, return_counts=True)
     return float(komi[games.argmax()])
-
-
-def _read_recipe(path: Path) -> dict[str, Any]:
-    try:
-        stored = json.loads(path.read_bytes())
-        version, recipe = stored["format_version"], dict(stored["recipe"])
-    except (ValueError, KeyError, TypeError):
-        raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline") from None
-    if version != FORMAT_VERSIONS["pipeline"]:
-        raise StorageError(f"{path}: pipeline format {version} needs a newer valuenet")
-    return recipe

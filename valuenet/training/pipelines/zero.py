@@ -12,11 +12,13 @@ from functools import partial
 import numpy as np
 import torch
 
+from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import place
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.network import Network
+from valuenet.nets.threads import ahead
 from valuenet.search.match import play_match
 from valuenet.search.player import Player
 from valuenet.search.settings import SearchSettings
@@ -29,7 +31,7 @@ from valuenet.training.pipelines.run import Run, usual_komi
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.search_games import search_games, searched_dataset
 from valuenet.training.settings import Settings
-from valuenet.training.trainer import summary
+from valuenet.training.trainer import most_handicap, summary
 
 
 def run_zero(
@@ -49,8 +51,12 @@ def run_zero(
     size, komi = _board(plan, records, start_from, size)
     run.claim("zero", board=size, records=records.digest() if records else None)
     spread = plan.selfplay.komi_spread
+    handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
     first = Model(
-        _first_network(plan, records, start_from, run), size, (komi - spread, komi + spread)
+        _first_network(plan, records, start_from, run),
+        size,
+        (komi - spread, komi + spread),
+        most_handicap=max(handicap, most_handicap(records) if records else 0),
     )
     model = replace(first, network=copy.deepcopy(first.network), name="zero")
 
@@ -64,21 +70,24 @@ def run_zero(
     progress = folder.resume(learner)
     known, unseen = records.split() if records else (None, None)
 
-    def play(number: int) -> Dataset:
-        numbers = range(number * plan.games, (number + 1) * plan.games)
+    def play(numbers: range) -> Dataset:
         games = search_games(model, numbers, plan.selfplay, komi=komi, seed=run.seed)
-        return searched_dataset(run.counting(games, plan.games, "game"))
+        return searched_dataset(run.counting(games, len(numbers), "game"))
+
+    def batch_at(step: int, played: Dataset) -> Batch:
+        random = np.random.default_rng([run.seed, settings.seed, step])
+        return _mixed_batch(played, known, plan.record_share, settings, random)
 
     for number in range(len(progress.history), plan.rounds):
         started, tally = time.perf_counter(), Tally()
-        newest = run.shard(number, partial(play, number))
+        newest = run.play_shard(number, range(number * plan.games, (number + 1) * plan.games), play)
         older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
         training, validation = Dataset.join([*older, newest]).split()
         steps = range(progress.step, progress.step + plan.training.steps)
-        for step in run.counting(steps, len(steps), "step"):
-            random = np.random.default_rng([run.seed, settings.seed, step])
-            batch = _mixed_batch(training, known, plan.record_share, settings, random)
+        batches = ahead((partial(batch_at, step, training) for step in steps), learner.helpers)
+        for step, batch in run.counting(zip(steps, batches, strict=True), len(steps), "step"):
             tally.add(learner.step(batch, step))
+        learner.agree()
 
         row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
         row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}

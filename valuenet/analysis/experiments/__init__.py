@@ -1,0 +1,60 @@
+"""The book's experiments. Each is a module with a function `run` and its `SIZES`:
+
+small  a chapter runs it in seconds
+full   minutes of one core; its result is recorded in `results/`
+gpu    for a GPU
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+import numpy as np
+
+from valuenet.analysis.cache import cached
+from valuenet.analysis.experiments.records import RESULTS, Record
+
+NAMES = (
+    "initialisation",
+    "loss",
+    "correlation",
+    "remedies",
+    "rollouts",
+    "calibration",
+    "mixing",
+    "visits",
+    "surface",
+    "trunks",
+    "bootstrapping",
+)
+SIZES = ("small", "full", "gpu")
+
+Result = dict[str, np.ndarray]
+
+
+def experiment(name: str) -> ModuleType:
+    if name not in NAMES:
+        raise ValueError(f"there is no experiment {name!r}: use one of {', '.join(NAMES)}")
+    return import_module(f"{__name__}.{name}")
+
+
+def settings(name: str, size: str) -> dict[str, object]:
+    """The arguments that an experiment's `run` gets at one size."""
+    if size not in SIZES:
+        raise ValueError(f"the size must be one of {', '.join(SIZES)}, not {size!r}")
+    return dict(experiment(name).SIZES[size])
+
+
+def run(name: str, size: str = "small", **changes: object) -> Result:
+    """Run an experiment, with any of its `settings` changed, or reuse its result from the cache."""
+    return cached(experiment(name).run)(**settings(name, size) | changes)
+
+
+def recorded(name: str) -> Result:
+    """The result of the full-size run that ships with the library."""
+    return record(name).result
+
+
+def record(name: str) -> Record:
+    """That result, with its command, settings, hardware and weights."""
+    experiment(name)
+    return Record.load(RESULTS / f"{name}.json")

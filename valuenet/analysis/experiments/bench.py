@@ -1,0 +1,99 @@
+"""What the experiments share: the bundled games, a test set, and a plain training run."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm.auto import tqdm
+
+from valuenet.go.board import BLACK
+from valuenet.go.position import Position
+from valuenet.go.records import bundled_games
+from valuenet.nets.alphago import ValueNetwork
+from valuenet.nets.devices import choose_device
+from valuenet.training.batches import training_batches
+from valuenet.training.dataset import Dataset
+from valuenet.training.learner import Learner
+from valuenet.training.losses import measure
+from valuenet.training.settings import Settings
+
+CHECKS = 10  # measurements in a training run, evenly spaced
+TEST_GAMES = 2000  # the first of the bundled games; no experiment trains on them
+
+Curves = dict[str, np.ndarray]
+
+
+@cache
+def games(count: int) -> tuple[Dataset, Dataset]:
+    """Every position of `count` training games, and of the test games."""
+    data = Dataset.from_games(itertools.islice(bundled_games(), TEST_GAMES + count))
+    is_test = data.games_of(data.examples) < TEST_GAMES
+    return data.select(~is_test), data.select(is_test)
+
+
+def some_games(data: Dataset, count: int, random: np.random.Generator) -> Dataset:
+    """Every position of `count` of the games."""
+    numbers = data.games_of(data.examples)
+    return data.select(np.isin(numbers, random.permutation(np.unique(numbers))[:count]))
+
+
+def one_per_game(data: Dataset, random: np.random.Generator) -> Dataset:
+    shuffled = data.select(random.permutation(len(data)))
+    return shuffled.select(np.unique(shuffled.games_of(shuffled.examples), return_index=True)[1])
+
+
+def judged_positions(count: int, seed: int) -> tuple[list[Position], np.ndarray]:
+    """One position from each of `count` games, and the results (count,) for the side to move."""
+    random, positions, results = np.random.default_rng(seed), [], []
+    for game in itertools.islice(bundled_games(), count):
+        position = game.position(int(random.integers(len(game.moves))))
+        positions.append(position)
+        results.append(np.sign(game.margin or 0) * (1 if position.to_move == BLACK else -1))
+    return positions, np.array(results)
+
+
+def new_value_network(seed: int, filters: int, layers: int, **options: Any) -> ValueNetwork:
+    torch.manual_seed(seed)
+    return ValueNetwork(num_filters=filters, num_layers=layers, **{"board_size": 9} | options)
+
+
+def checked_steps(steps: int) -> np.ndarray:
+    """(CHECKS,): the steps after which a run is measured."""
+    return np.arange(1, CHECKS + 1) * steps // CHECKS
+
+
+def learning_curves(
+    network: Any,
+    training: Dataset,
+    settings: Settings,
+    tests: Mapping[str, Dataset],
+    learn: Callable[[Learner, Any, int], object] = lambda learner, *step: learner.step(*step),
+    batches: Iterator[Any] | None = None,
+) -> Curves:
+    """Train, and give each figure (CHECKS,) on each of `tests`, under names such as "test_mse"."""
+    learner, rows = Learner(network, settings, choose_device()), []
+    batches = batches or training_batches(training, settings, helpers=learner.helpers)
+    for first, end in itertools.pairwise([0, *checked_steps(settings.steps).tolist()]):
+        for step in range(first, end):
+            learn(learner, next(batches), step)
+        figures = {name: measure(network, data) for name, data in tests.items()}
+        rows.append({f"{name}_{k}": v for name, row in figures.items() for k, v in row.items()})
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def each_run(
+    variants: Sequence[str], seeds: Sequence[int], run: Callable[[str, int], Curves], *keep: str
+) -> Curves:
+    """Run every variant with every seed. Each figure to `keep` comes as (variants, seeds, ...)."""
+    pairs = progress(list(itertools.product(variants, seeds)))
+    runs = [run(variant, seed) for variant, seed in pairs]
+    stacked = {name: np.stack([curves[name] for curves in runs]) for name in keep}
+    return {k: v.reshape(len(variants), len(seeds), *v.shape[1:]) for k, v in stacked.items()}
+
+
+def progress(items: Any) -> Any:
+    """A bar on a terminal or in a notebook, once the work has taken longer than a small run."""
+    return tqdm(items, leave=False, delay=45, disable=None)

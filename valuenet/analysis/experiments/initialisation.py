@@ -1,0 +1,32 @@
+"""PyTorch's default initialisation against He's, for a value network of 12 layers."""
+
+from collections.abc import Sequence
+
+from torch import nn
+
+from valuenet.analysis.experiments import bench
+from valuenet.training.settings import Settings
+
+VARIANTS = ("he", "default")
+SIZES = {
+    "small": dict(games=1000, filters=16, steps=600, tests=512, seeds=[0]),
+    "full": dict(games=8000, filters=24, steps=3000, tests=4000, seeds=[0, 1, 2]),
+    "gpu": dict(games=18_000, filters=192, steps=5000, tests=20_000, seeds=[0, 1, 2]),
+}
+
+
+def run(games: int, filters: int, steps: int, tests: int, seeds: Sequence[int]) -> bench.Curves:
+    """`test_mse` is (variants, seeds, checks)."""
+    training, test = bench.games(games)
+
+    def one_run(variant: str, seed: int) -> bench.Curves:
+        network = bench.new_value_network(seed, filters, layers=12)
+        if variant == "default":
+            for layer in network.modules():
+                if isinstance(layer, nn.Conv2d | nn.Linear):
+                    layer.reset_parameters()
+        settings = Settings(steps=steps, batch_size=32, optimizer="sgd", seed=seed)
+        return bench.learning_curves(network, training, settings, {"test": test.sample(tests)})
+
+    curves = bench.each_run(VARIANTS, seeds, one_run, "test_mse", "test_constant_mse")
+    return curves | {"steps": bench.checked_steps(steps)}

@@ -1,0 +1,46 @@
+"""The compiled part of making a batch: replay each example's game, and write what it shows."""
+
+import numpy as np
+
+from valuenet.go.board import BOARD, give_turn
+from valuenet.go.compiled import kernel
+from valuenet.go.planes import WORKSPACE, write_planes
+from valuenet.go.replay import mover_of, replay
+from valuenet.go.rules import find_legal, owners
+
+
+@kernel
+def replay_all(
+    actions: np.ndarray,
+    size: int,
+    starts: np.ndarray,
+    examples: np.ndarray,
+    ends: np.ndarray,
+    played_out: np.ndarray,
+    moved: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Packed planes (n, size, size), passed (n,), and final areas (n, size, size) for Black.
+
+    `moved` (n, size*size + 1) says where each point goes in its example's view.
+    """
+    count, points = len(examples), size * size
+    planes, upright = np.empty((count, points), np.int64), np.empty(points, np.int64)
+    passed = np.empty(count, np.float32)
+    areas = np.full((count, points), np.nan, np.float32)
+    boards, workspaces = np.empty(1, BOARD), np.empty(1, WORKSPACE)
+    history = np.empty((ends - starts).max() + 1, np.uint64)
+    legal = np.empty(points + 1, np.bool_)
+    for n in range(count):
+        board = boards[0]
+        _, hashes = replay(board, size, actions[starts[n] : examples[n]], history)
+        give_turn(board, mover_of(actions[examples[n]]))
+        find_legal(board, history[:hashes], legal)
+        write_planes(board, legal, workspaces[0], upright)
+        for point in range(points):
+            planes[n, moved[n, point]] = upright[point]
+        passed[n] = board.passes > 0
+        if played_out[n]:
+            replay(board, size, actions[starts[n] : ends[n]], history)
+            for point, owner in enumerate(owners(board).flat):
+                areas[n, moved[n, point]] = owner
+    return planes.reshape(count, size, size), passed, areas.reshape(count, size, size)

@@ -31,6 +31,9 @@ sphinx:
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
+    # A page has no kernel, so it shows each widget's own HTML, and needs no script from elsewhere.
+    nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
+    nb_ipywidgets_js: {}
     html_math_renderer: mathml
     html_use_index: false
     html_theme_options:

@@ -2,5 +2,17 @@
 format: jb-book
 root: index
 chapters:
+  - file: 00-go
   - file: 01-value-network
+  - file: 02-planes
   - file: 03-architecture
+  - file: 04-training
+  - file: 05-overfitting
+  - file: 06-self-play
+  - file: 07-accuracy
+  - file: 08-search
+  - file: 09-seeing-values
+  - file: 10-two-heads
+  - file: 11-expected-reward
+  - file: 12-your-games
+  - file: summary

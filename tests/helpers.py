@@ -1,6 +1,7 @@
 import numpy as np
 
 import valuenet as vn
+from valuenet.analysis.judges import judges
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import counted_result
 from valuenet.go.planes import SENSIBLE
@@ -60,3 +61,9 @@ def owned(diagram):
     """Black's ownership, drawn as a board: X is +1, O is -1 and . is 0."""
     rows = [line.split() for line in diagram.strip().splitlines()]
     return np.array([[{"X": 1.0, "O": -1.0, ".": 0.0}[point] for point in row] for row in rows])
+
+
+def quick_judges(monkeypatch, **changes):
+    """Make reviews search very little."""
+    for size, judge in judges().items():
+        monkeypatch.setitem(judges(), size, judge._replace(simulations=4, **changes))

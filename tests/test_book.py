@@ -14,6 +14,7 @@ import pytest
 import valuenet as vn
 from bookkit import editions, notebooks, search, sources
 from valuenet.analysis.exercises import CASES, first_miss
+from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
 
 PAGES = sources.pages()
@@ -58,6 +59,50 @@ def test_a_translation_has_not_fallen_behind(page, language):
     assert not [line for line in translated.split("\n") if line in english and line[:1].isalpha()]
 
 
+def without_code(text):
+    return re.sub(r"`[^`]+`|\$[^$]+\$|<!-- \w+ [\w-]+|<a [^>]+>", "", text).lower()
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_an_edition_keeps_to_its_glossary(language):
+    """Each paragraph or label whose English has a term has that term's one translation."""
+    english_forms, glossary = sources.glossary("en"), sources.glossary(language)
+    assert glossary.keys() == english_forms.keys()
+    pairs = list(translations(language).items())
+    for page in PAGES:
+        both = (filter(None, sources.prose(page, each).split("\n")) for each in ("en", language))
+        pairs += zip(*both, strict=True)
+
+    faults = []
+    for english, translated in (map(without_code, pair) for pair in pairs):
+        for term, entry in glossary.items():
+            is_used = re.search(rf"\b(?:{english_forms[term]})\b", english)
+            if is_used and not any(form.lower() in translated for form in entry["use"]):
+                faults.append(f"{term!r} is not {entry['use'][0]} in: {translated[:70]}")
+            for word in entry.get("avoid", ()):
+                if word.lower() in translated:
+                    faults.append(f"{word} stands for {term!r} in: {translated[:70]}")
+    assert not faults, "\n".join(faults)
+
+
+def test_the_last_page_explains_every_term_of_the_glossary():
+    explained = " ".join(
+        re.findall(r"^- \*\*(.+?)\*\*", sources.prose("summary", "en"), re.M)
+    ).lower()
+    forms = sources.glossary("en")
+    assert not [term for term in forms if not re.search(rf"\b(?:{forms[term]})\b", explained)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("page", PAGES)
+def test_every_figure_has_alt_text_and_every_exercise_a_hint(page, language):
+    code = sources.code_cells(page)
+    for _, name, text in notebooks.MARKER.findall(sources.prose(page, language)):
+        drawn = re.findall(r"^show\.(\w+)\(", code[name], re.MULTILINE)
+        is_picture = any(hasattr(getattr(show, function), "__wrapped__") for function in drawn)
+        assert bool(text) == (is_picture or name.startswith("solution")), name
+
+
 def test_an_edit_to_the_english_makes_a_translation_stale(tmp_path):
     english, japanese = tmp_path / "en" / "page.md", tmp_path / "ja" / "page.md"
     for path in (english, japanese):
@@ -70,7 +115,7 @@ def test_an_edit_to_the_english_makes_a_translation_stale(tmp_path):
     assert not sources.is_current(japanese)
 
 
-@pytest.mark.parametrize("page", PAGES[1:])
+@pytest.mark.parametrize("page", PAGES[1:-1])
 def test_editions_share_their_code_and_read_well_on_colab(page):
     english = [cell.source for cell in cells(page, "en", "code")]
     for language in LANGUAGES:
@@ -115,6 +160,39 @@ LIKELY_MISTAKES = {
     "policy_parameters": lambda f, n, size: f * 1226 + (n - 1) * f * (9 * f + 1) + f + size**2,
     "layers_to_span": lambda size: size - 1,
     "he_deviation": lambda channels, width: 2 / (channels * width**2),
+    "result_for_white": lambda black, white, komi: 1 if white + komi > black else -1,
+    "stones_to_capture": lambda size, row, column: 4 - (row == 0) - (column == 0),
+    "best_capture": lambda diagram: diagram.count("O"),
+    "liberty_plane": lambda liberties: 11 + liberties,
+    "stones_in_danger": lambda diagram: 1,
+    "gigabytes": lambda positions, size: positions * 49 * size * size / 1e9,
+    "lowest_mse": lambda p: p * (1 - p),
+    "mse_gradient": lambda x, z: 2 * (np.tanh(x) - z),
+    "distance_moved": lambda rate, momentum, steps: rate * steps / (1 - momentum),
+    "leaked_share": lambda training, test: len(set(training) & set(test)) / len(set(test)),
+    "turn_move": lambda index, size: index % size * size + size - 1 - index // size,
+    "epoch_kept": lambda errors, patience: np.argmin(errors),
+    "label_after": lambda u, black_result: black_result,
+    "reinforce_gradient": lambda chances, move, result: result * np.eye(len(chances))[move],
+    "elo_lead": lambda rate: 400 * np.log(rate / (1 - rate)),
+    "rollouts_to_match": lambda floor, noise, error: np.ceil(noise / error),
+    "best_scale": lambda values, results: np.mean(np.multiply(values, results)),
+    "share_explained": lambda error, constant: 1 - error,
+    "backed_up": lambda value, depth: [value] * depth,
+    "mixed_value": lambda network, result, to_move, mix: (1 - mix) * network + mix * result,
+    "puct_choice": lambda q, priors, visits, c_puct: np.argmax(q),
+    "best_first_move": lambda surface: np.argmax(np.nanmax(surface, axis=1)),
+    "exact_value": lambda margin, komi, to_move: np.sign(margin - komi),
+    "certainty_needed": lambda error: 1 - error / 2,
+    "zero_loss": lambda v, z, policy, visits: (z - v) ** 2 - np.dot(visits, np.log(policy)),
+    "signal_after": lambda blocks, factor: [factor**blocks, 1 + factor**blocks],
+    "expected_margin": lambda ownership, to_move, komi: np.sum(ownership) - komi,
+    "value_under": lambda policy, values: np.dot(policy, values),
+    "td_update": lambda value, next_value, rate: value + rate * (next_value - value),
+    "n_step_labels": lambda values, result, n: [*values[n:], *[result] * min(n, len(values))],
+    "area_margin": lambda margin, black, white: margin,
+    "mistakes": lambda values, noise: list(np.flatnonzero(-np.diff(values) > noise) + 1),
+    "fair_komi": lambda komis, rates: np.interp(0.5, rates, komis),
 }
 
 

@@ -24,7 +24,10 @@ def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9
     ("record", "options", "message"),
     [
         (GAME[:-3], "", "g.sgf: not valid SGF"),
-        ("(;B[pd])", "", "g.sgf: go9 was trained on 9x9, not 19x19"),
+        ("(;B[pd])", "--model go9", "g.sgf: go9 was trained on 9x9, not 19x19"),
+        ("(;SZ[13];B[dd])", "", "g.sgf: the shipped models know 9x9 and 19x19, not 13x13"),
+        ("(;SZ[9]KM[7]AB[aa]AW[bb];B[ee])", "", "not on set-up positions"),
+        ("(;SZ[9]HA[2]AB[cc][gg];W[ee])", "", "no handicap stones, not 2"),
         (GAME, "--komi 40", "trained for komi 0 to 14, not 40"),
         (GAME.replace("KM[7]", ""), "", "no komi: state it with --komi"),
         (GAME, "--game 2", "no game 2"),
@@ -35,6 +38,13 @@ def test_evaluate_gives_a_one_line_reason(valuenet, tmp_path, record, options, m
     (tmp_path / "g.sgf").write_text(record, encoding="utf-8")
     status, output = valuenet(f"evaluate g.sgf {options}")
     assert message in status and "\n" not in status and not output
+
+
+def test_evaluate_picks_the_model_by_size_and_extrapolates_only_when_told(valuenet, tmp_path):
+    (tmp_path / "g.sgf").write_text("(;KM[6.5];B[pd])")
+    assert "Judged by go19" in valuenet("evaluate g.sgf")[1]
+    status, output = valuenet("evaluate g.sgf --komi 40 --extrapolate")
+    assert status == 0 and "these are guesses" in output
 
 
 def test_evaluate_reaches_a_game_after_a_broken_one(valuenet, tmp_path):
@@ -64,7 +74,7 @@ def test_the_gpu_check_needs_the_device_it_is_given(valuenet):
 
 def test_the_gpu_check_runs_whole_with_the_cpu_in_the_gpus_place(valuenet):
     status, output = valuenet("gpu-check --device cpu --seconds 0")
-    assert status == 0 and output.count("ok  ") == 4 and output.count("from records") == 3
+    assert status == 0 and output.count("ok  ") == 6 and output.count(", bare ") == 3
 
 
 def test_the_gpu_check_notices_a_network_that_disagrees(small_data):

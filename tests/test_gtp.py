@@ -7,15 +7,19 @@ import pytest
 import valuenet as vn
 from helpers import constant, owned
 from valuenet.go.handicap import fixed_handicap
-from valuenet.gtp import Engine
+from valuenet.gtp.engine import Engine, Seat
 from valuenet.search.clock import Clock
 
 WALLS = [f"play {colour} {column}{row}" for colour, column in ("bC", "wD") for row in range(1, 6)]
 
 
+def engine_of(player, size, komi, check=lambda size, komi: None):
+    return Engine(lambda _: Seat(player, komi, check), size)
+
+
 @pytest.fixture
 def engine(go9):
-    return Engine(vn.Player(go9, vn.SearchSettings(simulations=8)), 9, 7, go9.check)
+    return engine_of(vn.Player(go9, vn.SearchSettings(simulations=8)), 9, 7, go9.check)
 
 
 def ask(engine, *lines):
@@ -117,7 +121,7 @@ def test_fixed_handicap_points(size, vertices):
 
 def test_the_final_count_takes_dead_stones_off():
     judge = vn.Player(constant(0, owned("X X X O O\n" * 5)))
-    engine = Engine(judge, 5, 0.5, lambda size, komi: None)
+    engine = engine_of(judge, 5, 0.5)
     ask(engine, *WALLS, "play w A2", "play w A3", "play b E5", "play w pass", "play b pass")
     assert ask(engine, "final_score") == "= B+4.5"
     assert sorted(ask(engine, "final_status_list dead")[2:].splitlines()) == ["A3 A2", "E5"]
@@ -137,7 +141,7 @@ def test_the_clock_limits_a_search():
         return sum(evaluated)
 
     evaluated = []
-    engine = Engine(vn.Player(counting, vn.SearchSettings(simulations=20)), 9, 7, lambda *_: None)
+    engine = engine_of(vn.Player(counting, vn.SearchSettings(simulations=20)), 9, 7)
     assert leaves_for("time_settings 0 1 0", "time_left b 0 0") == 21  # no limit
     assert leaves_for("time_settings 600 0 0", "time_left b 0 0") <= 1
     assert leaves_for("time_settings 60000 0 0", "time_left w 0 0") == 20  # the root is known

@@ -94,7 +94,7 @@ def edit_metadata(path, **changes):
 DAMAGE = {
     "damaged": lambda path: path.write_bytes(path.read_bytes()[:-10]),
     "not a valuenet model": lambda path: torch.save({"pickled": 1}, path),
-    "format 2 needs a newer": lambda path: edit_metadata(path, format_version="2"),
+    "format 3 needs a newer": lambda path: edit_metadata(path, format_version="3"),
     "planes need a newer": lambda path: edit_metadata(path, feature_version="2"),
     "do not describe": lambda path: edit_metadata(path, config='{"num_filters": 9}'),
     "shipped models are: .*go9": Path.unlink,
@@ -118,7 +118,7 @@ def test_a_tilde_is_the_home_folder_and_numpy_numbers_are_stored(tmp_path, monke
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     def disk_full(descriptor):
-        raise OSError("No space left on device")
+        raise OSError(28, "No space left on device")
 
     (tmp_path / "file").write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", disk_full)

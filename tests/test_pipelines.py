@@ -83,7 +83,7 @@ def test_a_stage_that_failed_can_be_run_again_with_other_settings(alphago, small
 def test_the_value_network_starts_with_the_policys_features(alphago):
     policy = vn.load_model(alphago[0] / "reinforced", "cpu")
     planes = torch.from_numpy(vn.feature_planes(vn.Position(5, 0.5)))[None]
-    ours, theirs = _on_trunk_of(policy).trunk(planes), policy.network.trunk(planes[:, :48])
+    ours, theirs = _on_trunk_of(policy).eval().trunk(planes), policy.network.trunk(planes[:, :48])
     assert torch.allclose(ours, theirs, atol=1e-5)
 
 

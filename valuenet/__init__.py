@@ -6,7 +6,7 @@ The names below load on first use, so the rules and records work without importi
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "go.board": ("BLACK", "WHITE", "EMPTY"),
@@ -34,6 +34,7 @@ _HOMES = {
     "training.selfplay": ("policy_games",),
     "training.search_games": ("SelfPlaySettings", "search_games", "searched_dataset"),
     "training.rollout_fit": ("fit_rollout_policy",),
+    "analysis.review": ("review_game",),
     "display.win_rate": ("black_win_rate",),
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}

@@ -88,6 +88,8 @@ def _fingerprint(value: Any, seen: dict[int, int]) -> Iterator[bytes]:
     elif isinstance(value, torch.nn.Module):
         attributes = {name: x for name, x in vars(value).items() if not name.startswith("_")}
         parts = [type(value), attributes, value.state_dict(), list(value.children())]
+    elif isinstance(value, torch.no_grad | torch.inference_mode):  # decorating a function
+        pass
     elif isinstance(value, Position):
         parts = [value.komi, value.stones, value.to_move, value.passes, value.history]
     elif isinstance(value, ModuleType):

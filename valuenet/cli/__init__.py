@@ -9,6 +9,7 @@ from valuenet.cli.evaluate import evaluate
 from valuenet.cli.experiment import experiment
 from valuenet.cli.pipeline import pipeline, selfplay
 from valuenet.cli.play import gtp, match
+from valuenet.cli.review import review
 from valuenet.cli.train import gpu_check, train
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (evaluate, gtp, match, selfplay, train, pipeline, experiment, gpu_check):
+for command in (evaluate, review, gtp, match, selfplay, train, pipeline, experiment, gpu_check):
     app.command()(command)
 
 

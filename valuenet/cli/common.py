@@ -19,6 +19,9 @@ SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
 
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
 ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
+Extrapolate = Annotated[
+    bool, Option("--extrapolate", help="Judge even a game unlike the model's training.")
+]
 Records = Annotated[
     Path | None,
     Argument(help="An SGF file, folder, archive or saved dataset. Default: the bundled games."),

@@ -7,18 +7,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, ModelName
+from valuenet.cli.common import Device, Extrapolate
 
 
 def evaluate(
-    record: Annotated[Path, Argument(help="An SGF file.", metavar="GAME.sgf")],
-    model: ModelName = "go9",
+    record: Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")],
+    model: Annotated[
+        str | None, Option(help="A model, its file or its run folder. Default: by board size.")
+    ] = None,
     komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
     game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
+    extrapolate: Extrapolate = False,
     device: Device = "auto",
 ) -> None:
     """Print Black's win rate after every move of a game."""
-    from valuenet.display.report import game_report
+    from valuenet.analysis.judges import judge_for
     from valuenet.go.game import RecordError
     from valuenet.go.records import each_record
 
@@ -28,6 +31,12 @@ def evaluate(
     if komi is not None:
         chosen = replace(chosen, komi=komi, has_komi=True)
 
+    try:
+        model = model or judge_for(chosen.size).name
+    except ValueError as error:
+        raise ValueError(f"{chosen.source}: {error}") from None
+
+    from valuenet.display.report import game_report
     from valuenet.nets.model import load_model
 
-    print(game_report(chosen, load_model(model, device)))
+    print(game_report(chosen, load_model(model, device), extrapolate))

@@ -4,13 +4,14 @@ import io
 import shlex
 import sys
 from contextlib import ExitStack, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, ModelName, new_games_file
+from valuenet.cli.common import Device, new_games_file
 from valuenet.search.settings import SearchSettings
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ PLAYER_HELP = (
 
 def gtp(
     context: typer.Context,
-    model: ModelName = "go9",
+    model: Annotated[
+        str, Option(help="A model, its file or its run folder. go9 and go19 follow `boardsize`.")
+    ] = "go9",
     policy: Annotated[
         str | None, Option(help="Take the priors from this model instead.", metavar="MODEL")
     ] = None,
@@ -56,11 +59,20 @@ def gtp(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with redirect_stdout(sys.stderr):
-        from valuenet.gtp import Engine
+        from valuenet.analysis.judges import judge_for, judges
+        from valuenet.gtp.analysis import AnalysingEngine
+        from valuenet.gtp.engine import Seat
 
-        player, evaluator = _our_player(context.params)
-        first = evaluator.models[0]
-        engine = Engine(player, first.board_size, first.usual_komi, evaluator.check)
+        @cache
+        def seat(name: str) -> tuple[Seat, int]:
+            player, evaluator = _our_player(context.params | {"model": name})
+            first = evaluator.models[0]
+            return Seat(player, first.usual_komi, evaluator.check), first.board_size
+
+        follows = not policy and model in [judge.name for judge in judges().values()]
+        engine = AnalysingEngine(
+            lambda size: seat(judge_for(size).name if follows else model)[0], seat(model)[1]
+        )
         engine.warm_up()
         engine.serve(sys.stdin, replies)
 

@@ -33,14 +33,18 @@ def board(position: Position, labels: Mapping[str, str] | None = None) -> Figure
 
 
 @picture
-def boards(positions: Sequence[Position], titles: Sequence[str]) -> Figure:
-    """Boards side by side, two to a row."""
+def boards(positions: Sequence[Position], titles: Sequence[str], counted: bool = False) -> Figure:
+    """Boards side by side, two to a row. If `counted`, small squares show each side's area."""
     rows = math.ceil(len(positions) / 2)
     figure = Figure((WIDTH, 3.45 * rows))
     for number, (position, title) in enumerate(zip(positions, titles, strict=True), 1):
         axes = figure.add_subplot(rows, 2, number)
         draw_board(axes, position)
         axes.set_title(title)
+        area = counted * position.area() * (position.stones == EMPTY)
+        for y, x in np.argwhere(area):
+            colour = INK if area[y, x] > 0 else "white"
+            axes.add_patch(Rectangle((x - 0.17, y - 0.17), 0.34, 0.34, color=colour, zorder=3))
     return figure
 
 

@@ -20,13 +20,14 @@ Arguments = ParamSpec("Arguments")
 FONTS = Path(__file__).parent / "fonts"
 WIDTH = 6.2  # inches: small enough that labels can be read on a phone
 INK, GREY, BLUE, ORANGE, GREEN = "#1f2328", "#6e7781", "#0b62b0", "#c4540a", "#1a7f4b"
+PURPLE = "#8250df"
 
 _STYLE = {
     "font.size": 12,
     "axes.titlesize": 12,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, GREY]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE, INK]),
     "grid.color": "#e4e7ea",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,

@@ -38,6 +38,16 @@ def t(english: str, **fields: object) -> str:
     return label.format(**fields) if fields else label
 
 
+def isolated(text: object) -> str:
+    """Numbers and vertices, kept left to right inside an Arabic sentence."""
+    return f"\u2066{text}\u2069" if direction(_language) == "rtl" else str(text)
+
+
+def without_isolation(text: str) -> str:
+    """For terminals, which draw those marks as boxes."""
+    return text.replace("\u2066", "").replace("\u2069", "")
+
+
 @cache
 def translations(language: str) -> dict[str, str]:
     if language == "en":

@@ -89,3 +89,27 @@ def architecture(size: int = 19, filters: int = 192, layers: int = 12) -> Figure
             if row:
                 axes.annotate("", (0, row - 0.36), (0, row - 0.64), arrowprops={"arrowstyle": "->"})
     return figure
+
+
+@picture
+def two_heads(filters: int = 256, blocks: int = 19) -> Figure:
+    """One residual trunk under a policy head and a value head."""
+    boxes = [
+        (0, 0, t("Input planes"), "", GREY),
+        (0, 1, t("Convolution"), f"3×3 → {filters}", GREY),
+        (0, 2, t("{count} residual blocks", count=blocks), "x → ReLU(x + F(x))", GREY),
+        (-1, 3.2, t("Policy head"), "softmax → p", ORANGE),
+        (1, 3.2, t("Value head"), "tanh → v", BLUE),
+    ]
+    figure = Figure((WIDTH, 3.9))
+    axes = figure.subplots()
+    axes.set(xlim=(-2, 2), ylim=(3.65, -0.45))
+    axes.set_axis_off()
+    for x, y, name, detail, tint in boxes:
+        axes.barh(y, 1.9, 0.7, left=x - 0.95, color=(tint, 0.12), edgecolor=tint)
+        axes.text(x, y - 0.15 * bool(detail), name, ha="center", va="center")
+        axes.text(x, y + 0.17, detail, ha="center", va="center", fontsize=11)
+        if y:
+            above = x / 3, min(y - 1, 2) + 0.35
+            axes.annotate("", (x, y - 0.35), above, arrowprops={"arrowstyle": "->"})
+    return figure

@@ -1,29 +1,21 @@
 """A game's win rates as plain text, for `valuenet evaluate`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from valuenet.analysis.review import as_judged
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.game import Game
 from valuenet.go.position import COLOUR_NAMES
-
-if TYPE_CHECKING:
-    from valuenet.nets.model import Model
+from valuenet.nets.model import Model
 
 BAR_WIDTH = 20
 
 
-def game_report(game: Game, model: Model) -> str:
+def game_report(game: Game, model: Model, extrapolate: bool = False) -> str:
     """A heading, and one line for the position after each move."""
-    positions = game.positions()
     try:
-        model.check(game.size, game.komi if game.has_komi else model.komi_range[0])
+        judged, is_guess = as_judged(game, model, extrapolate)
     except ValueError as error:
         raise type(error)(f"{game.source}: {error}") from None
-    if not game.has_komi:
-        raise ValueError(f"{game.source}: the record gives no komi: state it with --komi")
-    values = model.evaluate(positions, all_symmetries=True).value
+    values = model.evaluate(judged.positions(), all_symmetries=True, extrapolate=extrapolate).value
     if values is None:
         raise ValueError(f"{model.name} has no value head")
 
@@ -31,7 +23,8 @@ def game_report(game: Game, model: Model) -> str:
         _printable(game.source),
         f"Black: {_printable(game.black)}   White: {_printable(game.white)}",
         f"{game.size}x{game.size}, komi {game.komi:g}, result {game.result or 'unknown'}",
-        f"Judged by {model.name}, with area scoring and no search",
+        f"Judged by {model.name}, with area scoring and no search"
+        + ". It was not trained for such a game, so these are guesses" * is_guess,
         "",
         "Move  Played       Black's win rate",
     ]

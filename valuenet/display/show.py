@@ -1,19 +1,47 @@
 """Everything that a chapter draws, under one name: `from valuenet.display import show`."""
 
 from valuenet.display.boards import board, boards, planes, policy_and_value
+from valuenet.display.comparisons import both_bars, both_runs, settings, surfaces
+from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
-from valuenet.display.plots import architecture, curves, win_rate_graph
+from valuenet.display.playing import play, review, upload_and_review
+from valuenet.display.plots import architecture, curves, two_heads, win_rate_graph
 from valuenet.display.tables import check, table
+from valuenet.display.viewers import (
+    changing_values,
+    game_viewer,
+    heat_maps,
+    plane_browser,
+    running_mean,
+    sequence,
+    try_moves,
+)
 
 __all__ = [
     "architecture",
     "board",
     "boards",
+    "both_bars",
+    "both_runs",
+    "changing_values",
     "check",
     "curves",
+    "game_viewer",
+    "heat_maps",
+    "plane_browser",
     "planes",
+    "play",
     "policy_and_value",
+    "review",
+    "running_mean",
+    "search_viewer",
+    "sequence",
+    "settings",
+    "surfaces",
     "table",
+    "try_moves",
+    "two_heads",
+    "upload_and_review",
     "use_language",
     "win_rate_graph",
 ]

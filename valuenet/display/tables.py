@@ -18,28 +18,29 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:
         return f"<tr>{''.join(f'{start}{_isolated(cell)}</{tag}>' for cell in cells)}</tr>"
 
     body = "".join(line("td", row) for row in rows)
-    return _block(f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>")
+    return block(f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>")
 
 
 def check(function: Callable[..., Any]) -> HTML:
     """Try a reader's answer to an exercise, and say how it went."""
     miss = first_miss(function)
     if miss is None:
-        return _block("✓ " + escape(t("Correct.")))
+        return block("✓ " + escape(t("Correct.")))
     if miss.answer is None:
-        return _block(escape(t("Not answered yet: make the function return its result.")))
+        return block(escape(t("Not answered yet: make the function return its result.")))
     call = f"{function.__name__}({', '.join(map(repr, miss.arguments))})"
     message = escape(t("{call} should give {expected}, but gave {answer}."), quote=False).format(
         call=f"<code>{_isolated(call)}</code>",
         expected=_isolated(miss.expected),
         answer=_isolated(miss.answer),
     )
-    return _block("✗ " + message)
+    return block("✗ " + message)
 
 
 def _isolated(cell: object) -> str:
     return f"<bdi>{escape(str(cell))}</bdi>"
 
 
-def _block(content: str) -> HTML:
+def block(content: str) -> HTML:
+    """Some HTML, in the reader's direction."""
     return HTML(f'<div class="valuenet" dir="{direction(current_language())}">{content}</div>')

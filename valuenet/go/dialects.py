@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import accumulate
 
 _BARE_ROOT = r"\((?=\s*[A-Z]{1,2}\[)"
 _BARE_VARIATION = r"\)(?=\s*;)"
@@ -54,6 +55,12 @@ def repair_tree(text: str) -> str:
     tokens = rf"{_VALUE}|(?P<bare_root>{_BARE_ROOT})|(?P<bare_variation>{_BARE_VARIATION})"
     tokens += rf"|(?P<move>{_MOVE})|[()]"
     return re.sub(tokens, repair, text, flags=re.DOTALL)
+
+
+def nesting(text: str) -> int:
+    """How deep the variations go, found without parsing them."""
+    brackets = re.sub(rf"{_VALUE}|[^()[]+", "", text, flags=re.DOTALL)
+    return max(accumulate(1 if bracket == "(" else -1 for bracket in brackets), default=0)
 
 
 def parse_komi(info: dict[str, str]) -> float | None:

@@ -24,22 +24,48 @@ _GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", *_TEXT_FIELDS}
 
 
 def parse_sgf(data: bytes, source: str) -> Iterator[Game | RecordError]:
-    """The main line of each game in one SGF file, or why it could not be read."""
+    """The main line of each game in one file, or why it could not be read."""
+    try:
+        trees = parse_trees(sgf_text(data, source), source)
+    except RecordError as error:
+        yield error
+        return
+    for number, tree in enumerate(trees, 1):
+        try:
+            yield read_tree(tree, source if len(trees) == 1 else f"{source}, game {number}")
+        except RecordError as error:
+            yield error
+
+
+def sgf_text(data: bytes, source: str) -> str:
+    """A file as SGF text. If its name says that it is GIB or NGF, pysgf converts it."""
     named = [name.decode().lower() for name in re.findall(rb"CA\[([\w-]{1,40})\]", data)[:1]]
     declared = [dialects.WIDER_ENCODINGS.get(name, name) for name in named]
     text = UnicodeDammit(data, user_encodings=["utf-8", *declared]).unicode_markup or ""
+    kind = source[-4:].lower()
+    if kind not in (".gib", ".ngf"):
+        return text
+    import pysgf
+
     try:
-        trees = sgf_grammar.parse_sgf_collection(dialects.repair_tree(text).encode())
+        return (pysgf.GoGame.parse_gib if kind == ".gib" else pysgf.GoGame.parse_ngf)(text).sgf()
+    except (pysgf.ParseError, ValueError, IndexError) as error:
+        raise RecordError(f"{source}: not valid {kind[1:].upper()}: {str(error)[:80]!r}") from None
+
+
+def parse_trees(text: str, source: str) -> list[sgf_grammar.Coarse_game_tree]:
+    try:
+        return sgf_grammar.parse_sgf_collection(dialects.repair_tree(text).encode())
     except ValueError as error:
         cause = re.sub(r"error parsing game (\d+)", lambda m: f"game {int(m[1]) + 1}", str(error))
-        yield RecordError(f"{source}: not valid SGF: {cause}")
-        return
-    for number, tree in enumerate(trees, 1):
-        name = source if len(trees) == 1 else f"{source}, game {number}"
-        try:
-            yield _read_game(list(sgf_grammar.main_sequence_iter(tree)), name)
-        except ValueError as error:
-            yield RecordError(f"{name}: {error}")
+        raise RecordError(f"{source}: not valid SGF: {cause}") from None
+
+
+def read_tree(tree: sgf_grammar.Coarse_game_tree, source: str) -> Game:
+    try:
+        return _read_game(list(sgf_grammar.main_sequence_iter(tree)), source)
+    except ValueError as error:
+        raise RecordError(f"{source}: {error}") from None
 
 
 def format_sgf(game: Game) -> str:

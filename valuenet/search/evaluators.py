@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.fusion import fuse_conv_bn_eval
@@ -20,7 +21,7 @@ from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision, to_device
-from valuenet.nets.inputs import Inputs, run, unpack
+from valuenet.nets.inputs import Inputs, encode, run, unpack
 from valuenet.nets.model import Evaluation, Model, mean_evaluation
 from valuenet.nets.network import Network
 from valuenet.nets.threads import helpers_for
@@ -103,6 +104,15 @@ class NetworkEvaluator:
             ownership = ownership.flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
         heads = (value, policy, ownership)
         return Evaluation(*(None if head is None else head.cpu().numpy() for head in heads))
+
+
+def judge_positions(
+    evaluator: Evaluator, positions: list[Position], views: ArrayLike = 0
+) -> Evaluation:
+    """Ask an evaluator about positions, outside any search."""
+    legal = np.stack([position.legal_mask() for position in positions])
+    komi, views = np.array([p.komi for p in positions]), np.full(len(positions), views)
+    return evaluator(Leaves(encode(positions), legal, komi, views, positions.copy))
 
 
 def as_evaluator(judge: Model | nn.Module | Evaluator) -> Evaluator:

@@ -1,7 +1,7 @@
 """A player: a search, and the judgement of when to pass, when to resign and what is dead."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from torch import nn
@@ -14,9 +14,8 @@ from valuenet.go.planes import BINS, SELF_ATARI_SIZE, SENSIBLE, feature_planes
 from valuenet.go.position import Position
 from valuenet.go.rollouts import rollout_ownership
 from valuenet.go.symmetry import SYMMETRIES
-from valuenet.nets.inputs import encode
 from valuenet.nets.model import Model
-from valuenet.search.evaluators import Evaluator, Leaves
+from valuenet.search.evaluators import Evaluator, judge_positions
 from valuenet.search.forest import SearchResult, rollout_policy
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
@@ -40,9 +39,11 @@ class Player:
         self.resigns = resigns
         self.name = name or (evaluator.name if isinstance(evaluator, Model) else "valuenet")
 
-    def move(self, position: Position, seconds: float = math.inf) -> str:
-        """A vertex, "pass" or "resign"."""
-        return self._decide(position, self.search.run([position], seconds=seconds), 0)
+    def move(
+        self, position: Position, seconds: float = math.inf, watch: Callable[[], bool] | None = None
+    ) -> str:
+        """A vertex, "pass" or "resign". The other arguments are those of `Search.run`."""
+        return self._decide(position, self.search.run([position], seconds=seconds, watch=watch), 0)
 
     def moves(self, games: Mapping[int, Game]) -> list[str]:
         """The next move of several games, each under the number of its slot."""
@@ -92,12 +93,8 @@ class Player:
         return to_vertex(int(harmless[result.ranking[n, harmless].argmax()]), position.size)
 
     def _careful_ownership(self, position: Position) -> np.ndarray:
-        copies = [position] * SYMMETRIES
-        legal = np.tile(position.legal_mask(), (SYMMETRIES, 1))
-        komi, views = np.full(SYMMETRIES, position.komi), np.arange(SYMMETRIES)
-        _, _, ownership = self.search.evaluator(
-            Leaves(encode(copies), legal, komi, views, copies.copy)
-        )
+        copies, views = [position] * SYMMETRIES, np.arange(SYMMETRIES)
+        _, _, ownership = judge_positions(self.search.evaluator, copies, views)
         if ownership is None:
             return self._rollout_ownership(position, CAREFUL_ROLLOUTS)
         return ownership.mean(0)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from torch import nn
@@ -31,12 +31,14 @@ class Search:
         *,
         slots: Sequence[int] | None = None,
         seconds: float = math.inf,
+        watch: Callable[[], bool] | None = None,
     ) -> SearchResult:
         """Search positions of one board size together. None affects another's result.
 
         slots:   a number for each position's game; by default 0, 1, 2... If a slot's last search
                  reached the position, that part of its tree is kept and added to.
         seconds: stop this soon, even with simulations left.
+        watch:   called after each batch of leaves. The search stops if it returns True.
         """
         deadline = time.monotonic() + seconds
         if isinstance(positions, Position):
@@ -61,6 +63,8 @@ class Search:
         forest.begin(chosen, self.settings.simulations)
         while not forest.idle(chosen).all() and time.monotonic() < deadline:
             forest.step(chosen, self.evaluator)
+            if watch and watch():
+                break
         forest.trees.games["remaining"][chosen] = 0
         self._roots.update(zip(chosen.tolist(), positions, strict=True))
         return forest.results(chosen)

@@ -23,6 +23,8 @@ def join(device: torch.device) -> None:
     """Meet the other ranks, if `torchrun` started this process. Each takes a GPU of its own."""
     if not distributed.is_available() or not distributed.is_torchelastic_launched():
         return
+    if distributed.is_initialized():
+        return
     backend = "gloo"
     if device.type == "cuda":
         gpus = torch.cuda.device_count()

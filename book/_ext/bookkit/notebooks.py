@@ -13,7 +13,7 @@ from valuenet.display.language import LANGUAGES, direction
 
 Cell = dict[str, Any]
 
-# In the prose: <!-- cell NAME -->, <!-- cell NAME: alt text --> or <!-- solution NAME -->
+# In the prose: <!-- cell NAME -->, <!-- cell NAME: alt text --> or <!-- solution NAME: hint -->
 MARKER = re.compile(r"^<!-- (cell|solution) ([\w-]+)(?:: (.+))? -->$", re.MULTILINE)
 
 _SETUP = """\
@@ -50,7 +50,7 @@ def generate_all() -> dict[Path, str]:
 
 
 def generate(page: str, language: str) -> str:
-    code, labels = sources.code_cells(page), sources.site_labels(language)
+    code = sources.code_cells(page)
     prose = sources.prose(page, language).replace("{wheel}", sources.WHEEL)
     if [marker[2] for marker in MARKER.finditer(prose)] != list(code):
         raise ValueError(f"{language}/{page}.md must place these cells, in order: {list(code)}")
@@ -60,7 +60,7 @@ def generate(page: str, language: str) -> str:
     cells += _prose_cells(opening, language)
     for kind, name, alt_text, text in zip(*(rest[n::4] for n in range(4)), strict=True):
         if kind == "solution":
-            cells.append(_solution_cell(code[name], labels.get("Solution", "Solution"), language))
+            cells.append(_solution_cell(code[name], alt_text or "", language))
         else:
             metadata: dict[str, Any] = {"mystnb": {"image": {"alt": alt_text}}} if alt_text else {}
             if name.startswith("exercise"):
@@ -106,10 +106,16 @@ def _prose_cells(text: str, language: str) -> list[Cell]:
     return cells
 
 
-def _solution_cell(code: str, title: str, language: str) -> Cell:
-    summary = f'<summary dir="{direction(language)}">{title}</summary>'
-    block = f'<details class="solution">\n{summary}\n\n```python\n{code}\n```\n\n</details>'
-    return _markdown_cell(block)
+def _solution_cell(code: str, hint: str, language: str) -> Cell:
+    """The hint and then the solution, each folded."""
+    labels, blocks = sources.site_labels(language), []
+    for title, body in (
+        ("Hint", _directed(hint, language)),
+        ("Solution", f"```python\n{code}\n```"),
+    ):
+        summary = f'<summary dir="{direction(language)}">{labels.get(title, title)}</summary>'
+        blocks.append(f'<details class="{title.lower()}">\n{summary}\n\n{body}\n\n</details>')
+    return _markdown_cell("\n\n".join(blocks))
 
 
 def _directed(text: str, language: str) -> str:

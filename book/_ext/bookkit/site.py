@@ -17,12 +17,15 @@ from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
 
 THEME_FILES = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
+SHOWN_FILES = ("display/web/*", "analysis/experiments/results/*", "models/*.toml")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("edition", "", "env")  # empty for the landing page
     # When these change, Sphinx runs every notebook again, or writes every page again.
-    library = files_digest(PACKAGE, *LIBRARY_FILES, "display/fonts/*.otf", "display/strings/*")
+    library = files_digest(
+        PACKAGE, *LIBRARY_FILES, "display/fonts/*.otf", "display/strings/*", *SHOWN_FILES
+    )
     app.add_config_value("library_digest", library, "env")
     app.add_config_value("theme_digest", files_digest(sources.BOOK, *THEME_FILES), "html")
 
@@ -52,6 +55,8 @@ def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
     # Thebe, which runs cells on Binder, is off. Its script is still added twice, which is an error.
     scripts = context["script_files"]
     scripts[:] = [script for script in scripts if "THEBE" not in script.attributes.get("body", "")]
+    # Each widget is shown as its own HTML, so the kernel's copy of its state is dead weight.
+    scripts[:] = [script for script in scripts if "widget" not in script.attributes.get("type", "")]
 
 
 def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:

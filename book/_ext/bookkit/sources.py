@@ -46,6 +46,11 @@ def site_labels(language: str) -> dict[str, str]:
     return {} if language == "en" else tomllib.loads(_read(SOURCE / language / "site.toml"))
 
 
+def glossary(language: str) -> dict[str, Any]:
+    """By term: in English a pattern that finds it, and otherwise words to `use` and to `avoid`."""
+    return tomllib.loads(_read(SOURCE / language / "glossary.toml"))
+
+
 def is_current(translation: Path) -> bool:
     """Was this translation made from the English text as it is now?"""
     mark = _MARK.match(_read(translation))

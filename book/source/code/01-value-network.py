@@ -13,7 +13,7 @@ game = games[6]
 positions = game.positions()
 values = model.evaluate(positions, all_symmetries=True).value
 black_rates = vn.black_win_rate(values, game.turns)
-show.win_rate_graph(black_rates)
+show.game_viewer(positions, black_rates)
 
 # %% boards
 assert (black_rates[-1] > 0.5) == (game.winner == vn.BLACK)
@@ -41,7 +41,8 @@ show.curves(range(len(values)), lines, t("Moves played"), t("Value"))
 
 # %% candidates
 from valuenet.go.coordinates import to_vertex
-from valuenet.training.selfplay import is_finished, move_probabilities
+from valuenet.go.rollouts import is_finished
+from valuenet.training.selfplay import move_probabilities
 
 
 def candidates(position):

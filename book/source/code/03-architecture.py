@@ -1,4 +1,6 @@
 # %% diagram
+SIZE = "small"  # or "gpu"
+
 from itertools import islice
 
 import numpy as np
@@ -12,7 +14,7 @@ from valuenet.display.language import t
 show.architecture(size=19, filters=192, layers=12)
 
 # %% planes
-games = list(islice(vn.bundled_games(), 2000))
+games = list(islice(vn.bundled_games(), 16))
 position = games[0].position(30)
 planes = vn.feature_planes(position)
 assert planes.shape == (49, 9, 9)
@@ -135,7 +137,7 @@ def signal_by_layer(network, features):
 
 
 # %% signal
-stack = np.stack([vn.feature_planes(game.position(30)) for game in games[:16]])
+stack = np.stack([vn.feature_planes(game.position(30)) for game in games])
 batch = torch.from_numpy(stack)
 torch.manual_seed(0)
 default = signal_by_layer(OurValueNetwork(size=9), batch)
@@ -148,38 +150,25 @@ show.curves(
 )
 
 # %% race
-from valuenet.analysis.cache import cached
+from valuenet.analysis import experiments
+
+runs = experiments.both("initialisation", SIZE)
+for run in runs:
+    constant = run["test_constant_mse"].mean()
+    he_error, default_error = run["test_mse"][:, :, -1].mean(axis=1)
+    assert he_error < constant - 0.05 and default_error > constant - 0.03
 
 
-@cached
-def learning_curve(games, use_he, seed):
-    torch.manual_seed(seed)
-    start = OurValueNetwork(filters=16, size=9)
-    if use_he:
-        he_initialise(start)
-    network = vn.ValueNetwork(num_filters=16, board_size=9)
-    network.load_state_dict(start.state_dict())
-
-    checks = {"validate_every": 100, "validation_positions": 1024}
-    settings = vn.Settings(steps=800, batch_size=32, optimizer="sgd", **checks)
-    data = vn.Dataset.from_games(games)
-    history = vn.train(network, data, settings, progress_bar=False).history
-    return {name: [row[name] for row in history] for name in history[0]}
+def lines_of(run):
+    names = [t("He initialisation"), t("PyTorch's default")]
+    lines = dict(zip(names, run["test_mse"]))
+    return lines | {t("Always 0"): run["test_constant_mse"].mean()}
 
 
-# %% race-plot
-he_run = learning_curve(games, use_he=True, seed=0)
-default_run = learning_curve(games, use_he=False, seed=0)
-constant = he_run["validation_constant_mse"][0]
-assert default_run["validation_mse"][-1] > constant - 0.03
-assert he_run["validation_mse"][-1] < constant - 0.08
+show.both_runs(runs, lines_of, "steps", t("Training steps"), t("Test error"))
 
-lines = {
-    t("He initialisation"): he_run["validation_mse"],
-    t("PyTorch's default"): default_run["validation_mse"],
-    t("Always 0"): constant,
-}
-show.curves(he_run["step"], lines, t("Training steps"), t("Mean squared error"))
+# %% race-settings
+show.settings("initialisation", SIZE)
 
 
 # %% exercise-1

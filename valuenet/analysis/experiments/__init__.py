@@ -49,12 +49,12 @@ def run(name: str, size: str = "small", **changes: object) -> Result:
     return cached(experiment(name).run)(**settings(name, size) | changes)
 
 
-def recorded(name: str) -> Result:
-    """The result of the full-size run that ships with the library."""
-    return record(name).result
+def both(name: str, size: str = "small") -> tuple[Result, Result]:
+    """The result of a run made here, and that of the recorded one."""
+    return run(name, size), record(name).result
 
 
 def record(name: str) -> Record:
-    """That result, with its command, settings, hardware and weights."""
+    """The full-size run that ships with the library: its result, command, hardware and weights."""
     experiment(name)
     return Record.load(RESULTS / f"{name}.json")

@@ -20,8 +20,8 @@ MODELS = (*NETWORKS, "alphago9-rollout", "alphago9-reinforced")
 VARIANTS = ("uniform", "learned", "policy network")
 COUNTS = (1, 3, 10, 30, 100, 300, 1000, 3000, 15_000)
 SIZES = {  # `most` is the number of rollouts with each of the VARIANTS
-    "small": dict(positions=100, most=[15_000, 300, 3], seed=0),
-    "full": dict(positions=500, most=[15_000, 15_000, 100], seed=0),
+    "small": dict(positions=150, most=[15_000, 300, 3], seed=0),
+    "full": dict(positions=400, most=[15_000, 15_000, 100], seed=0),
     "gpu": dict(positions=2000, most=[15_000, 15_000, 300], seed=0),
 }
 

@@ -1,12 +1,11 @@
-"""A Go Text Protocol (version 2) engine. Each `gtp_` method is the command of that name."""
+"""The protocol's own commands. Each `gtp_` method is the command of that name."""
 
 import inspect
-import math
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TextIO
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,49 +17,45 @@ from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.handicap import fixed_handicap, most_fixed_stones
 from valuenet.go.position import IllegalMove, Position, check_size
 from valuenet.go.seki import seki_stones
+from valuenet.gtp.words import SYNTAX_ERROR, parse, to_colour, to_count, to_number
 from valuenet.search.clock import Clock
 from valuenet.search.player import RESIGN, Player
 
-COLOURS = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
-SYNTAX_ERROR = "syntax error"
+
+class Seat(NamedTuple):
+    """Who plays on a board of one size."""
+
+    player: Player
+    komi: float  # until another is given
+    check: Callable[[int, float], None]  # raises ValueError for a size and komi it does not know
 
 
 class Engine:
-    """`check(size, komi)` raises ValueError for a game that the player was not trained for."""
+    """`seat_for(size)` raises ValueError if there is no player for that size."""
 
-    def __init__(
-        self, player: Player, size: int, komi: float, check: Callable[[int, float], None]
-    ) -> None:
-        self.player, self.check = player, check
-        self.game = Game(size, komi, ())
-        self.own_komi = komi
+    def __init__(self, seat_for: Callable[[int], Seat], size: int) -> None:
+        self.seat_for = seat_for
+        self.player, self.own_komi, self.check = seat_for(size)
+        self.game = Game(size, self.own_komi, (), has_komi=False)
         self.full_clock: Clock | None = None
         self.has_quit = False
+        self.watch: Callable[[], bool] | None = None  # for the search of `genmove`
         self.gtp_clear_board()
 
     def warm_up(self) -> None:
         """Compile all that a game needs before any clock is running, in a short game of its own."""
         search = self.player.search
         player = Player(search.evaluator, replace(search.settings, simulations=2))
-        engine = Engine(player, self.game.size, self.own_komi, self.check)
+        engine = Engine(lambda _: Seat(player, self.own_komi, self.check), self.game.size)
         for line in ("genmove b", "genmove w", "final_status_list seki"):
             engine.reply(line)
         without_stones(engine.game.position(), engine.game.position().stones != EMPTY)
 
-    def serve(self, lines: Iterable[str], output: TextIO) -> None:
-        for line in lines:
-            output.write(self.reply(line))
-            output.flush()
-            if self.has_quit:
-                return
-
     def reply(self, line: str) -> str:
         """The whole response to a line of input. A blank line or a comment gets none."""
-        words = re.sub(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]", "", line).split()
-        if not words:
+        if not (parsed := parse(line)):
             return ""
-        number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
-        name, *arguments = words or [""]
+        number, name, arguments = parsed
         command = getattr(self, f"gtp_{name}", None)
         if command is None:
             return f"?{number} unknown command\n\n"
@@ -92,30 +87,33 @@ class Engine:
         self.has_quit = True
 
     def gtp_boardsize(self, size: str) -> None:
-        number = _count(size)
+        number = to_count(size)
         try:
-            self.check(check_size(number), self.own_komi)
+            seat = self.seat_for(check_size(number))
+            seat.check(number, seat.komi)
         except ValueError:
             raise ValueError("unacceptable size") from None
-        self.game = Game(number, self.game.komi, ())
-        self.gtp_clear_board()
+        self.player, self.own_komi, self.check = seat
+        komi = self.game.komi if self.game.has_komi else self.own_komi
+        self.game = Game(number, komi, (), has_komi=self.game.has_komi)
+        self._reset_clocks()
 
     def gtp_clear_board(self) -> None:
-        self.game = Game(self.game.size, self.game.komi, ())
+        self.game = Game(self.game.size, self.game.komi, (), has_komi=self.game.has_komi)
         self._reset_clocks()
 
     def gtp_komi(self, komi: str) -> None:
         """The protocol has any komi accepted. One that the model does not know fails `genmove`."""
-        self.game = replace(self.game, komi=_number(komi))
+        self.game = replace(self.game, komi=to_number(komi), has_komi=True)
 
     def gtp_fixed_handicap(self, stones: str) -> str:
-        vertices = fixed_handicap(self.game.size, _count(stones))
+        vertices = fixed_handicap(self.game.size, to_count(stones))
         self.gtp_set_free_handicap(*vertices)
         return " ".join(vertices)
 
     def gtp_place_free_handicap(self, stones: str) -> str:
         """The protocol lets an engine place fewer stones than were asked for."""
-        if not 2 <= _count(stones) < self.game.size**2:
+        if not 2 <= to_count(stones) < self.game.size**2:
             raise ValueError("invalid number of stones")
         return self.gtp_fixed_handicap(str(min(int(stones), most_fixed_stones(self.game.size))))
 
@@ -126,10 +124,10 @@ class Engine:
         if "pass" in points or not 2 <= len(points) == len(vertices) < size**2:
             raise ValueError("bad vertex list")
         setup = tuple(SetUp(0, BLACK, point) for point in sorted(points))
-        self.game = Game(size, self.game.komi, (), (WHITE,), setup, handicap=len(setup))
+        self.game = replace(self.game, moves=(), turns=(WHITE,), setup=setup, handicap=len(setup))
 
     def gtp_play(self, colour: str, vertex: str) -> None:
-        mover, move = _colour(colour), self._vertex(vertex, "illegal move")
+        mover, move = to_colour(colour), self._vertex(vertex, "illegal move")
         try:
             self._position(mover).play(move)
         except IllegalMove:
@@ -142,14 +140,14 @@ class Engine:
         move = self.gtp_reg_genmove(colour)
         if move != RESIGN:
             self.gtp_play(colour, move)
-        self.clocks[_colour(colour)].spend(time.monotonic() - started)
+        self.clocks[to_colour(colour)].spend(time.monotonic() - started)
         return move
 
     def gtp_reg_genmove(self, colour: str) -> str:
-        position = self._position(_colour(colour))
+        position = self._position(to_colour(colour))
         self.check(position.size, position.komi)
         seconds = self.clocks[position.to_move].allowance(int((position.stones == EMPTY).sum()))
-        return self.player.move(position, seconds)
+        return self.player.move(position, seconds, self.watch)
 
     def gtp_undo(self) -> None:
         if not self.game.moves:
@@ -157,11 +155,11 @@ class Engine:
         self.game = replace(self.game, moves=self.game.moves[:-1], turns=self.game.turns[:-1])
 
     def gtp_time_settings(self, main_time: str, period: str, stones: str) -> None:
-        self.full_clock = Clock(_number(period), _count(stones), _number(main_time))
+        self.full_clock = Clock(to_number(period), to_count(stones), to_number(main_time))
         self._reset_clocks()
 
     def gtp_time_left(self, colour: str, seconds: str, stones: str) -> None:
-        left, clock = (_number(seconds), _count(stones)), self.clocks[_colour(colour)]
+        left, clock = (to_number(seconds), to_count(stones)), self.clocks[to_colour(colour)]
         clock.seconds_left, clock.stones_left = left
         if self.full_clock is None:
             clock.period = 0  # there is a limit after all
@@ -203,24 +201,3 @@ class Engine:
             return to_vertex(from_vertex(text, self.game.size), self.game.size)
         except ValueError:
             raise ValueError(off_the_board) from None
-
-
-def _colour(text: str) -> int:
-    if text.lower() not in COLOURS:
-        raise ValueError(SYNTAX_ERROR)
-    return COLOURS[text.lower()]
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,10}", text):
-        raise ValueError(SYNTAX_ERROR)
-    return int(text)
-
-
-def _number(text: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise ValueError(SYNTAX_ERROR)

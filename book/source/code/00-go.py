@@ -1,0 +1,139 @@
+# %% game
+import numpy as np
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+game = next(vn.bundled_games())
+show.sequence(game.positions())
+
+# %% capture
+position = vn.Position.from_diagram("""
+    . . . . .
+    . X X . .
+    X O O . .
+    . X X . .
+    . . . . .
+""")
+assert vn.WHITE not in position.play("D3").stones
+show.try_moves(position)
+
+
+# %% liberties
+def liberties(stones, start):
+    chain, found, to_visit = {start}, set(), [start]
+    while to_visit:
+        y, x = to_visit.pop()
+        for point in [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]:
+            if min(point) < 0 or max(point) >= len(stones) or point in chain:
+                continue
+            if stones[point] == vn.EMPTY:
+                found.add(point)
+            elif stones[point] == stones[start]:
+                chain.add(point)
+                to_visit.append(point)
+    return found
+
+
+# %% liberties-check
+from valuenet.go.coordinates import to_vertex
+
+assert liberties(position.stones, (2, 1)) == {(2, 3)}
+found = sorted(liberties(position.stones, (1, 1)))
+assert len(found) == 4
+labels = {to_vertex(5 * y + x, 5): str(n) for n, (y, x) in enumerate(found, 1)}
+show.board(position, labels)
+
+# %% ko
+before = vn.Position.from_diagram("""
+    . . . . .
+    . X O . .
+    X O . O .
+    X X O . .
+    . X . . .
+""")
+ko = before.play("C3")
+assert {"B3", "A1"}.isdisjoint(ko.legal_moves())
+assert "B3" in ko.play("E5").play("E1").legal_moves()
+show.try_moves(ko)
+
+# %% eyes
+rest = "O O O O X\n X X X X X\n . . . . .\n . . . . ."
+one_eye = vn.Position.from_diagram(". O O O X\n" + rest)
+two_eyes = vn.Position.from_diagram(". O . O X\n" + rest)
+assert vn.WHITE not in one_eye.play("A5").stones
+assert {"A5", "C5"}.isdisjoint(two_eyes.legal_moves())
+show.boards([one_eye, two_eyes], [t("One eye"), t("Two eyes")])
+
+# %% count
+diagram = """
+    . . X O . . .
+    . . X O O . .
+    . X X X O . .
+    . . . X O . .
+    . . X X O O .
+    . . X O O . .
+    . . X X O . .
+"""
+rows = []
+for komi in (0, 1, 7):
+    end = vn.Position.from_diagram(diagram, komi=komi)
+    black, white = np.sum(end.area() == 1), np.sum(end.area() == -1)
+    assert (black, white) == (25, 24) and end.score() == black - white - komi
+    rows.append([black, white, komi, f"{end.score():+g}"])
+show.table([t("Black"), t("White"), t("Komi"), t("Black's margin")], rows)
+
+# %% dead
+invaded = vn.Position.from_diagram(diagram, komi=0, to_move=vn.WHITE).play("B4")
+cleaned = invaded
+for move in ["A4", "pass", "C4", "pass", "B3"]:
+    cleaned = cleaned.play(move)
+assert invaded.score() < 0 and cleaned.score() == 1
+
+ends = [invaded, cleaned]
+titles = [f"{t('Black minus White')}: {end.score():+g}" for end in ends]
+show.boards(ends, titles, counted=True)
+
+
+# %% exercise-1
+def result_for_white(black_area, white_area, komi):
+    return None
+
+
+show.check(result_for_white)
+
+
+# %% solution-1
+def result_for_white(black_area, white_area, komi):
+    return np.sign(white_area + komi - black_area)
+
+
+# %% exercise-2
+def stones_to_capture(size, row, column):
+    return None
+
+
+show.check(stones_to_capture)
+
+
+# %% solution-2
+def stones_to_capture(size, row, column):
+    edges = (0, size - 1)
+    return 4 - (row in edges) - (column in edges)
+
+
+# %% exercise-3
+def best_capture(diagram):
+    return None
+
+
+show.check(best_capture)
+
+
+# %% solution-3
+def best_capture(diagram):
+    position = vn.Position.from_diagram(diagram)
+    after = [position.play(move) for move in position.legal_moves()]
+    left = min(np.sum(each.stones == vn.WHITE) for each in after)
+    return np.sum(position.stones == vn.WHITE) - left

@@ -1,0 +1,164 @@
+# %% browser
+SIZE = "small"  # or "gpu"
+
+import numpy as np
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+game = next(vn.bundled_games())
+position = game.position(40)
+show.plane_browser(position)
+
+
+# %% stones
+def stone_planes(position):
+    own = position.stones == position.to_move
+    empty = position.stones == vn.EMPTY
+    return np.stack([own, ~own & ~empty, empty])
+
+
+planes = vn.feature_planes(position)
+assert planes.shape == (49, 9, 9) and set(planes.ravel()) == {0, 1}
+assert np.array_equal(stone_planes(position), planes[:3])
+
+
+# %% liberties
+def one_hot(counts):
+    return np.stack([np.minimum(counts, 8) == n for n in range(1, 9)])
+
+
+def liberties_of(chain, position):
+    m = np.pad(chain, 1)
+    beside = m[:-2, 1:-1] | m[2:, 1:-1] | m[1:-1, :-2] | m[1:-1, 2:]
+    return beside & (position.stones == vn.EMPTY)
+
+
+def liberty_counts(position):
+    counts = np.zeros_like(position.stones)
+    for number in set(position.chains.ravel()) - {0}:
+        chain = position.chains == number
+        counts[chain] = liberties_of(chain, position).sum()
+    return counts
+
+
+# %% liberties-check
+for each in game.positions():
+    ours = one_hot(liberty_counts(each))
+    assert np.array_equal(ours, vn.feature_planes(each)[12:20])
+
+titles = [f"{11 + n}: {t('Liberties')} = {n}" for n in (2, 3, 4)]
+show.planes(position, dict(zip(titles, planes[13:16])))
+
+
+# %% captures
+def capture_sizes(position):
+    sizes = np.zeros(position.size**2, int)
+    for index in np.flatnonzero(position.legal_mask()[:-1]):
+        emptied = position.play(index).stones == vn.EMPTY
+        sizes[index] = np.sum(emptied & (position.stones != vn.EMPTY))
+    return sizes.reshape(position.size, position.size)
+
+
+assert any(capture_sizes(each).any() for each in game.positions())
+for each in game.positions():
+    ours = one_hot(capture_sizes(each))
+    assert np.array_equal(ours, vn.feature_planes(each)[20:28])
+
+# %% ladder
+LADDER_CAPTURE, PREY = 44, (2, 2)
+start = vn.Game(9, 7, ["B7", "C7", "C8", "pass", "D8", "pass"]).position()
+chase = [start]
+while (now := chase[-1]).stones[PREY] == vn.WHITE:
+    moves = liberties_of(now.chains == now.chains[PREY], now)
+    if moves.sum() == 2:
+        moves &= vn.feature_planes(now)[LADDER_CAPTURE] == 1
+    move = np.flatnonzero(moves)[0]
+    chase.append(now.play(move if now.legal_mask()[move] else "pass"))
+assert len(chase) > 15
+show.sequence(chase)
+
+# %% breaker
+broken = start.play("pass").play("G3")
+marked = [vn.feature_planes(p)[LADDER_CAPTURE].sum() for p in (start, broken)]
+assert marked == [1, 0]
+show.boards([start, broken], [t("The ladder works"), t("The ladder fails")])
+
+# %% colour
+diagram = ". . X O .\n" * 5
+swapped = diagram.translate(str.maketrans("XO", "OX"))
+as_black = vn.Position.from_diagram(diagram, to_move=vn.BLACK, komi=7)
+as_white = vn.Position.from_diagram(swapped, to_move=vn.WHITE, komi=7)
+first, second = vn.feature_planes(as_black), vn.feature_planes(as_white)
+assert np.array_equal(first[:48], second[:48])
+assert as_black.score() == -2 and -as_white.score() == +12
+
+titles = [f"{t('Black to move')}: −2", f"{t('White to move')}: +12"]
+show.boards([as_black, as_white], titles, counted=True)
+
+# %% worth
+import torch
+
+from valuenet.analysis.cache import cached
+from valuenet.analysis.experiments import bench
+
+
+@cached
+def learn_moves(channels, filters, layers, steps):
+    training, test = bench.games(1000)
+    torch.manual_seed(0)
+    network = vn.PolicyNetwork(channels, filters, layers, board_size=9)
+    settings = vn.Settings(steps=steps, batch_size=64, learning_rate=0.005)
+    tests = {"test": test.sample(1024)}
+    return bench.learning_curves(network, training, settings, tests)
+
+
+# %% worth-plot
+shape = {"small": (16, 3, 200), "gpu": (96, 8, 5000)}[SIZE]
+runs = {n: learn_moves(n, *shape)["test_move_accuracy"] for n in (4, 20, 48)}
+assert runs[48][-1] > runs[4][-1] + 0.03
+
+lines = {t("{count} planes", count=n): 100 * y for n, y in runs.items()}
+steps = bench.checked_steps(shape[2])
+show.curves(steps, lines, t("Training steps"), t("Moves predicted (%)"))
+
+
+# %% exercise-1
+def liberty_plane(liberties):
+    return None
+
+
+show.check(liberty_plane)
+
+
+# %% solution-1
+def liberty_plane(liberties):
+    return 11 + min(liberties, 8)
+
+
+# %% exercise-2
+def stones_in_danger(diagram):
+    return None
+
+
+show.check(stones_in_danger)
+
+
+# %% solution-2
+def stones_in_danger(diagram):
+    planes = vn.feature_planes(vn.Position.from_diagram(diagram))
+    return np.sum(planes[0] * planes[12])
+
+
+# %% exercise-3
+def gigabytes(positions, size):
+    return None
+
+
+show.check(gigabytes)
+
+
+# %% solution-3
+def gigabytes(positions, size):
+    return positions * 49 * size * size * 4 / 1e9

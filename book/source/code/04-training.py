@@ -1,0 +1,203 @@
+# %% optimum
+SIZE = "small"  # or "gpu"
+
+import numpy as np
+import torch
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+v = np.linspace(-1, 1, 201)
+lines = {}
+for p in (0.5, 0.75, 0.95):
+    lines[f"p = {p}"] = p * (v - 1) ** 2 + (1 - p) * (v + 1) ** 2
+    assert np.isclose(v[lines[f"p = {p}"].argmin()], 2 * p - 1)
+show.curves(v, lines, t("The network's answer"), t("Mean squared error"))
+
+# %% data
+from valuenet.analysis.experiments import bench
+from valuenet.nets.devices import choose_device
+from valuenet.nets.inputs import unpack
+from valuenet.training.batches import make_batch
+
+device = str(choose_device())
+training, test = bench.games(2000)
+test = test.sample(1024)
+
+
+def as_tensors(data, examples):
+    inputs, targets = make_batch(data, examples)
+    planes = unpack(torch.from_numpy(inputs.planes))  # (n, 49, 9, 9)
+    return planes.to(device), torch.from_numpy(targets.value).to(device)  # (n,)
+
+
+# %% step
+def train_step(network, optimizer, planes, results):
+    values = network.train()(planes)
+    assert values.shape == results.shape
+    loss = torch.mean((values - results) ** 2)
+    optimizer.zero_grad()
+    loss.backward()
+    optimizer.step()
+
+
+@torch.no_grad()
+def score(network, data):
+    planes, results = as_tensors(data, data.examples)
+    values, decided = network.eval()(planes), results != 0
+    right = (values.sign() == results)[decided].float()
+    return torch.mean((values - results) ** 2).item(), right.mean().item()
+
+
+# %% shapes
+results = torch.tensor([1.0, -1.0, 1.0, -1.0])
+perfect, know_nothing = results[:, None], torch.zeros(4, 1)
+assert (perfect - results).shape == (4, 4)
+assert torch.mean((perfect - results) ** 2) == 2
+assert torch.mean((know_nothing - results) ** 2) == 1
+
+shipped = vn.load_model("alphago9-value").network
+library = vn.measure(shipped, test)
+expected = library["mse"], library["sign_accuracy"]
+assert np.allclose(score(shipped, test), expected, atol=0.01)
+
+# %% loop
+from valuenet.analysis.cache import cached
+
+position = next(vn.bundled_games()).position(30)
+moves = position.legal_moves()[:-1]
+after = np.stack([vn.feature_planes(position.play(move)) for move in moves])
+
+
+@cached
+def train(optimizer_class, options, filters, layers, steps):
+    network = bench.new_value_network(0, filters, layers).to(device)
+    optimizer = optimizer_class(network.parameters(), **options)
+    random, scores, opinions = np.random.default_rng(0), [], []
+    for step in range(steps + 1):
+        if step % (steps // 10) == 0:
+            scores.append(score(network, test))
+            opinions.append(network(torch.tensor(after).to(device)).tolist())
+        examples = random.choice(training.examples, 32)
+        train_step(network, optimizer, *as_tensors(training, examples))
+    return {"scores": scores, "opinions": opinions}
+
+
+# %% race
+shape = {"small": (16, 3, 500), "gpu": (96, 8, 20_000)}[SIZE]
+plain = train(torch.optim.SGD, {"lr": 0.0015}, *shape)
+momentum = train(torch.optim.SGD, {"lr": 0.0015, "momentum": 0.9}, *shape)
+adam = train(torch.optim.Adam, {"lr": 0.001}, *shape)
+runs = {"SGD": plain, t("SGD with momentum"): momentum, "Adam": adam}
+lines = {name: run["scores"][:, 0] for name, run in runs.items()}
+assert momentum["scores"][1:, 0].mean() < plain["scores"][1:, 0].mean()
+assert adam["scores"][-3:, 0].min() < library["constant_mse"] - 0.15
+
+steps = np.linspace(0, shape[2], 11).astype(int)
+lines[t("Always 0")] = library["constant_mse"]
+show.curves(steps, lines, t("Training steps"), t("Mean squared error"))
+
+# %% scrub
+maps = [dict(zip(moves, -opinions)) for opinions in adam["opinions"]]
+caption = t("Step {n}: winner named in {rate} of the test positions")
+rates = [f"{rate:.0%}" for rate in adam["scores"][:, 1]]
+captions = [caption.format(n=n, rate=rate) for n, rate in zip(steps, rates)]
+curve = t("Mean squared error"), lines["Adam"], t("Training steps"), steps
+show.heat_maps([position] * len(maps), maps, captions, curve)
+
+# %% slopes
+x = torch.linspace(-4, 4, 161, requires_grad=True)
+squared_error = (torch.tanh(x) - 1) ** 2
+cross_entropy = -torch.log(torch.sigmoid(2 * x))
+(mse_slope,) = torch.autograd.grad(squared_error.sum(), x)
+(entropy_slope,) = torch.autograd.grad(cross_entropy.sum(), x)
+assert -mse_slope[0] < 0.01 and -entropy_slope[0] > 1.9
+
+lines = {"MSE": -mse_slope, t("Cross-entropy"): -entropy_slope}
+show.curves(x.detach(), lines, "x", t("Push towards a win"))
+
+# %% losses
+from valuenet.analysis import experiments
+
+runs = experiments.both("loss", SIZE)
+for run in runs:
+    by_mse, by_entropy = run["test_mse"][:, :, -1].mean(1)
+    assert abs(by_mse - by_entropy) < 0.08
+    assert max(by_mse, by_entropy) < run["test_constant_mse"].mean() - 0.15
+
+
+def lines_of(run):
+    lines = dict(zip(["MSE", t("Cross-entropy")], run["test_mse"]))
+    return lines | {t("Always 0"): run["test_constant_mse"].mean()}
+
+
+show.both_runs(runs, lines_of, "steps", t("Training steps"), t("Test error"))
+
+# %% losses-settings
+show.settings("loss", SIZE)
+
+# %% cost
+from time import perf_counter
+
+
+@cached
+def full_size_rate(batch_size):
+    network = vn.ValueNetwork().to(device)
+    optimizer = torch.optim.SGD(network.parameters(), lr=0.0015)
+    planes = torch.rand(batch_size, 49, 19, 19, device=device).round()
+    for _ in range(2):  # the first step is slower
+        started = perf_counter()
+        train_step(network, optimizer, planes, planes[:, 0, 0, 0])
+        network.output.bias.item()  # waits for a GPU
+    return {"rate": batch_size / (perf_counter() - started)}
+
+
+rate = full_size_rate({"small": 8, "gpu": 32}[SIZE])["rate"]
+days = 50_000_000 * 32 / rate / 86_400
+headings = [t("Positions per second"), t("Days for the paper's run")]
+show.table(headings, [[f"{rate:,.0f}", f"{days:,.0f}"]])
+
+
+# %% exercise-1
+def lowest_mse(p):
+    return None
+
+
+show.check(lowest_mse)
+
+
+# %% solution-1
+def lowest_mse(p):
+    return 1 - (2 * p - 1) ** 2
+
+
+# %% exercise-2
+def mse_gradient(x, z):
+    return None
+
+
+show.check(mse_gradient)
+
+
+# %% solution-2
+def mse_gradient(x, z):
+    v = np.tanh(x)
+    return 2 * (v - z) * (1 - v**2)
+
+
+# %% exercise-3
+def distance_moved(rate, momentum, steps):
+    return None
+
+
+show.check(distance_moved)
+
+
+# %% solution-3
+def distance_moved(rate, momentum, steps):
+    velocity = distance = 0
+    for _ in range(steps):
+        velocity = momentum * velocity + 1
+        distance += rate * velocity
+    return distance

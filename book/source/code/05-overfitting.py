@@ -1,0 +1,236 @@
+# %% one-game
+SIZE = "small"  # or "gpu"
+
+from itertools import islice
+
+import numpy as np
+import torch
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+games = list(islice(vn.bundled_games(), 100))
+game, moments = games[0], [20, 22, 24, 26]
+labels = [f"z = {np.sign(game.margin):+.0f}"] * len(moments)
+show.boards([game.position(n) for n in moments], labels)
+
+# %% likeness
+long_games = [game for game in games if len(game.moves) >= 40]
+early = np.stack([game.position(30).stones for game in long_games])
+later = np.stack([game.position(32).stones for game in long_games])
+within = np.mean(np.sum(early != later, axis=(1, 2)))
+between = np.mean(np.sum(early[1:] != early[:-1], axis=(1, 2)))
+assert between > 10 * within
+
+rows = [[t("The same game, two moves later"), f"{within:.1f}"]]
+rows += [[t("Another game, at the same move"), f"{between:.1f}"]]
+show.table(["", t("Points that differ")], rows)
+
+# %% leak
+from valuenet.analysis.cache import cached
+from valuenet.analysis.experiments import bench
+
+PLAIN = {"batch_size": 64, "symmetries": False, "weight_decay": 0}
+
+
+@cached
+def split_by_position(games, steps):
+    everything, other_games = bench.games(games)
+    held_out = np.random.default_rng(0).random(len(everything)) < 0.2
+    training = everything.select(~held_out)
+    tests = {"train": training, "leaky": everything.select(held_out)}
+    tests = {
+        k: v.sample(400) for k, v in (tests | {"new": other_games}).items()
+    }
+    network = bench.new_value_network(0, filters=16, layers=2)
+    settings = vn.Settings(steps=steps, **PLAIN)
+    return bench.learning_curves(network, training, settings, tests)
+
+
+# %% leak-plot
+run = split_by_position(games=20, steps=150)
+assert run["leaky_mse"][-1] < 0.3 and run["new_mse"][-1] > 0.8
+
+lines = {
+    t("Training positions"): run["train_mse"],
+    t("Same games, other positions"): run["leaky_mse"],
+    t("New games"): run["new_mse"],
+    t("Always 0"): run["new_constant_mse"][0],
+}
+steps = bench.checked_steps(150)
+show.curves(steps, lines, t("Training steps"), t("Mean squared error"))
+
+# %% correlation
+from valuenet.analysis import experiments
+
+runs = experiments.both("correlation", SIZE)
+for run in runs:
+    few_games, one_each, everything = run["test_mse"][:, :, -1].mean(1)
+    assert max(one_each, everything) < few_games - 0.1
+    assert everything < one_each + 0.02
+names = [t("A: few games, all positions"), t("B: many games, one each")]
+names.append(t("C: many games, all positions"))
+
+
+def lines_of(run):
+    constant = run["test_constant_mse"].mean()
+    return dict(zip(names, run["test_mse"])) | {t("Always 0"): constant}
+
+
+show.both_runs(runs, lines_of, "steps", t("Training steps"), t("Test error"))
+
+# %% correlation-table
+rows = []
+for title, run in zip([t("This run"), t("Recorded run")], runs):
+    for n, letter in enumerate("ABC"):
+        counts = [f"{run[k][n].mean():,.0f}" for k in ("games", "positions")]
+        errors = [run[k][n, :, -1].mean() for k in ("train_mse", "test_mse")]
+        rows.append([title, letter, *counts, *(f"{e:.2f}" for e in errors)])
+headings = [t("Games"), t("Positions"), t("Training error"), t("Test error")]
+show.table(["", "", *headings], rows)
+
+# %% correlation-settings
+show.settings("correlation", SIZE)
+
+
+# %% symmetries
+def augment(planes):
+    mirrors = [planes, planes[..., ::-1]]
+    return [np.rot90(m, k, axes=(-2, -1)) for m in mirrors for k in range(4)]
+
+
+planes = vn.feature_planes(game.position(20))
+assert len({view.tobytes() for view in augment(planes)}) == 8
+for number, view in enumerate(augment(planes)):
+    assert np.array_equal(view, vn.transform_planes(planes, number))
+
+
+# %% dropout
+def dropout(features, rate, training):
+    if not training:
+        return features
+    return features * (torch.rand_like(features) >= rate) / (1 - rate)
+
+
+torch.manual_seed(0)
+ones = torch.ones(100_000)
+for dropped in (dropout(ones, 0.5, True), torch.nn.Dropout(0.5)(ones)):
+    assert set(dropped.tolist()) == {0, 2} and abs(dropped.mean() - 1) < 0.02
+assert torch.equal(torch.nn.Dropout(0.5).eval()(ones), ones)
+
+# %% stopping
+import copy
+
+
+def train_until_stale(network, train_a_while, validation, patience=10):
+    best_error, best_weights, errors = np.inf, None, []
+    while not errors or len(errors) - 1 - np.argmin(errors) < patience:
+        train_a_while(network.train())
+        errors.append(vn.measure(network.eval(), validation)["mse"])
+        if errors[-1] < best_error:
+            best_error = errors[-1]
+            best_weights = copy.deepcopy(network.state_dict())
+    network.load_state_dict(best_weights)
+    return errors
+
+
+# %% stopping-check
+from valuenet.nets.devices import choose_device
+from valuenet.training.batches import training_batches
+from valuenet.training.learner import Learner
+
+
+@cached
+def stop_early(games):
+    training, validation = bench.games(games)
+    validation, network = (
+        validation.sample(400),
+        bench.new_value_network(0, 16, 2),
+    )
+    settings = vn.Settings(schedule="constant", **PLAIN)
+    learner = Learner(network, settings, choose_device())
+    batches = training_batches(training, settings)
+
+    def ten_steps(network):
+        for step in range(10):
+            learner.step(next(batches), step)
+
+    errors = train_until_stale(network, ten_steps, validation)
+    return {"errors": errors, "kept": vn.measure(network, validation)["mse"]}
+
+
+run = stop_early(games=60)
+assert np.isclose(run["kept"], run["errors"].min(), atol=1e-4)
+assert run["errors"].argmin() == len(run["errors"]) - 11
+
+# %% remedies
+runs = experiments.both("remedies", SIZE)
+for run in runs:
+    nothing, symmetries, _ = run["test_mse"][:, :, -1].mean(1)
+    assert symmetries < nothing - 0.1
+    assert run["stopped_mse"].mean() < nothing
+nothing, symmetries, with_dropout = runs[1]["test_mse"][:, :, -1].mean(1)
+assert symmetries < min(with_dropout, runs[1]["stopped_mse"].mean())
+assert with_dropout < nothing - 0.1
+
+
+def lines_of(run):
+    names = [t("No remedy"), t("Symmetries"), t("Dropout")]
+    lines = dict(zip(names, run["test_mse"]))
+    lines[t("Always 0")] = run["test_constant_mse"].mean()
+    return lines | {t("Early stopping"): run["stopped_mse"].mean()}
+
+
+show.both_runs(runs, lines_of, "steps", t("Training steps"), t("Test error"))
+
+# %% remedies-settings
+show.settings("remedies", SIZE)
+
+
+# %% exercise-1
+def leaked_share(training_games, test_games):
+    return None
+
+
+show.check(leaked_share)
+
+
+# %% solution-1
+def leaked_share(training_games, test_games):
+    return np.mean(np.isin(test_games, training_games))
+
+
+# %% exercise-2
+def turn_move(index, size):
+    return None
+
+
+show.check(turn_move)
+
+
+# %% solution-2
+def turn_move(index, size):
+    if index == size * size:
+        return index
+    row, column = divmod(index, size)
+    return (size - 1 - column) * size + row
+
+
+# %% exercise-3
+def epoch_kept(errors, patience):
+    return None
+
+
+show.check(epoch_kept)
+
+
+# %% solution-3
+def epoch_kept(errors, patience):
+    best = 0
+    for epoch, error in enumerate(errors):
+        if error < errors[best]:
+            best = epoch
+        if epoch - best >= patience:
+            break
+    return best

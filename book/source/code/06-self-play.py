@@ -1,0 +1,204 @@
+# %% pair
+SIZE = "small"  # or "gpu"
+
+import numpy as np
+import torch
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+supervised = vn.load_model("alphago9-policy")
+reinforced = vn.load_model("alphago9-reinforced")
+value = vn.load_model("alphago9-value")
+
+position = next(vn.bundled_games()).position(16)
+policy = supervised.evaluate([position]).policy[0]
+black_rate = vn.black_win_rate(value.evaluate([position]).value[0], vn.BLACK)
+show.policy_and_value(position, policy, black_rate)
+
+# %% imitation
+from valuenet.analysis.experiments import bench
+from valuenet.nets.inputs import run
+from valuenet.training.batches import make_batch
+
+test = bench.games(0)[1].sample(2000)
+inputs, targets = make_batch(test, test.examples)
+on_board = targets.move < 81
+played = torch.from_numpy(targets.move[on_board])
+
+
+@torch.no_grad()
+def imitation(model):
+    logits = run(model.network, inputs).policy.cpu()[on_board, :81]
+    surprise = -logits.log_softmax(1)[range(len(played)), played]
+    return surprise.mean(), (logits.argmax(1) == played).float().mean()
+
+
+loss, accuracy = imitation(supervised)
+assert loss < np.log(81) / 2 and accuracy > 0.35
+rows = [[t("Uniform guess"), f"{np.log(81):.2f}", f"{100 / 81:.1f}"]]
+rows += [[t("Supervised policy"), f"{loss:.2f}", f"{100 * accuracy:.1f}"]]
+show.table(["", t("Cross-entropy"), t("Moves predicted (%)")], rows)
+
+# %% reinforce
+empty = vn.Position(size=3, komi=0)
+logits, history = torch.zeros(9, requires_grad=True), []
+optimizer = torch.optim.SGD([logits], lr=1.0)
+torch.manual_seed(0)
+for step in range(100):
+    chances = logits.softmax(0)
+    history.append(chances.tolist())
+    moves = torch.multinomial(chances, 32, replacement=True)
+    after = enumerate(map(empty.play, moves.tolist()), 32 * step)
+    results = torch.tensor([-vn.rollout_value(p, 1, seed=n) for n, p in after])
+    loss = -torch.mean((results - results.mean()) * chances[moves].log())
+    optimizer.zero_grad()
+    loss.backward()
+    optimizer.step()
+
+# %% reinforce-plot
+history = np.array(history)
+assert history[-1, 4] > 0.8
+lines = {
+    t("Centre"): history[:, 4],
+    t("Sides"): history[:, 1::2].sum(1),
+    t("Corners"): history[:, [0, 2, 6, 8]].sum(1),
+}
+show.curves(range(100), lines, t("Training steps"), t("Probability"))
+
+# %% match
+from valuenet.analysis.cache import cached
+from valuenet.analysis.intervals import win_rate_interval
+from valuenet.training.sampled_games import sampled_games
+
+start = vn.Position(size=9, komi=7)
+GAMES = {"small": 200, "gpu": 5000}[SIZE]
+
+
+@cached
+def reinforced_results(count):
+    both = [vn.NetworkEvaluator(reinforced), vn.NetworkEvaluator(supervised)]
+    games = sampled_games(
+        both, lambda n, turn: (n + turn) % 2, range(count), lambda n: start, 0
+    )
+    return {"z": [np.sign(game.margin) * (-1) ** n for n, game in games]}
+
+
+wins = np.sum((reinforced_results(GAMES)["z"] + 1) / 2)
+low, high = win_rate_interval(wins, GAMES)
+assert low > 0.6
+show.table(
+    [t("Games"), t("Reinforced policy's win rate"), t("95% interval")],
+    [[GAMES, f"{wins / GAMES:.0%}", f"{low:.0%} – {high:.0%}"]],
+)
+
+# %% sample
+from valuenet.go.planes import SENSIBLE
+from valuenet.go.rollouts import is_finished
+
+
+def draw_move(model, position, random):
+    if model is None:
+        weights = position.legal_mask()[:-1].astype(float)
+    else:
+        weights = model.evaluate([position]).policy[0, :-1].astype(float)
+        weights *= vn.feature_planes(position)[SENSIBLE].ravel()
+    return random.choice(81, p=weights / weights.sum()) if weights.any() else 81
+
+
+def value_game(u, random):
+    positions = [start]
+    while not is_finished(now := positions[-1]):
+        number = now.move_number + 1
+        model = (
+            supervised if number < u else None if number == u else reinforced
+        )
+        positions.append(now.play(draw_move(model, now, random)))
+    return positions
+
+
+# %% sample-show
+u = 15
+positions = value_game(u, np.random.default_rng(0))
+example, black_result = positions[u], np.sign(positions[-1].score())
+label = black_result if example.to_move == vn.BLACK else -black_result
+assert example.to_move == vn.WHITE and label == -black_result
+
+captions = [t("Supervised policy")] * u
+captions.append(t("The random move. This position is the example."))
+captions += [t("Reinforced policy")] * (len(positions) - u - 1)
+show.sequence(positions, captions)
+
+# %% many
+from time import perf_counter
+
+from valuenet.training.sampled_games import one_position_each, value_games
+
+
+@cached
+def fresh_examples(count):
+    both = [vn.NetworkEvaluator(supervised), vn.NetworkEvaluator(reinforced)]
+    started = perf_counter()
+    data = one_position_each(value_games(*both, range(count), start, seed=1))
+    rate = count / (perf_counter() - started)
+    inputs, targets = make_batch(data, data.examples)
+    values = run(value.network, inputs).value.tanh().tolist()
+    for_black = data.results[data.games_of(data.examples)]
+    return {"v": values, "z": targets.value, "black": for_black, "rate": rate}
+
+
+# %% signs
+fresh = fresh_examples(2 * GAMES)
+right, wrong = (np.mean((fresh["v"] - fresh[k]) ** 2) for k in ("z", "black"))
+constant = np.mean(fresh["z"] ** 2)
+assert 0.35 < np.mean(fresh["z"] != fresh["black"]) < 0.65
+assert right < constant - 0.2 and wrong > constant
+
+rows = [[t("For the side to move"), right], [t("For Black"), wrong]]
+rows = [[name, f"{error:.2f}", f"{constant:.2f}"] for name, error in rows]
+show.table([t("Label"), t("Mean squared error"), t("Always 0")], rows)
+
+# %% cost
+days = 30_000_000 / fresh["rate"] / 86_400
+headings = [t("Games per second"), t("Days for 30 million")]
+show.table(headings, [[f"{fresh['rate']:.0f}", f"{days:.1f}"]])
+
+
+# %% exercise-1
+def label_after(u, black_result):
+    return None
+
+
+show.check(label_after)
+
+
+# %% solution-1
+def label_after(u, black_result):
+    return black_result if u % 2 == 0 else -black_result
+
+
+# %% exercise-2
+def reinforce_gradient(chances, move, result):
+    return None
+
+
+show.check(reinforce_gradient)
+
+
+# %% solution-2
+def reinforce_gradient(chances, move, result):
+    return result * (np.eye(len(chances))[move] - chances)
+
+
+# %% exercise-3
+def elo_lead(win_rate):
+    return None
+
+
+show.check(elo_lead)
+
+
+# %% solution-3
+def elo_lead(win_rate):
+    return 400 * np.log10(win_rate / (1 - win_rate))

@@ -1,0 +1,179 @@
+# %% rollouts
+SIZE = "small"  # or "gpu"
+
+import numpy as np
+
+import valuenet as vn
+from valuenet.analysis import experiments
+from valuenet.display import show
+from valuenet.display.language import t
+
+runs = experiments.both("rollouts", SIZE)
+names = [t("Uniform rollouts"), t("Learned rollouts"), t("Policy network")]
+
+
+def lines_of(run):
+    passes = zip(["alphago9-value", "go9"], run["network_mse"])
+    lines = dict(zip(names, run["mse"])) | dict(passes)
+    return lines | {t("Always 0"): run["constant_mse"]}
+
+
+x_label, y_label = t("Rollouts per position"), t("Mean squared error")
+show.both_runs(runs, lines_of, "counts", x_label, y_label, log_x=True)
+
+# %% rollouts-settings
+show.settings("rollouts", SIZE)
+
+# %% noise
+from valuenet.analysis.experiments import bench
+
+positions, results = bench.judged_positions(300, seed=1)
+rolled = [vn.rollout_results(p, 300, seed=n) for n, p in enumerate(positions)]
+rolled = np.stack(rolled)  # (positions, rollouts)
+noise = rolled.var(axis=1, ddof=1).mean()
+floor = np.mean((rolled.mean(axis=1) - results) ** 2) - noise / 300
+
+rows = []
+for n in (1, 3, 10, 100):
+    means = rolled.reshape(len(positions), -1, n).mean(axis=2)
+    measured = np.mean((means - results[:, None]) ** 2)
+    assert abs(measured - (floor + noise / n)) < 0.02
+    rows.append([n, f"{measured:.3f}", f"{floor:.3f} + {noise / n:.3f}"])
+show.table([t("Rollouts"), t("Measured"), t("Floor + noise")], rows)
+
+# %% time
+for run in runs:
+    at_1000, at_15000 = run["mse"][0, np.isin(run["counts"], [1000, 15_000])]
+    assert abs(at_1000 - at_15000) < 0.01
+uniform, learned, network = np.nanmin(runs[1]["mse"], axis=1)
+assert max(learned, network) < uniform
+
+
+def lines_of(run):
+    passes = zip(["alphago9-value", "go9"], run["network_mse"][:, None])
+    return dict(zip(names, run["mse"])) | dict(passes)
+
+
+def times_of(run):
+    return [*run["milliseconds"], *run["network_milliseconds"][:, None]]
+
+
+x_label = t("Milliseconds per position")
+show.both_runs(runs, lines_of, times_of, x_label, y_label, log_x=True)
+
+# %% time-table
+rows, recorded = [], runs[1]
+for name, errors, times in zip(
+    names, recorded["mse"], recorded["milliseconds"]
+):
+    for n, error, time in zip(recorded["counts"], errors, times):
+        if n in (100, 1000, 15_000) and not np.isnan(error):
+            rows.append([f"{name} × {n:,.0f}", error, time])
+passes = recorded["network_mse"], recorded["network_milliseconds"]
+rows += zip(["alphago9-value", "go9"], *passes)
+rows.append([t("Always 0"), recorded["constant_mse"], 0])
+rows = [[name, f"{error:.3f}", f"{time:.1f}"] for name, error, time in rows]
+show.table([t("Recorded run"), y_label, x_label], rows)
+
+# %% stages
+runs = experiments.both("calibration", SIZE)
+for run in runs:
+    assert np.all(run["mse"][:, 0] > 0.85) and np.all(run["mse"][:, -1] < 0.45)
+
+
+def lines_of(run):
+    lines = dict(zip(["alphago9-value", "go9"], run["mse"]))
+    return lines | {t("Always 0"): run["constant_mse"]}
+
+
+show.both_runs(runs, lines_of, "stages", t("Moves played"), y_label)
+
+
+# %% histogram
+def bars_of(run):
+    counts = run["histogram"][1]  # go9's: (stages, bins)
+    parts = {t("First 20 moves"): counts[:2], t("From move 60"): counts[4:]}
+    return {k: 100 * part.sum(0) / part.sum() for k, part in parts.items()}
+
+
+for run in runs:
+    early, late = bars_of(run).values()
+    assert early[3:7].sum() > 40 and late[0] + late[-1] > 70
+centres = np.linspace(-0.9, 0.9, 10)
+show.both_bars(runs, bars_of, centres, t("Value"), t("Positions (%)"))
+
+# %% bins
+from valuenet.analysis.calibration import reliability
+
+
+def calibration(values, results):
+    places = np.digitize(values, np.linspace(-1, 1, 11)[1:-1])
+    bins = [places == place for place in np.unique(places)]
+    return np.array([[values[b].mean(), results[b].mean()] for b in bins]).T
+
+
+values = vn.load_model("go9").evaluate(positions).value
+said, happened, counts = reliability(values, results)
+expected = said[counts > 0], happened[counts > 0]
+assert np.allclose(calibration(values, results), expected, atol=1e-5)
+
+
+# %% calibration
+def lines_of(run):
+    lines = dict(zip(["alphago9-value", "go9"], run["happened"]))
+    return lines | {t("Perfect calibration"): np.array([-1, 1])}
+
+
+def places_of(run):
+    return [*run["said"], np.array([-1, 1])]
+
+
+assert np.all(np.diff(runs[1]["happened"]) > 0)
+assert np.all(
+    np.abs(runs[1]["happened"][1]) < np.abs(runs[1]["said"][1]) + 0.05
+)
+show.both_runs(runs, lines_of, places_of, t("Value"), t("Mean result"))
+
+# %% calibration-settings
+show.settings("calibration", SIZE)
+
+
+# %% exercise-1
+def rollouts_to_match(floor, noise, network_error):
+    return None
+
+
+show.check(rollouts_to_match)
+
+
+# %% solution-1
+def rollouts_to_match(floor, noise, network_error):
+    if floor >= network_error:
+        return np.inf
+    return np.ceil(noise / (network_error - floor))
+
+
+# %% exercise-2
+def best_scale(values, results):
+    return None
+
+
+show.check(best_scale)
+
+
+# %% solution-2
+def best_scale(values, results):
+    return np.dot(values, results) / np.dot(values, values)
+
+
+# %% exercise-3
+def share_explained(error, constant_error):
+    return None
+
+
+show.check(share_explained)
+
+
+# %% solution-3
+def share_explained(error, constant_error):
+    return 1 - error / constant_error

@@ -1,0 +1,149 @@
+# %% heat-map
+SIZE = "small"  # or "gpu"
+
+import numpy as np
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+model = vn.load_model("go9")
+position = next(vn.bundled_games()).position(12)
+moves = position.legal_moves()
+after = model.evaluate([position.play(move) for move in moves]).value
+show.try_moves(position, dict(zip(moves, -after)))
+
+# %% solve
+from valuenet.analysis.solver import solve
+
+solution = solve(3)
+empty = vn.Position(size=3, komi=0)
+assert solution.is_legal.sum() == 12_675 and solution.margin(empty) == 9
+
+names = {"B2": t("Centre"), "B1": t("Sides"), "A1": t("Corners")}
+margins = [-solution.margin(empty.play(move)) for move in names]
+assert margins == [9, 3, -9]
+rows = [[name, f"{margin:+}"] for name, margin in zip(names.values(), margins)]
+show.table([t("Black's first move"), t("Black's margin")], rows)
+
+
+# %% minimax
+def by_looking_ahead(position):
+    after = [position.play(move) for move in position.legal_moves()]
+    return max(-solution.margin(each) for each in after)
+
+
+surface = np.full((9, 9), np.nan)
+for black, white in np.argwhere(~np.eye(9, dtype=bool)):
+    opening = empty.play(black).play(white)
+    surface[black, white] = solution.margin(opening)
+    assert surface[black, white] == by_looking_ahead(opening)
+assert np.nanmin(surface[[4, 7, 6]], axis=1).tolist() == margins
+show.surfaces({t("Black's margin"): surface}, limit=9)
+
+# %% learned
+from valuenet.analysis import experiments
+
+runs = experiments.both("surface", SIZE)
+names = [t("Taught by random games"), t("Taught by the solver")]
+tables = {}
+for title, run in zip([t("This run"), t("Recorded run")], runs):
+    assert np.array_equal(run["exact"], np.sign(surface), equal_nan=True)
+    for name, frames in zip(names, run["learned"]):
+        tables[f"{name}\n{title}"] = frames[-1]
+show.surfaces(tables)
+
+
+# %% errors
+def lines_of(run):
+    errors = np.nanmean((run["learned"] - run["exact"]) ** 2, axis=(2, 3))
+    return dict(zip(names, errors)) | {t("Always 0"): 1}
+
+
+for run in runs:
+    by_results, by_solver, _ = lines_of(run).values()
+    assert by_solver[-1] < 0.25 and by_results[-1] > 0.4
+y_label = t("Error against the exact values")
+show.both_runs(runs, lines_of, "steps", t("Training steps"), y_label)
+
+# %% learned-settings
+show.settings("surface", SIZE)
+
+# %% stakes
+from valuenet.analysis.cache import cached
+from valuenet.analysis.experiments import bench
+
+positions, _ = bench.judged_positions({"small": 400, "gpu": 5000}[SIZE], seed=0)
+
+
+@cached
+def values_and_stakes(positions):
+    values, policies, _ = model.evaluate(positions)
+    stakes = []
+    for position, policy in zip(positions, policies):
+        likely = [move for move in np.argsort(-policy)[:3] if policy[move] > 0]
+        after = model.evaluate([position.play(move) for move in likely]).value
+        stakes.append(np.ptp(after))
+    return {"values": values, "stakes": stakes}
+
+
+values, stakes = values_and_stakes(positions).values()
+
+# %% stakes-table
+bands = {"−1 … −0.8": values < -0.8, "−0.3 … +0.3": np.abs(values) < 0.3}
+bands["+0.8 … +1"] = values > 0.8
+rows = []
+for name, band in bands.items():
+    spread = np.quantile(stakes[band], [0.1, 0.5, 0.9])
+    rows.append([name, band.sum(), *(f"{each:.2f}" for each in spread)])
+headings = [t("10th percentile"), t("Median"), t("90th percentile")]
+show.table([t("Value"), t("Positions"), *headings], rows)
+
+# %% hard
+even = np.flatnonzero(np.abs(values) < 0.3)
+calm, sharp = even[stakes[even].argmin()], even[stakes[even].argmax()]
+assert stakes[calm] < 0.1 and stakes[sharp] > 0.5
+
+title = t("Stakes: {stakes}")
+titles = [title.format(stakes=f"{stakes[n]:.2f}") for n in (calm, sharp)]
+show.boards([positions[calm], positions[sharp]], titles)
+
+
+# %% exercise-1
+def best_first_move(surface):
+    return None
+
+
+show.check(best_first_move)
+
+
+# %% solution-1
+def best_first_move(surface):
+    return np.argmax(np.nanmin(surface, axis=1))
+
+
+# %% exercise-2
+def exact_value(black_margin, komi, to_move):
+    return None
+
+
+show.check(exact_value)
+
+
+# %% solution-2
+def exact_value(black_margin, komi, to_move):
+    for_black = np.sign(black_margin - komi)
+    return for_black if to_move == vn.BLACK else -for_black
+
+
+# %% exercise-3
+def certainty_needed(error):
+    return None
+
+
+show.check(certainty_needed)
+
+
+# %% solution-3
+def certainty_needed(error):
+    return (1 + np.sqrt(1 - error)) / 2

@@ -1,0 +1,119 @@
+# %% play
+SIZE = "small"  # or "gpu"
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+import valuenet as vn
+from valuenet.display import show
+from valuenet.display.language import t
+
+show.play(size=9, colour=vn.BLACK, simulations=100)
+
+# %% komi
+komis, lines = np.arange(0.5, 13, 2), {}
+for name in ("go9", "go19"):
+    model = vn.load_model(name)
+    boards = [vn.Position(model.board_size, komi) for komi in komis]
+    values = model.evaluate(boards, all_symmetries=True).value
+    assert np.all(np.diff(values) < 0)
+    lines[name] = 100 * vn.black_win_rate(values, vn.BLACK)
+show.curves(komis, lines, t("Komi"), t("Black's win rate (%)"))
+
+# %% outside
+for position in (vn.Position(13, 7), vn.Position(19, 30)):
+    try:
+        model.evaluate([position])
+    except vn.OutsideTraining:
+        continue
+    raise AssertionError("the model answered")
+
+# %% blunder
+from valuenet.analysis.cache import cached
+
+
+@cached
+def game_with_a_blunder(at_move, length):
+    player = vn.Player(vn.load_model("go9"), vn.SearchSettings(simulations=32))
+    position, moves = vn.Position(9, 7), []
+    while len(moves) < length:
+        ranking = player.search.run([position]).ranking[0]
+        moves.append(0 if len(moves) + 1 == at_move else ranking.argmax())
+        position = position.play(moves[-1])
+    return {"moves": moves}
+
+
+# %% review
+from valuenet.go.coordinates import to_vertex
+
+moves = game_with_a_blunder(at_move=11, length=30)["moves"]
+review = vn.review_game(vn.Game(9, 7, [to_vertex(move, 9) for move in moves]))
+assert review.turning_points[0].move == 11
+show.review(review)
+
+# %% upload
+show.upload_and_review()
+
+# %% train
+from pathlib import Path
+from tempfile import mkdtemp
+
+import torch
+
+folder = Path(mkdtemp() if SIZE == "small" else "runs/mine")
+sizes = {"small": (200, 16, 1, 60, 32), "gpu": (20_000, 64, 6, 10_000, 512)}
+games, filters, blocks, steps, batch_size = sizes[SIZE]
+
+data = vn.Dataset.from_games(islice(vn.bundled_games(), games))
+torch.manual_seed(0)
+network = vn.DualHeadNetwork(num_filters=filters, num_blocks=blocks)
+settings = vn.Settings(steps=steps, batch_size=batch_size, learning_rate=0.005)
+settings = replace(settings, validation_positions=512)
+result = vn.train(network, data, settings, folder=folder, progress_bar=False)
+assert result.best["validation_move_accuracy"] > 0.1
+
+# %% own
+mine = vn.load_model(folder)
+show.play(model=mine, simulations=50)
+
+
+# %% exercise-1
+def area_margin(territory_margin, black_stones, white_stones):
+    return None
+
+
+show.check(area_margin)
+
+
+# %% solution-1
+def area_margin(territory_margin, black_stones, white_stones):
+    return territory_margin + black_stones - white_stones
+
+
+# %% exercise-2
+def mistakes(values, noise):
+    return None
+
+
+show.check(mistakes)
+
+
+# %% solution-2
+def mistakes(values, noise):
+    losses = np.add(values[:-1], values[1:])
+    return [n + 1 for n in np.argsort(-losses) if losses[n] > noise]
+
+
+# %% exercise-3
+def fair_komi(komis, black_rates):
+    return None
+
+
+show.check(fair_komi)
+
+
+# %% solution-3
+def fair_komi(komis, black_rates):
+    return np.interp(0.5, black_rates[::-1], komis[::-1])

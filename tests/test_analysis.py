@@ -1,0 +1,74 @@
+"""The engine's analysis, alone and through Sabaki's own client library."""
+
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import valuenet as vn
+from helpers import constant
+from valuenet.gtp.analysis import AnalysingEngine
+from valuenet.gtp.engine import Seat
+
+CLIENT = Path(__file__).parent / "sabaki"
+INFO = r"info move (\w+) visits (\d+) winrate (\d+) prior \d+ lcb \d+ order (\d+) pv (\w+)"
+
+
+def served(*lines, size=2, evaluator=None):
+    player = vn.Player(evaluator or constant(), vn.SearchSettings(simulations=30), resigns=False)
+    engine, output = (
+        AnalysingEngine(lambda _: Seat(player, 0.5, lambda *_: None), size),
+        io.StringIO(),
+    )
+    engine.serve(lines, output)
+    return output.getvalue().split("\n\n")[:-1]
+
+
+def test_win_rates_are_for_the_side_that_is_analysed():
+    def black_is_winning(leaves):
+        signs = [1 if p.to_move == vn.BLACK else -1 for p in leaves.positions()]
+        return vn.Evaluation([0.5 * sign for sign in signs], None, None)
+
+    black, white = served(
+        "lz-analyze 10", "3 lz-analyze w interval 10", size=5, evaluator=black_is_winning
+    )
+    assert black.startswith("=\ninfo") and white.startswith("=3\ninfo")
+    assert [re.search(INFO, reply)[3] for reply in (black, white)] == ["7500", "2500"]
+
+
+def test_genmove_reports_and_then_plays_its_most_visited_move():
+    reply, board = served("lz-genmove_analyze b 100", "showboard", size=5)
+    *_, last_report, move = reply.splitlines()
+    moves = re.findall(INFO, last_report)
+    assert move == f"play {moves[0][0]}" and board.count("X") == 1
+    assert [int(each[3]) for each in moves] == list(range(len(moves)))
+    assert all(each[4] == each[0] for each in moves)
+
+
+@pytest.mark.parametrize("line", ["analyze red 10", "lz-analyze b fast", "genmove_analyze b 1 2"])
+def test_bad_arguments_are_refused_and_the_engine_goes_on(line):
+    assert served(line, "name") == ["? syntax error", "= valuenet"]
+
+
+@pytest.mark.skipif(
+    not (shutil.which("node") and (CLIENT / "node_modules").exists()),
+    reason="needs `npm install` in tests/sabaki",
+)
+def test_sabakis_client_library_gets_analysis_on_both_boards():
+    command = ["node", CLIENT / "client.js", sys.executable, "-m", "valuenet", "gtp"]
+    done = subprocess.run([*command, "--simulations", "16"], capture_output=True, timeout=300)
+    seen = json.loads(done.stdout)
+    for name in ("lz-analyze", "analyze"):
+        assert name in seen["commands"] and (seen[name]["id"], seen[name]["afterwards"]) == (7, "2")
+        reports = [re.findall(INFO, line) for line in seen[name]["content"].strip().splitlines()]
+        visits = [sum(int(move[1]) for move in report) for report in reports]
+        assert len(reports) >= 2 and visits[0] < visits[-1]
+    for name in ("genmove_analyze", "lz-genmove_analyze"):
+        assert re.search(r"info move .*\nplay [A-T]\d+$", seen[name]["content"])
+    assert "O" in seen["board"] and seen["other_size"]["error"]
+    assert re.search(r"move [A-T]1\d|move [K-T]", seen["analyze"]["content"])

@@ -1,0 +1,83 @@
+"""The exact solver, calibration, and the experiments' recorded results."""
+
+import json
+
+import numpy as np
+import pytest
+
+import valuenet as vn
+from helpers import drawn, played
+from valuenet.analysis import experiments
+from valuenet.analysis.calibration import reliability
+from valuenet.analysis.experiments import bench
+from valuenet.analysis.experiments.records import Record, input_digests
+from valuenet.analysis.solver import solve
+from valuenet.training.sampled_games import network_rollouts
+
+
+def test_the_solver_agrees_with_the_published_results_for_3x3():
+    solution, empty = solve(3), vn.Position(3, 0)
+    assert (solve(2).is_legal.sum(), solution.is_legal.sum()) == (57, 12_675)
+    assert solution.margins(empty) == (9, 9)
+    assert [solution.margin(empty.play(move)) for move in ("B2", "A2", "C3")] == [-9, -3, 9]
+
+
+def test_the_solver_knows_a_pass_from_the_end_of_the_game():
+    solution, one_stone = solve(3), drawn("X . .\n. . .\n. . .", vn.WHITE)
+    assert solution.margin(one_stone) == 9
+    assert solution.margin(played(one_stone, "pass pass")) == -9
+    assert solution.margin(played(one_stone.with_turn(vn.BLACK), "pass")) == 9
+
+
+def test_the_solver_refuses_a_larger_board():
+    with pytest.raises(ValueError, match="only sizes 2 to 3"):
+        solve(4)
+    with pytest.raises(ValueError, match="not the solution of 5x5"):
+        solve(3).margin(vn.Position(5))
+
+
+def test_reliability_compares_each_bins_values_with_its_results():
+    found = reliability(np.array([-1, 0.5, 0.7, 0.9, 1]), np.array([-1, 1, -1, 1, 1]), bins=4)
+    assert found.counts.tolist() == [1, 0, 0, 4] and np.isnan(found.said[1])
+    assert (found.said[3], found.happened[3]) == pytest.approx((0.775, 0.5))
+    assert found.error == pytest.approx(0.275 * 4 / 5)
+
+
+def test_one_per_game_takes_a_position_from_each(small_data):
+    chosen = bench.one_per_game(small_data, np.random.default_rng(0))
+    assert len(chosen) == chosen.game_count == 200
+    assert len(set(chosen.examples - chosen.starts[:-1])) > 10
+    assert bench.some_games(small_data, 7, np.random.default_rng(0)).game_count == 7
+
+
+def test_network_rollouts_speak_for_the_side_to_move():
+    settled = ". X . X . X . X .\n" + "X X X X X X X X X\n" * 8
+    starts = [drawn(settled, colour, komi=7) for colour in (vn.BLACK, vn.WHITE)]
+    policy = vn.NetworkEvaluator(vn.load_model("alphago9-policy"))
+    assert network_rollouts(starts, 2, policy).tolist() == [[1, 1], [-1, -1]]
+
+
+@pytest.mark.parametrize("name", experiments.NAMES)
+def test_a_recorded_result_is_of_todays_settings_games_and_weights(name):
+    record = experiments.record(name)
+    assert record.command == f"valuenet experiment {name} --size full"
+    assert record.settings == experiments.settings(name, "full")
+    assert record.inputs == input_digests(experiments.experiment(name))
+    assert record.hardware and {"seed", "seeds"} & record.settings.keys()
+    assert experiments.settings(name, "gpu").keys() == record.settings.keys()
+
+
+def test_the_recorded_runs_fit_six_core_hours():
+    assert sum(experiments.record(name).core_minutes for name in experiments.NAMES) < 360
+
+
+def test_the_command_saves_a_result_and_replaces_none(valuenet, tmp_path, monkeypatch):
+    sizes = experiments.experiment("visits").SIZES
+    monkeypatch.setitem(sizes, "small", {"positions": 12, "simulations": 16, "seed": 0})
+    assert valuenet("experiment visits --size small")[0] == 0
+    path = tmp_path / "runs" / "visits-small.json"
+    assert Record.load(path).result["shares"].shape == (3,)
+    assert "alphago9-value.safetensors" in json.loads(path.read_text())["inputs"]
+    assert "exists already" in valuenet("experiment visits --size small")[0]
+    assert "no experiment 'visit'" in valuenet("experiment visit")[0]
+    assert valuenet("experiment")[1].count("\n") == len(experiments.NAMES)

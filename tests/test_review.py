@@ -1,0 +1,175 @@
+"""`valuenet review`, and the record that it annotates."""
+
+import html
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sgfmill import sgf
+
+import valuenet as vn
+from helpers import quick_judges
+from valuenet.analysis import review as reviews
+from valuenet.display import review_page
+from valuenet.display.language import use_language
+from valuenet.go.annotation import MAX_BYTES, Record
+from valuenet.go.coordinates import to_vertex
+
+HOSTILE = '</script><img src=x onerror="document.title=1">'
+GAME = (
+    f"(;SZ[9]KM[7]CA[EUC-KR]PB[이세돌 {HOSTILE}]PW[a\\]b]C[시작]XX[kept];B[ee]C[{HOSTILE}]"
+    "(;W[cc];C[between];B[aa](;W[gf])(;W[gc]C[deep]))(;W[gg]C[side];B[cc]))"
+)
+GIB = "\\HS\n\\[GAMEBLACKNAME=흑돌 (1K)\\]\n\\[GAMEINFOMAIN=GRLT:3,ZIPSU:0,GONGJE:65,\\]\n\\HE\n"
+GIB += "\\GS\nINI 0 1 0\nSTO 0 2 1 15 3\nSTO 0 3 2 3 15\n\\GE\n"
+NGF = "Rated\n19\nwhite 3D\nblack 1D\nsite\n2\n0\n0\n20200101\n5\nWhite wins\n1\nPMABWQRRQ\n"
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    quick_judges(monkeypatch)
+    yield
+    use_language("en")
+
+
+def test_a_planted_blunder_is_the_first_turning_point(go9):
+    search, position, moves = (
+        vn.Search(go9, vn.SearchSettings(simulations=16)),
+        vn.Position(9, 7),
+        [],
+    )
+    for number in range(1, 17):
+        moves.append("A1" if number == 8 else search.run([position]).moves[0])
+        position = position.play(moves[-1])
+    first = vn.review_game(vn.Game(9, 7, moves)).turning_points[0]
+    assert first.move == 8 and first.preferred != "A1" and first.before - first.after > 0.4
+
+
+def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
+    game = vn.Game(9, 7, ["E5", "A1", "C3"])
+    quick_judges(monkeypatch, noise=0.1)
+    worst = vn.review_game(game).turning_points[0]
+    quick_judges(monkeypatch, noise=worst.before - worst.after + 0.01)
+    assert worst.move == 2 and not vn.review_game(game).turning_points
+
+
+def test_a_guess_says_that_it_is_one(quick):
+    for komi, is_guess in ((7, False), (30, True)):
+        review = vn.review_game(vn.Game(9, komi, ["E5"]), extrapolate=True)
+        assert ("is a guess" in review_page.review_page(review)) == is_guess
+        assert (b"is a guess" in review_page.annotated_sgf(review)) == is_guess
+
+
+def test_the_work_grows_in_step_with_the_moves(quick, monkeypatch):
+    def counting(evaluator, leaves):
+        judged.append(len(leaves) * (8 if evaluator.views == "all" else 1))
+        count = len(leaves)
+        return vn.Evaluation(np.zeros(count), leaves.legal * 1.0, np.zeros((count, 9, 9)))
+
+    monkeypatch.setattr(vn.NetworkEvaluator, "__call__", counting)
+    totals = []
+    for moves in (60, 600):
+        judged = []
+        vn.review_game(
+            vn.Game(9, 7, [to_vertex(n, 9) for n in range(60)] + ["pass"] * (moves - 60))
+        )
+        totals.append(sum(judged))
+    assert 5 * totals[0] < totals[1] <= 10 * totals[0]
+
+
+def test_the_annotated_record_keeps_all_that_the_original_had():
+    record = Record.parse(GAME.encode("cp949"), "game.sgf")
+    notes = [f"note {n} ] \\" for n in range(5)]
+    written = record.annotated(notes, np.linspace(0.1, 0.5, 5), {2: "C3", 3: "G5"})
+    root = sgf.Sgf_game.from_bytes(written).get_root()
+    assert (root.get("PB"), root.get("PW"), root.get("XX")) == (f"이세돌 {HOSTILE}", "a]b", "kept")
+    assert root.get("C") == "시작\n\nnote 0 ] \\" and root[0].get("C").startswith(HOSTILE)
+    assert [node.get_raw_move()[1] for node in root[0]] == [b"cc", b"gg", b"cg"]
+    assert root[0][1].get("C") == "side" and root[0][1][0].get_raw_move() == ("b", b"cc")
+    between = root[0][0][0]
+    assert between.get("C") == "between"
+    assert [node.get_raw_move() for node in between] == [("b", b"aa"), ("b", b"ge")]
+    assert between[0][1].get("C") == "deep" and between[0].get("SBKV") == "40.0"
+    assert Record.parse(written, "game.sgf").game == record.game
+    assert record.comments() == ["시작", HOSTILE, "between", "", ""]
+
+
+def test_the_command_writes_a_page_and_a_record_and_replaces_nothing(valuenet, tmp_path, quick):
+    (tmp_path / "g.sgf").write_bytes(original := GAME.encode("cp949"))
+    assert valuenet("review g.sgf")[0] == 0 and valuenet("review g.sgf --lang ar")[0] == 0
+    english, arabic = (
+        (tmp_path / f"g.{n}.html").read_text("utf-8") for n in ("review", "review-2")
+    )
+    assert HOSTILE not in english and html.escape(HOSTILE) in english and "GNU Go" in english
+    assert '<html lang="ar" dir="rtl">' in arabic and "Turning points" not in arabic
+    assert next(vn.read_games(tmp_path / "g.review.sgf")).moves == ("E5", "C7", "A9", "G4")
+    assert "g.sgf exists already" in valuenet("review g.sgf --out g.html")[0]
+    assert (tmp_path / "g.sgf").read_bytes() == original and not (tmp_path / "g.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("record", "reason"),
+    [
+        ("(;SZ[13]KM[6.5];B[dd])", "know 9x9 and 19x19, not 13x13"),
+        ("(;SZ[9]KM[-20];B[dd])", "trained for komi 0 to 14, not -20"),
+        ("(;SZ[9];B[dd])", "no komi: state it with --komi"),
+        ("(;SZ[9]KM[7])", "needs 1 to 4,000 moves, not 0"),
+        ("(;SZ[9]KM[7]" + ";B[];W[]" * 2100 + ")", "not 4,200"),
+        ("(;SZ[9]KM[7];B[dd];W[dd])", "move 2 (D6) is on an occupied point"),
+        ("(;SZ[9]KM[7]AW[aa];B[dd])", "not on set-up positions"),
+        ("(;" * 10_001 + ")" * 10_001, "nest more than 10,000 deep"),
+        ("(;C[" + "x" * MAX_BYTES + "])", "over the limit of 2 MiB"),
+        ("", "not valid SGF"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_record_that_cannot_be_judged_gets_one_line(valuenet, tmp_path, record, reason):
+    (tmp_path / "g.sgf").write_text(record)
+    message, _ = valuenet("review g.sgf")
+    assert message.startswith("valuenet: g.sgf: ") and reason in message and "\n" not in message
+    assert [path.name for path in tmp_path.iterdir()] == ["g.sgf"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_tygem_and_wbaduk_records_are_read(tmp_path, newline):
+    (tmp_path / "a.GIB").write_text(GIB, "utf-8-sig", newline=newline)
+    (tmp_path / "b.ngf").write_text(NGF, newline=newline)
+    tygem, wbaduk = (next(vn.read_games(tmp_path / name)) for name in ("a.GIB", "b.ngf"))
+    assert (tygem.black, tygem.komi, tygem.result, tygem.moves) == (
+        "흑돌",
+        6.5,
+        "B+R",
+        ("Q16", "D4"),
+    )
+    assert (wbaduk.handicap, wbaduk.turns[0], wbaduk.moves) == (2, vn.WHITE, ("Q3",))
+    with pytest.raises(vn.RecordError, match="not valid GIB"):
+        Record.parse(b"STO 0 1 1 99 99", "bad.gib")
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="the sample records are not here")
+def test_each_sample_record_is_reviewed_or_refused_in_one_line(quick, monkeypatch):
+    tiny = vn.Model(vn.DualHeadNetwork(49, 1, 1), 9, (0, 0))  # the answers do not matter here
+    shipped = {name: vn.load_model(name, "cpu") for name in ("go9", "go19")}
+
+    def narrow(name, device):
+        return vn.Model(**vars(shipped[name]) | {"network": tiny.network})
+
+    def upright(model, views=None):
+        return vn.NetworkEvaluator(model, views="upright")
+
+    monkeypatch.setattr(reviews, "load_model", narrow)
+    monkeypatch.setattr(reviews, "NetworkEvaluator", upright)
+    monkeypatch.setattr(reviews, "SUSPECTS", 2)
+    reviewed = 0
+    for path in [*SHARED.glob("sgf/*.sgf"), *SHARED.glob("gib-ngf/*")]:
+        try:
+            review = vn.review_game(path)
+        except ValueError as error:
+            assert str(error).startswith(str(path)) and "\n" not in str(error)
+            continue
+        copy = Record.parse(review_page.annotated_sgf(review), "copy.sgf").game
+        assert (copy.moves, copy.black) == (review.game.moves, review.game.black)
+        assert review_page.review_page(review).count("</script>") == 1
+        reviewed += 1
+    assert reviewed >= 20

@@ -1,0 +1,98 @@
+"""What the clickable board is given to draw, and a game against the network in a notebook."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+import valuenet as vn
+from helpers import drawn, played, quick_judges
+from valuenet.analysis.friendly import FriendlyGame
+from valuenet.display import show
+from valuenet.go.coordinates import from_vertex
+
+WALLS = " ".join(f"E{row} F{row}" for row in range(1, 10))
+
+
+def click(panel, vertex):
+    panel.board._handle_custom_msg({"point": from_vertex(vertex, panel.game.position.size)}, [])
+
+
+def test_a_move_can_be_tried_and_an_illegal_one_gives_its_reason():
+    frames = show.try_moves(drawn(". O .\nO X .\n. . ."), {"C3": 0.5, "pass": 0}).scene["frames"]
+    assert "no liberty" in frames[0]["notes"][0] and 0 not in frames[0]["links"]
+    after = frames[frames[0]["links"][2]]
+    assert (after["stones"], after["back"], frames[0]["heat"]) == (".OXOX....", 0, {2: 75})
+    assert "Black's win rate: 75%" in after["caption"]
+
+
+def test_the_plane_browser_names_and_draws_all_49():
+    position = played(vn.Position(5, 7), "C3 A1")
+    frames = show.plane_browser(position).scene["frames"]
+    assert [frame["ones"] for frame in frames[:2]] == [[12], [20]]
+    assert frames[13]["caption"] == "Plane 13: Liberties = 2" and frames[13]["ones"] == [20]
+    assert len(frames) == 49 and frames[44]["caption"].endswith("Ladder capture")
+
+
+def test_the_search_viewer_turns_the_sign_as_it_backs_up():
+    simulations = [(["C3"], 0.2), (["C3", "B2"], 0.6)]
+    frames = show.search_viewer(vn.Position(5, 7), simulations).scene["frames"]
+    assert len(frames) == 8 and frames[6]["tree"][2]["text"] == ["B2", "V +0.60"]
+    _, first, reply = frames[7]["tree"]
+    assert (first["text"], first["black"]) == (["C3", "N 2", "Q +0.20"], True)
+    assert (reply["text"], reply["parent"]) == (["B2", "N 1", "Q -0.60"], 1)
+
+
+def test_a_board_carries_html_for_pages_with_no_kernel():
+    bundle, _ = show.sequence([vn.Position(5)], ["</script>"])._repr_mimebundle_()
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert bundle["text/html"].count("</script>") == 1
+
+
+@pytest.mark.parametrize("size", [9, 19])
+def test_a_click_is_answered_and_can_be_undone(size):
+    panel = show.play(size, simulations=2)
+    click(panel, "D4")
+    frame = panel.board.scene["frames"][0]
+    assert frame["stones"].count("O") == 1 and frame["marks"] and "win rate" in frame["caption"]
+    click(panel, "D4")
+    assert "already has a stone" in panel.board.scene["frames"][0]["note"]
+    panel.buttons["Undo"].click()
+    assert panel.game.position.move_number == 0 and len(panel.game.values) == 1
+
+
+def test_the_network_opens_when_the_reader_takes_white():
+    panel = show.play(9, vn.WHITE, simulations=2)
+    panel.buttons["Undo"].click()
+    assert panel.game.position.move_number == 1 and panel.game.record().black == "go9"
+
+
+def test_the_count_marks_dead_stones_and_a_click_corrects_them():
+    game = FriendlyGame(9, vn.BLACK, simulations=2)
+    for move in f"{WALLS} C3 H3 C7 H7 B5 A1 pass pass".split():
+        game.play(move)
+    assert np.flatnonzero(game.dead).tolist() == [from_vertex("A1", 9)]
+    assert game.margin == 45 - 36 - 7 and game.record().result == "B+2"
+    game.click(from_vertex("A1", 9))
+    assert not game.dead.any() and game.margin < 0
+    game.click(from_vertex("F1", 9))
+    assert game.dead.sum() == 9
+    game.undo()
+    assert game.dead is None and game.position.move_number == 24
+
+
+def test_an_upload_is_reviewed_or_its_fault_is_shown_as_text(monkeypatch):
+    quick_judges(monkeypatch)
+    controls, result = show.upload_and_review().children
+    upload, komi = controls.children
+
+    def send(name, content):
+        file = {"name": name, "type": "", "size": 0, "last_modified": datetime.now(UTC)}
+        file["content"] = memoryview(content)
+        old_style = {name: {"content": content}}  # ipywidgets 7
+        upload.set_trait("value", old_style if isinstance(upload.value, dict) else (file,))
+
+    send("<b>.sgf", b"(;SZ[9];B[ee];W[aa])")
+    assert "&lt;b&gt;.sgf: the record gives no komi" in result.children[0].value
+    komi.value = "7"
+    assert len(result.children[0].children[0].scene["frames"]) == 3

@@ -1,0 +1,94 @@
+"""A person's game against a dual-head model, which ends by agreeing on the dead stones."""
+
+import numpy as np
+
+from valuenet.analysis.judges import judge_for
+from valuenet.go.board import BLACK, EMPTY
+from valuenet.go.endgame import is_settled, without_stones
+from valuenet.go.game import Game, counted_result
+from valuenet.go.position import Position
+from valuenet.nets.model import Model, load_model
+from valuenet.search.evaluators import NetworkEvaluator, judge_positions
+from valuenet.search.player import Player
+from valuenet.search.settings import SearchSettings
+
+
+class FriendlyGame:
+    """`colour` is the person's. `dead` (size, size) is None until the game is being counted."""
+
+    def __init__(
+        self, size: int, colour: int, simulations: int, model: Model | None = None
+    ) -> None:
+        self.model, self.colour = model or load_model(judge_for(size).name), colour
+        self._player = Player(self.model, SearchSettings(simulations=simulations), resigns=False)
+        self._judge = NetworkEvaluator(self.model, views="all")
+        self.positions: list[Position] = []
+        self.values: list[float] = []  # for the side to move
+        self._go_to(Position(size, self.model.usual_komi))
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def is_networks_turn(self) -> bool:
+        return self.dead is None and self.position.to_move != self.colour
+
+    def click(self, index: int) -> None:
+        """Play there or, during the count, switch its chain between dead and alive."""
+        if self.dead is None:
+            self.play(index)
+        elif self.position.stones.flat[index] != EMPTY:
+            chains = self.position.chains
+            self.dead = self.dead ^ (chains == chains.flat[index])
+
+    def play(self, move: str | int) -> None:
+        if self.dead is None:
+            self._go_to(self.position.play(move))
+
+    def answer(self) -> None:
+        """Play the network's move. It meets a pass with a pass once nothing is left in doubt."""
+        position = self.position
+        agrees = position.passes and is_settled(position, self._player.ownership(position))
+        self.play("pass" if agrees else self._player.move(position))
+
+    def undo(self) -> None:
+        """Leave a count that was asked for, or else take back the person's last move."""
+        own_turns = [n for n, p in enumerate(self.positions[:-1]) if p.to_move == self.colour]
+        if self.dead is not None and not self.position.is_over:
+            self.dead = None
+        elif own_turns:
+            back_to = self.positions[own_turns[-1]]
+            del self.positions[own_turns[-1] :], self.values[own_turns[-1] :]
+            self._go_to(back_to)
+
+    def count(self) -> None:
+        self.dead = self._player.dead_stones(self.position)
+
+    @property
+    def counted(self) -> Position:
+        return self.position if self.dead is None else without_stones(self.position, self.dead)
+
+    @property
+    def margin(self) -> float:
+        """Black's, by area, with the dead stones off the board."""
+        return self.counted.score()
+
+    def record(self) -> Game:
+        moves = tuple(str(position.last_move) for position in self.positions[1:])
+        black, white = ("", self.model.name) if self.colour == BLACK else (self.model.name, "")
+        result = "" if self.dead is None else counted_result(self.margin)
+        size, komi = self.position.size, self.position.komi
+        return Game(size, komi, moves, black=black, white=white, result=result, rules="Chinese")
+
+    def _go_to(self, position: Position) -> None:
+        # After a pass, the network would expect a count with every stone alive.
+        seen = position.with_turn(position.to_move)
+        value, policy, _ = judge_positions(self._judge, [seen])
+        assert value is not None and policy is not None
+        self.positions.append(position)
+        self.values.append(float(value[0]))
+        self.policy: np.ndarray = policy[0]
+        self.dead: np.ndarray | None = None
+        if position.is_over:
+            self.count()

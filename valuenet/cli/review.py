@@ -1,0 +1,53 @@
+"""`valuenet review`."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from valuenet.cli.common import Device, Extrapolate, new_file
+from valuenet.display.language import LANGUAGES, use_language, without_isolation
+
+ENDINGS = (".html", ".sgf")
+
+
+def review(
+    record: Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")],
+    lang: Annotated[str, Option(help=f"The language: {', '.join(LANGUAGES)}.")] = "en",
+    out: Annotated[
+        Path | None,
+        Option(help="A new .html file; the SGF goes beside it. Default: GAME.review.html, here."),
+    ] = None,
+    komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
+    game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
+    extrapolate: Extrapolate = False,
+    device: Device = "auto",
+) -> None:
+    """Review a game: write a page with its turning points, and an annotated SGF."""
+    from valuenet.go.annotation import Record
+
+    use_language(lang)
+    whole = Record.read(record.expanduser(), game)
+    if out and out.suffix.lower() != ".html":
+        raise ValueError(f"{out}: the name must end in .html")
+    page = new_file(out or _unused_name(record))
+    sgf = new_file(page.with_suffix(".sgf"))
+
+    from valuenet.analysis.review import review_record
+    from valuenet.display import review_page
+    from valuenet.storage import write_atomically
+
+    judged = review_record(whole, komi, extrapolate=extrapolate, device=device)
+    write_atomically(page, review_page.review_page(judged).encode())
+    write_atomically(sgf, review_page.annotated_sgf(judged))
+    for point in judged.turning_points:
+        print(without_isolation(review_page.describe(judged, point)))
+    print(f"Saved {page} and {sgf}")
+
+
+def _unused_name(record: Path) -> Path:
+    """An earlier review may have been edited, so it is never replaced."""
+    tags = itertools.chain(["review"], (f"review-{number}" for number in itertools.count(2)))
+    pages = (Path(f"{record.stem}.{tag}.html") for tag in tags)
+    return next(page for page in pages if not any(page.with_suffix(e).exists() for e in ENDINGS))

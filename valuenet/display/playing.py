@@ -1,0 +1,171 @@
+"""Playing the network, and reviewing a record, in a notebook."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from valuenet.analysis.friendly import FriendlyGame
+from valuenet.analysis.judges import judges
+from valuenet.analysis.review import Review, review_record
+from valuenet.display import review_page, scenes
+from valuenet.display.language import isolated, t
+from valuenet.display.tables import block
+from valuenet.display.viewers import illegal_reasons
+from valuenet.display.widget import Board
+from valuenet.display.win_rate import black_win_rate
+from valuenet.go.annotation import Record
+from valuenet.go.board import BLACK, WHITE
+from valuenet.go.position import IllegalMove
+from valuenet.go.sgf import format_sgf
+from valuenet.nets.model import Model
+
+HINTS = 3
+
+
+class Panel(widgets.VBox):
+    """Widgets in a column, with some HTML to stand in for them where there is no kernel."""
+
+    def __init__(self, children: list[Any], static: Callable[[], str]) -> None:
+        super().__init__(children)
+        self._static = static
+
+    def __repr__(self) -> str:
+        return type(self).__name__
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return super()._repr_mimebundle_(**options) | {"text/html": self._static()}
+
+
+class PlayPanel(Panel):
+    """Click the board to play. In the final count, a click marks a chain dead or alive."""
+
+    def __init__(self, size: int, colour: int, simulations: int, model: Model | None) -> None:
+        self.simulations, self.model = simulations, model
+        self.game = FriendlyGame(size, colour, simulations, model)
+        narrow = {"layout": {"width": "auto"}}
+        sizes = {f"{n}×{n}": n for n in ([size] if model else judges())}
+        self.size = widgets.Dropdown(options=sizes, value=size, **narrow)
+        colours = {t("I play Black"): BLACK, t("I play White"): WHITE}
+        self.colour = widgets.Dropdown(options=colours, value=colour, **narrow)
+        self.hints = widgets.Checkbox(True, description=t("Show hints"), indent=False, **narrow)
+        self.board, self.link = Board(self._scene()), widgets.HTML()
+        actions = {
+            t("Pass"): lambda: self.game.play("pass"),
+            t("Undo"): lambda: self.game.undo(),
+            t("Count"): lambda: self.game.count(),
+            t("New game"): self._new_game,
+        }
+        self.buttons = {name: widgets.Button(description=name, **narrow) for name in actions}
+        for button in self.buttons.values():
+            button.on_click(lambda button: self._act(actions[button.description]))
+        self.board.on_click(lambda point: self._act(lambda: self.game.click(point)))
+        self.hints.observe(lambda _: self._draw(), "value")
+        row = [*self.buttons.values(), self.size, self.colour, self.hints, self.link]
+        controls = widgets.HBox(row, layout={"flex_flow": "row wrap", "justify_content": "center"})
+        super().__init__([self.board, controls], self._without_a_kernel)
+        self._act(lambda: None)
+
+    def _new_game(self) -> None:
+        self.game = FriendlyGame(self.size.value, self.colour.value, self.simulations, self.model)
+
+    def _act(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except IllegalMove as error:
+            self._draw(illegal_reasons()[error.reason])
+            return
+        if self.game.is_networks_turn:
+            self._draw(t("The network is thinking…"))
+            self.game.answer()
+        self._draw()
+
+    def _draw(self, note: str = "") -> None:
+        self.board.scene = self._scene(note)
+        sgf = format_sgf(self.game.record()).encode()
+        self.link.value = _download(t("Save this game"), "game.sgf", sgf)
+
+    def _scene(self, note: str = "") -> scenes.Scene:
+        game, position = self.game, self.game.position
+        rates = black_win_rate(game.values, [p.to_move for p in game.positions])
+        frame = scenes.frame(position, scenes.move_caption(position, rates[-1]), note=note)
+        if game.dead is not None:
+            margin = isolated(f"{abs(game.margin):g}")
+            frame |= {
+                "caption": {
+                    1: t("Black wins by {margin}.", margin=margin),
+                    0: t("The game is drawn."),
+                    -1: t("White wins by {margin}.", margin=margin),
+                }[int(np.sign(game.margin))],
+                "note": t("Faded stones are dead. Click a chain to change that."),
+                "dead": np.flatnonzero(game.dead).tolist(),
+                "owners": scenes.owners(game.counted.area()),
+            }
+        elif self.hints.value and not game.is_networks_turn:
+            best = np.argsort(-game.policy[:-1])[:HINTS].tolist()
+            chances = {index: round(100 * float(game.policy[index])) for index in best}
+            frame["marks"] = {index: str(chance) for index, chance in chances.items() if chance}
+        lines, moves = {t("Black's win rate"): rates}, range(max(len(rates), 20))
+        graph = scenes.graph(lines, moves, t("Moves played"), scenes.PERCENT_TICKS, False)
+        return scenes.scene(position.size, [frame], graph=graph)
+
+    def _without_a_kernel(self) -> str:
+        return scenes.as_html(self._scene(t("To play, run this chapter as a notebook.")))
+
+
+def play(
+    size: int = 9, colour: int = BLACK, simulations: int = 100, model: Model | None = None
+) -> PlayPanel:
+    """A board on which the reader plays `model`, or else the shipped model for the size."""
+    return PlayPanel(model.board_size if model else size, colour, simulations, model)
+
+
+def upload_and_review() -> Panel:
+    """A button that takes a record, and shows its review."""
+    upload = widgets.FileUpload(accept=".sgf,.gib,.ngf", description=t("Upload a game"))
+    upload.layout.width = "auto"
+    komi = widgets.Text(placeholder=t("Komi, if the record has none"))
+    result = widgets.VBox()
+
+    def on_change(_: object) -> None:
+        files = upload.value
+        if isinstance(files, dict):  # ipywidgets 7, which Colab has
+            files = [{"name": name, **file} for name, file in files.items()]
+        if not files:
+            return
+        result.children = [widgets.HTML(block(escape(t("Reviewing…"))).data)]
+        try:
+            record = Record.parse(bytes(files[-1]["content"]), files[-1]["name"])
+            stated = float(komi.value) if komi.value.strip() else None
+            result.children = [review(review_record(record, stated, progress_bar=False))]
+        except ValueError as error:
+            reason = (
+                f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(str(error))}</bdi>"
+            )
+            result.children = [widgets.HTML(block(reason).data)]
+
+    upload.observe(on_change, "value")
+    komi.continuous_update = False
+    komi.observe(on_change, "value")
+    note = block(escape(t("To upload a game, run this chapter as a notebook."))).data
+    return Panel([widgets.HBox([upload, komi]), result], lambda: note)
+
+
+def review(judged: Review) -> Panel:
+    """A review's board and turning points, with links that save its page and its SGF."""
+    board = Board(review_page.review_scene(judged))
+    summary = block(review_page.summary(judged, buttons=False).replace("h2>", "h4>")).data
+    links = [
+        _download(t("Save the page"), "review.html", review_page.review_page(judged).encode()),
+        _download(t("Save the annotated record"), "review.sgf", review_page.annotated_sgf(judged)),
+    ]
+    text = widgets.HTML(summary + block(" · ".join(links)).data)
+    return Panel([board, text], lambda: scenes.as_html(board.scene) + summary)
+
+
+def _download(label: str, name: str, content: bytes) -> str:
+    address = f"data:application/octet-stream;base64,{b64encode(content).decode()}"
+    return f'<a download="{name}" href="{address}">{escape(label)}</a>'

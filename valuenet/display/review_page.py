@@ -1,0 +1,150 @@
+"""A game's review, as one HTML page that needs nothing else, and as a scene for a notebook."""
+
+from html import escape
+
+from valuenet.analysis.review import Review, TurningPoint
+from valuenet.display import scenes
+from valuenet.display.language import current_language, direction, isolated, t
+from valuenet.display.win_rate import black_win_rate
+from valuenet.go.board import BLACK
+from valuenet.go.coordinates import from_vertex
+
+# The page may run its own script, and fetch nothing.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+BUTTONS = """
+for (const button of document.querySelectorAll("button[data-move]")) {
+  button.addEventListener("click", () => {
+    viewer.goTo(Number(button.dataset.move));
+    document.querySelector(".vn-viewer").scrollIntoView({ block: "nearest" });
+  });
+}"""
+
+
+def review_scene(review: Review) -> scenes.Scene:
+    """Each turning point's frame marks the move that the search prefers with A."""
+    game = review.game
+    rates = black_win_rate(review.values, game.turns)
+    shown = scenes.game_scene(review.positions, rates, review.black_ownership)
+    for frame, comment in zip(shown["frames"], review.record.comments(), strict=True):
+        frame["note"] = comment
+    for point in review.turning_points:
+        frame = shown["frames"][point.move]
+        frame["marks"] = {from_vertex(point.preferred, game.size): "A"}
+        frame["caption"] = describe(review, point)
+    shown["graph"]["highlights"] = [point.move for point in review.turning_points]
+    return shown | {"start": review.turning_points[0].move if review.turning_points else 0}
+
+
+def describe(review: Review, point: TurningPoint) -> str:
+    played = scenes.move_name(review.game.moves[point.move - 1])
+    is_black = review.game.turns[point.move - 1] == BLACK
+    rates = {"before": point.before, "after": point.after}
+    fields = {name: isolated(f"{(value + 1) / 2:.0%}") for name, value in rates.items()}
+    fall = (
+        t("Black's win rate falls from {before} to {after}.", **fields)
+        if is_black
+        else t("White's win rate falls from {before} to {after}.", **fields)
+    )
+    preferred = t("The search prefers {vertex} (A).", vertex=scenes.move_name(point.preferred))
+    return f"{t('Move {n}: {vertex}', n=point.move, vertex=played)} · {fall} {preferred}"
+
+
+def about_the_judge(review: Review) -> list[str]:
+    """How far the review can be trusted."""
+    judge, name = review.judge, isolated(review.judge.name)
+    sentences = [
+        t(
+            "The judge is {model}, a small network. With {simulations} simulations a move, "
+            "it scored {rate} in {games} games against GNU Go, a program of about 5 kyu. "
+            "It can be wrong, above all about long fights and life and death.",
+            model=name,
+            simulations=judge.simulations,
+            rate=isolated(f"{judge.against_gnu_go:.0%}"),
+            games=judge.games,
+        ),
+        t(
+            "Even on its own favourite moves, its win rate can swing by about {noise} percentage "
+            "points. A smaller swing is not called a mistake.",
+            noise=round(50 * judge.noise),
+        ),
+        t(
+            "It assumes players like those it learned from, and area scoring with komi {komi}. "
+            "Counting by territory can differ by a point.",
+            komi=isolated(f"{review.positions[0].komi:g}"),
+        ),
+    ]
+    if review.game.handicap:
+        sentences.append(t("That komi includes a point for each handicap stone."))
+    return [warning(review), *sentences] if review.is_guess else sentences
+
+
+def warning(review: Review) -> str:
+    guess = t("The judge was not trained for a game like this, so every number is a guess.")
+    return guess if review.is_guess else ""
+
+
+def summary(review: Review, buttons: bool) -> str:
+    """The turning points and the judge's limits, as HTML."""
+
+    def item(point: TurningPoint) -> str:
+        text = escape(describe(review, point))
+        button = f'<button type="button" data-move="{point.move}">{text}</button>'
+        return f"<li>{button if buttons else text}</li>"
+
+    points = f"<ol>{''.join(map(item, review.turning_points))}</ol>"
+    if not review.turning_points:
+        points = f"<p>{escape(t('No move lost more than the judge can measure.'))}</p>"
+    about = "".join(f"<p>{escape(sentence)}</p>" for sentence in about_the_judge(review))
+    headings = t("Turning points, the largest first"), t("About the judge")
+    return f"<h2>{escape(headings[0])}</h2>{points}<h2>{escape(headings[1])}</h2>{about}"
+
+
+def review_page(review: Review) -> str:
+    game, language = review.game, current_language()
+    facts = {
+        t("Black"): game.black,
+        t("White"): game.white,
+        t("Date"): game.date,
+        t("Komi"): f"{game.komi:g}",
+        t("Handicap"): str(game.handicap or ""),
+        t("Result"): game.result,
+    }
+    rows = "".join(
+        f"<div><dt>{escape(name)}</dt><dd><bdi>{escape(text)}</bdi></dd></div>"
+        for name, text in facts.items()
+        if text
+    )
+    key = t("Small squares show who is expected to own each point. Click the graph or a stone.")
+    return f"""<!doctype html>
+<html lang="{language}" dir="{direction(language)}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<link rel="icon" href="data:,">
+<title>{escape(t("Game review"))}: {escape(game.black or "?")} – {escape(game.white or "?")}</title>
+<style>{scenes.web_file("review.css")}</style>
+</head>
+<body>
+<h1>{escape(t("Game review"))}</h1>
+<dl>{rows}</dl>
+<p class="warning">{escape(warning(review))}</p>
+{scenes.as_html(review_scene(review), BUTTONS)}
+<p class="key">{escape(key)}</p>
+{summary(review, buttons=True)}
+</body>
+</html>
+"""
+
+
+def annotated_sgf(review: Review) -> bytes:
+    """The whole record, with a win rate at each move and a variation at each turning point."""
+    rates = black_win_rate(review.values, review.game.turns)
+    comments = [[t("Black's win rate: {rate}", rate=f"{rate:.0%}")] for rate in rates]
+    comments[0] += about_the_judge(review)
+    for point in review.turning_points:
+        comments[point.move].append(describe(review, point))
+    texts = ["valuenet: " + "\n".join(lines) for lines in comments]
+    return review.record.annotated(
+        texts, rates, {p.move: p.preferred for p in review.turning_points}
+    )

@@ -1,0 +1,130 @@
+"""Scenes: the data that `web/viewer.js` draws, in a notebook, on the site or in a review.
+
+A scene has `frames`, of which one shows at a time. Points are move indices. A frame may have:
+
+stones   a character for each point: X, O or .     last   the point just played
+marks    a short text, by point                    heat   a percentage, by point
+owners   a digit for each point, 0 (White) to 8    dead   points whose stones are faded
+ones     points with a blue square                 tree   the nodes of a search tree
+lines    more lines for the scene's `graph`        links  the frame that a click leads to, by point
+caption  a line of text                            back   where any other click leads
+note     a smaller text                            notes  the note that a click gives, by point
+"""
+
+import json
+import uuid
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from valuenet.display.language import current_language, direction, isolated, t
+from valuenet.go.board import BLACK
+from valuenet.go.coordinates import from_vertex
+from valuenet.go.position import SYMBOLS, Position
+
+Scene = Frame = dict[str, Any]
+
+WEB = Path(__file__).parent / "web"
+PERCENT_TICKS = [(0, "0%"), (0.5, "50%"), (1, "100%")]
+VALUE_TICKS = [(-1, "−1"), (0, "0"), (1, "+1")]
+
+
+def scene(size: int, frames: Sequence[Frame], milliseconds: int = 400, **more: Any) -> Scene:
+    """`milliseconds` is a frame's time on show while the scene plays."""
+    labels = {
+        "play": t("Play"),
+        "pause": t("Pause"),
+        "previous": t("Previous step"),
+        "next": t("Next step"),
+        "frame": t("Step"),
+        "board": t("Go board"),
+        "tree": t("Search tree"),
+    }
+    language = current_language()
+    basics = {"size": size, "frames": list(frames), "milliseconds": milliseconds, "labels": labels}
+    return basics | {"language": language, "direction": direction(language)} | more
+
+
+def frame(position: Position, caption: str = "", **more: Any) -> Frame:
+    stones = "".join(SYMBOLS[stone] for stone in position.stones.ravel().tolist())
+    last = from_vertex(position.last_move or "pass", position.size)
+    return {"stones": stones, "last": last, "caption": caption} | more
+
+
+def owners(for_black: np.ndarray) -> str:
+    """A frame's `owners`, from ownership (size, size) between -1 and +1."""
+    return "".join(map(str, np.round(4 * for_black + 4).astype(int).ravel().tolist()))
+
+
+def line(name: str, y: ArrayLike, dots: bool = False) -> dict[str, Any]:
+    return {"name": name, "y": np.asarray(y, float).round(3).tolist(), "dots": dots}
+
+
+def graph(
+    lines: Mapping[str, ArrayLike],
+    x: Sequence[object],
+    x_label: str,
+    ticks: Sequence[tuple[float, str]],
+    follows_frames: bool = True,
+) -> dict[str, Any]:
+    """Lines over the evenly spaced places that `x` names. The `ticks` also set the y range.
+
+    follows_frames: each place is a frame, which a cursor shows and a click chooses.
+    """
+    named = np.unique(np.linspace(0, len(x) - 1, 5).round().astype(int)).tolist()
+    return {
+        "lines": [line(name, y) for name, y in lines.items()],
+        "count": len(x),
+        "x_ticks": [(n, str(x[n])) for n in named],
+        "x_label": x_label,
+        "y_label": ", ".join(lines),
+        "ticks": list(ticks),
+        "follows_frames": follows_frames,
+    }
+
+
+def game_scene(
+    positions: Sequence[Position], black_rates: ArrayLike, for_black: np.ndarray | None = None
+) -> Scene:
+    """A game beside its win-rate graph. `for_black` is ownership (positions, size, size)."""
+    rates = np.asarray(black_rates)
+    frames = [frame(p, move_caption(p, rate)) for p, rate in zip(positions, rates, strict=True)]
+    for each, ownership in zip(frames, () if for_black is None else for_black, strict=False):
+        each["owners"] = owners(ownership)
+    lines = {t("Black's win rate"): rates}
+    rate_graph = graph(lines, range(len(rates)), t("Moves played"), PERCENT_TICKS)
+    return scene(positions[0].size, frames, graph=rate_graph, stones_link=True)
+
+
+def move_caption(position: Position, black_rate: float) -> str:
+    rate = t("Black's win rate: {rate}", rate=isolated(f"{black_rate:.0%}"))
+    if not position.move_number:
+        return rate
+    move = t("Move {n}: {vertex}", n=position.move_number, vertex=move_name(position.last_move))
+    return f"{move} · {rate}"
+
+
+def move_name(vertex: str | None) -> str:
+    return t("Pass") if vertex == "pass" else isolated(vertex or "")
+
+
+def turn_name(position: Position) -> str:
+    return t("Black to move") if position.to_move == BLACK else t("White to move")
+
+
+@cache
+def web_file(name: str) -> str:
+    return (WEB / name).read_text(encoding="utf-8")
+
+
+def as_html(shown: Scene, afterwards: str = "") -> str:
+    """The scene and all that draws it, for a page with no kernel. `afterwards` sees `viewer`."""
+    name = f"vn-{uuid.uuid4().hex[:12]}"
+    data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")  # stays in the script
+    start = f'const viewer = mount(document.getElementById("{name}"), {data});'
+    script = f'<script type="module">\n{web_file("viewer.js")}\n{start}\n{afterwards}\n</script>'
+    return f'<style>{web_file("viewer.css")}</style><div id="{name}"></div>{script}'

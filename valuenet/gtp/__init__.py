@@ -1,0 +1,1 @@
+"""A Go Text Protocol (version 2) engine, with the analysis that Sabaki and Lizzie show."""

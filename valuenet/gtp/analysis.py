@@ -1,0 +1,120 @@
+"""An engine that serves a stream, and reports on its search while it thinks."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from queue import SimpleQueue
+from typing import TextIO
+
+from valuenet.go.position import Position
+from valuenet.gtp.engine import Engine
+from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, parse, to_colour, to_count
+from valuenet.search.search import Search
+from valuenet.search.variations import info_line
+
+ANALYSES, MOVES = ("lz-analyze", "analyze"), ("lz-genmove_analyze", "genmove_analyze")
+SIMULATIONS_AT_A_TIME = 256
+MOST_NODES = 20_000  # then it rests: that is 200 MB on 19×19
+USUAL_INTERVAL, SHORTEST_INTERVAL = 1.0, 0.05  # seconds
+
+
+class AnalysingEngine(Engine):
+    _search: Search | None = None
+
+    def serve(self, lines: Iterable[str], output: TextIO) -> None:
+        """A thread reads ahead, so that an analysis can see that the next command has come."""
+        self._output, self._waiting = output, SimpleQueue[str | None]()
+        threading.Thread(target=self._read, args=(lines,), daemon=True).start()
+        while not self.has_quit and (line := self._waiting.get()) is not None:
+            number, name, arguments = parse(line) or ("", "", [])
+            if name in ANALYSES + MOVES:
+                self._stream(number, name, arguments)
+            else:
+                self._write(self.reply(line))
+
+    def gtp_known_command(self, name: str) -> str:
+        return "true" if name in ANALYSES + MOVES else super().gtp_known_command(name)
+
+    def gtp_list_commands(self) -> str:
+        return "\n".join([super().gtp_list_commands(), *ANALYSES, *MOVES])
+
+    def _read(self, lines: Iterable[str]) -> None:
+        try:
+            for line in lines:
+                self._waiting.put(line)
+                if (parse(line) or ())[1:] == ("quit", []):
+                    return  # Python cannot exit cleanly while a thread reads its input
+        finally:
+            self._waiting.put(None)
+
+    def _stream(self, number: str, name: str, arguments: list[str]) -> None:
+        try:
+            colour, seconds = _colour_and_interval(arguments)
+            position = self._position(to_colour(colour) if colour else self.game.turns[-1])
+            self.check(position.size, position.komi)
+            if name in ANALYSES:
+                self._analyser().run([position], seconds=0)  # fails now, if it has no value head
+        except ValueError as error:
+            self._write(f"?{number} {error}\n\n")
+            return
+        self._write(f"={number}\n")
+        if name in ANALYSES:
+            self._analyse(position, seconds)
+            self._write("\n")
+            return
+        self.watch = self._reporter(self.player.search, seconds)
+        move = self.gtp_genmove(next(k for k, side in COLOURS.items() if side == position.to_move))
+        self.watch = None
+        self._report(self.player.search)
+        self._write(f"play {move}\n\n")
+
+    def _analyse(self, position: Position, seconds: float) -> None:
+        search = self._analyser()
+        report = self._reporter(search, seconds)
+        assert search.forest
+        for _ in range(MOST_NODES // SIMULATIONS_AT_A_TIME):
+            search.run([position], watch=lambda: report() or not self._waiting.empty())
+            if not self._waiting.empty() or search.forest.trees.games["nodes"][0] >= MOST_NODES:
+                break
+        self._report(search)
+        while self._waiting.empty():
+            time.sleep(SHORTEST_INTERVAL)
+
+    def _analyser(self) -> Search:
+        """Its tree is kept while the reader steps forward through a game."""
+        playing = self.player.search
+        if self._search is None or self._search.evaluator is not playing.evaluator:
+            settings = replace(playing.settings, simulations=SIMULATIONS_AT_A_TIME, root="puct")
+            self._search = Search(playing.evaluator, settings)
+        return self._search
+
+    def _reporter(self, search: Search, seconds: float) -> Callable[[], bool]:
+        due = time.monotonic() + seconds
+
+        def report_if_due() -> bool:
+            nonlocal due
+            if time.monotonic() >= due:
+                self._report(search)
+                due = time.monotonic() + seconds
+            return False
+
+        return report_if_due
+
+    def _report(self, search: Search) -> None:
+        if search.forest and (line := info_line(search.forest)):
+            self._write(f"{line}\n")
+
+    def _write(self, text: str) -> None:
+        self._output.write(text)
+        self._output.flush()
+
+
+def _colour_and_interval(arguments: list[str]) -> tuple[str | None, float]:
+    """Both may be left out. The interval is in centiseconds, with or without the word."""
+    words = [word for word in arguments if word != "interval"]
+    colour = words.pop(0) if words and words[0].lower() in COLOURS else None
+    if len(words) > 1:
+        raise ValueError(SYNTAX_ERROR)
+    seconds = to_count(words[0]) / 100 if words else USUAL_INTERVAL
+    return colour, max(seconds, SHORTEST_INTERVAL)

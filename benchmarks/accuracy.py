@@ -1,23 +1,27 @@
 """A model's error on the validation games of some records, as given in its card.
 
-python benchmarks/accuracy.py MODEL RECORDS [POSITIONS.jsonl]
+python benchmarks/accuracy.py MODEL RECORDS [--most N] [--labelled POSITIONS.jsonl]
 
-Each line of the last file has a `size`, `komi` and `moves`, and `katago_search`, a value.
+Each line of the labelled file has a `size`, `komi` and `moves`, and `katago_search`, a value.
 """
 
 import json
-import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
+import typer
 
 import valuenet as vn
+from valuenet.analysis.calibration import reliability
+from valuenet.go.endgame import agreed_score
 from valuenet.nets.inputs import run
 from valuenet.training.batches import make_batch
 from valuenet.training.dataset import VALIDATION_ONE_IN, game_key
 
-STAGES = ((0, 10), (10, 20), (20, 40), (40, 60), (60, 10_000))  # moves already played
-SAMPLE = 5000
+STAGES = {9: (0, 10, 20, 40, 60), 19: (0, 50, 100, 150, 200)}  # each starts after these moves
+SAMPLE = {9: 5000, 19: 1500}
 
 
 def show(label: str, figures: dict[str, float]) -> None:
@@ -26,28 +30,61 @@ def show(label: str, figures: dict[str, float]) -> None:
     )
 
 
+def values_and_results(
+    model: vn.Model, data: vn.Dataset, komi_shifts: np.ndarray | float = 0.0
+) -> tuple[np.ndarray, np.ndarray]:
+    shifts, values, results = np.broadcast_to(komi_shifts, len(data)), [], []
+    for part in np.array_split(np.arange(len(data)), 20):
+        inputs, targets = make_batch(data, data.examples[part], 0, shifts[part])
+        with torch.no_grad():
+            before_tanh = run(model.network, inputs).value
+        assert before_tanh is not None
+        values += before_tanh.tanh().tolist()
+        results += list(targets.value)
+    return np.array(values), np.array(results)
+
+
+def errors(values: np.ndarray, results: np.ndarray) -> dict[str, float]:
+    return {
+        "mse": np.mean((values - results) ** 2),
+        "constant_mse": np.mean(results**2),
+        "sign_accuracy": np.mean((np.sign(values) == results)[results != 0]),
+        "calibration_error": reliability(values, results).error,
+        "best_scale": values @ results / (values @ values),  # under 1 if it is too sure
+    }
+
+
 def by_stage(model: vn.Model, data: vn.Dataset) -> None:
+    data = data.select(~np.isnan(data.results[data.games_of(data.examples)]))
     played = data.examples - data.starts[data.games_of(data.examples)]
-    for first, end in STAGES:
-        stage = data.select((played >= first) & (played < end)).sample(SAMPLE)
-        show(f"From move {first}", vn.measure(model.network, stage))
+    stages = np.digitize(played, STAGES[data.size]) - 1
+    for number, first in enumerate(STAGES[data.size]):
+        stage = data.select(stages == number).sample(SAMPLE[data.size])
+        show(f"From move {first}", errors(*values_and_results(model, stage)))
 
 
 def by_komi(model: vn.Model, data: vn.Dataset) -> None:
     """Games that were played out, recounted across the model's range of komi."""
-    data = data.select(data.played_out[data.games_of(data.examples)]).sample(SAMPLE)
+    data = data.select(data.played_out[data.games_of(data.examples)]).sample(SAMPLE[data.size])
     played_at = data.komi[data.games_of(data.examples)]
     lowest, highest = model.komi_range
-    for komi in np.linspace(lowest, highest, 5):
-        errors, results = [], []
-        for part in np.array_split(np.arange(len(data)), 20):
-            inputs, targets = make_batch(data, data.examples[part], 0, komi - played_at[part])
-            before_tanh = run(model.network, inputs).value
-            assert before_tanh is not None
-            errors += list(before_tanh.tanh().numpy(force=True) - targets.value)
-            results += list(targets.value)
-        mse, constant = np.mean(np.square([errors, results]), axis=1)
-        show(f"Recounted at komi {komi:g}", {"mse": mse, "constant_mse": constant})
+    for komi in np.linspace(lowest, highest, 5) if len(data) >= SAMPLE[data.size] else ():
+        figures = errors(*values_and_results(model, data, komi - played_at))
+        show(f"Recounted at komi {komi:g}", figures)
+
+
+def counting(model: vn.Model, games: list[vn.Game]) -> None:
+    """Does a count of the last position, by ownership, give the recorded winner?"""
+    games = [game for game in games if game.margin][: SAMPLE[model.board_size]]
+    ends = [replace(game, komi=game.komi + game.handicap).position() for game in games]
+    ends = [end.with_turn(end.to_move) for end in ends]
+    ownership = model.evaluate(ends, extrapolate=True).ownership
+    assert ownership is not None
+    counted = np.array([agreed_score(*pair) for pair in zip(ends, ownership, strict=True)])
+    recorded = np.array([game.margin for game in games])
+    figures = {"winner named": np.mean(np.sign(counted) == np.sign(recorded))}
+    figures["median error in points"] = np.median(np.abs(counted - recorded))
+    show(f"Counting {len(games):,} games", figures)
 
 
 def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:
@@ -67,8 +104,8 @@ def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:
         "1000 rollouts": [vn.rollout_value(p, 1000, seed=n) for n, p in enumerate(positions)],
         "one pass": model.evaluate(positions).value,
     }
-    errors = {name: np.mean((results - values) ** 2) for name, values in estimates.items()}
-    show(f"MSE on one position from each of {len(games):,} games", errors)
+    mses = {name: np.mean((results - values) ** 2) for name, values in estimates.items()}
+    show(f"MSE on one position from each of {len(games):,} games", mses)
 
 
 def against_labels(model: vn.Model, path: str) -> None:
@@ -80,11 +117,11 @@ def against_labels(model: vn.Model, path: str) -> None:
         "one pass": model.evaluate(positions).value,
         "8 views": model.evaluate(positions, all_symmetries=True).value,
     }
-    errors = {name: np.mean((labels - values) ** 2) for name, values in estimates.items()}
-    show(f"MSE on {len(rows)} labelled positions", errors)
+    mses = {name: np.mean((labels - values) ** 2) for name, values in estimates.items()}
+    show(f"MSE on {len(rows)} labelled positions", mses)
 
 
-def main(name: str, records: str, labelled: str | None = None) -> None:
+def main(name: str, records: str, most: int = 1_000_000, labelled: str | None = None) -> None:
     model = vn.load_model(name)
     if labelled:
         against_labels(model, labelled)
@@ -93,12 +130,15 @@ def main(name: str, records: str, labelled: str | None = None) -> None:
         for game in vn.read_games(records)
         if game.size == model.board_size and game.moves and game_key(game) % VALIDATION_ONE_IN == 0
     ]
-    data = vn.Dataset.from_games(games)
-    show(f"All {data}", vn.measure(model.network, data))
+    data, kept = vn.Dataset.numbered(games)
+    games = [games[number] for number in kept]
+    show(f"All {data.sample(most)}", vn.measure(model.network, data.sample(most)))
     by_stage(model, data)
     by_komi(model, data)
-    against_rollouts(model, games)
+    counting(model, games)
+    if model.board_size == 9:
+        against_rollouts(model, games)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    typer.run(main)

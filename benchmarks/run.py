@@ -12,13 +12,13 @@ from functools import partial
 
 import pyspiel
 import torch
-from torch.nn import functional as F
 
 import valuenet as vn
 from timing import race, report
 from valuenet.go.planes import PLANES
 from valuenet.go.records import BUNDLED_GAMES
 from valuenet.training.batches import training_batches
+from valuenet.training.device_rates import bare_training
 
 
 def our_rollouts(size: int, count: int) -> int:
@@ -42,20 +42,11 @@ def training_from_records(data: vn.Dataset, settings: vn.Settings) -> int:
     return settings.steps * settings.batch_size
 
 
-def bare_training(size: int, batch: int, steps: int) -> int:
+def bare_steps(size: int, batch: int, steps: int) -> int:
     """The same network and losses in plain torch, on one batch that is already in memory."""
-    network = vn.DualHeadNetwork().to(memory_format=torch.channels_last)
-    optimizer = torch.optim.AdamW(network.parameters())
-    planes = (torch.rand(batch, size, size, PLANES) < 0.1).float().permute(0, 3, 1, 2)
-    komi, passed, results = torch.rand(3, batch)
-    moves, areas = torch.randint(size * size, (batch,)), torch.rand(batch, size, size)
+    step = bare_training(vn.DualHeadNetwork(), size, batch)
     for _ in range(steps):
-        value, policy, ownership = network(planes, komi, passed)
-        loss = F.mse_loss(value.tanh(), results) + F.cross_entropy(policy, moves)
-        loss = loss + F.binary_cross_entropy_with_logits(ownership, areas)
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
+        step()
     return steps * batch
 
 
@@ -83,7 +74,7 @@ def main(records: str) -> bool:
     settings = vn.Settings(steps=vn.Settings.validate_every)
     ours, theirs = race(
         partial(training_from_records, data, settings),
-        partial(bare_training, data.size, settings.batch_size, 40),
+        partial(bare_steps, data.size, settings.batch_size, 40),
     )
     figures = f"{ours:,.0f} positions/s, bare torch {theirs:,.0f}: {ours / theirs:.1%}"
     met.append(report("training from records (90%)", figures, ours >= 0.9 * theirs))

@@ -15,8 +15,8 @@ import torch
 
 import valuenet as vn
 from timing import race, report
-from valuenet.go.planes import PLANES
-from valuenet.search.evaluators import Evaluator, Leaves, playing_copy
+from valuenet.search.evaluators import Evaluator, Leaves
+from valuenet.training.device_rates import bare_inference
 from valuenet.training.tables import GAMES_AT_ONCE
 
 
@@ -36,14 +36,11 @@ def self_play(evaluator: Evaluator, games: int) -> int:
     return sum(batches)
 
 
-def bare_network(network: torch.nn.Module, batches: int) -> int:
+def bare_network(model: vn.Model, batches: int) -> int:
     """The copy that the search runs, on one full batch that is already in memory."""
-    dtype = next(network.parameters()).dtype
-    planes = (torch.rand(GAMES_AT_ONCE, 9, 9, PLANES) < 0.1).to(dtype).permute(0, 3, 1, 2)
-    komi, passed = torch.zeros(2, GAMES_AT_ONCE, dtype=dtype)
-    with torch.inference_mode():
-        for _ in range(batches):
-            network(planes, komi, passed)
+    one_pass = bare_inference(model, GAMES_AT_ONCE)
+    for _ in range(batches):
+        one_pass()
     return batches * GAMES_AT_ONCE
 
 
@@ -80,7 +77,7 @@ def main() -> bool:
     model = vn.load_model("go9", "cpu")
     ours, theirs = race(
         partial(self_play, vn.NetworkEvaluator(model), GAMES_AT_ONCE),
-        partial(bare_network, playing_copy(model.network), 50),
+        partial(bare_network, model, 50),
         rounds=1,
     )
     figures = f"{ours:,.0f} leaves/s, bare network {theirs:,.0f}: {ours / theirs:.1%}"

@@ -1,32 +1,21 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
 import re
-import shutil
 from urllib.parse import urlparse
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bookkit import sources
 from bookkit.notebooks import MARKER
+from browsing import DESKTOP, PHONE, browser, fits, watch_for_errors  # noqa: F401
 from valuenet.display.language import LANGUAGES, direction
 
 SITE = sources.ROOT / "_build" / "html"
 HOME = "http://localhost/"
-CHROMIUM = shutil.which("chromium")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 TERMS = {"en": "rollouts", "id": "peluang", "ko": "활로", "ja": "呼吸点", "ar": "احتمال"}
 
-pytestmark = pytest.mark.skipif(
-    not (CHROMIUM and (SITE / "en").exists()), reason="needs Chromium and the built site"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+pytestmark = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the built site")
 
 
 @pytest.fixture
@@ -42,7 +31,7 @@ def page(browser):
             route.abort()
 
     page.route("**/*", serve)
-    page.on("pageerror", lambda error: problems.append(str(error)))
+    watch_for_errors(page, problems)
     yield page
     assert not problems
     page.close()
@@ -54,7 +43,7 @@ def site_file(url):
 
 
 def visit(page, path):
-    page.goto(HOME + path, wait_until="networkidle")
+    page.goto(HOME + path)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -65,15 +54,13 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
         language,
         direction(language),
     ]
-    for size in (DESKTOP, PHONE):
-        page.set_viewport_size(size)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+    assert fits(page, DESKTOP) and fits(page, PHONE)
 
-    alt_texts = [
-        marker[3] for marker in MARKER.finditer(sources.prose(name, language)) if marker[3]
-    ]
+    markers = MARKER.findall(sources.prose(name, language))
+    alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
     assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
-    assert page.locator(".stderr").count() == 0
+    assert page.locator(".stderr, .text_plain").count() == 0
+    assert page.locator("div[id^=vn-]").count() == page.locator(".vn-viewer").count()
     prose = " ".join(page.locator("article :is(p, .formula)").all_inner_texts())
     assert not re.search(r"\*\*|\$|\\", prose)
     styles = page.locator("article :is(pre, code, math)")
@@ -83,17 +70,47 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
     assert not [link for link in links if not site_file(link) and "github" not in link]
 
 
+@pytest.mark.parametrize("name", sources.pages()[1:-1])
+def test_every_board_steps_and_plays_without_a_kernel(page, name):
+    page.clock.install()
+    visit(page, f"ar/{name}.html")
+    viewers = page.locator(".vn-viewer:has(.vn-play:visible)").all()
+    assert name != "11-expected-reward" or len(viewers) == 4  # the article's animations
+    for viewer in viewers:
+        viewer.locator("input").fill("0")
+        before = viewer.locator(".vn-panels").inner_html()
+        viewer.locator(".vn-next").dispatch_event("click")
+        assert viewer.get_attribute("data-frame") == "1"
+        viewer.locator(".vn-play").dispatch_event("click")
+        page.clock.run_for(2500)
+        viewer.locator(".vn-play").dispatch_event("click")
+        assert int(viewer.get_attribute("data-frame")) > 2
+        assert viewer.locator(".vn-panels").inner_html() != before
+
+
+def test_boards_answer_a_click(page):
+    visit(page, "en/00-go.html")
+    capture, ko = page.locator(".vn-viewer").all()[1:]
+    capture.locator("[data-vertex=D3]").click()
+    expect(capture.locator(".vn-caption")).to_contain_text("Stones captured: 2")
+    ko.locator("[data-vertex=B3]").click()
+    expect(ko.locator(".vn-note")).to_contain_text("(ko)")
+    visit(page, "en/02-planes.html")
+    page.locator("[data-vertex=A9]").first.click()
+    expect(page.locator(".vn-note").first).to_contain_text("Planes that are 1 at A9: ")
+
+
 def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapter(page):
     visit(page, "index.html")
     assert page.locator(".editions a").count() == len(LANGUAGES)
     page.click(".editions a[lang=ja]")
-    page.wait_for_load_state("networkidle")
+    page.wait_for_load_state()
     page.click(".bd-sidebar-primary a[href='03-architecture.html']")
-    page.wait_for_load_state("networkidle")
+    page.wait_for_load_state()
     page.set_viewport_size(PHONE)
     page.locator(".bd-header-article .primary-toggle").click()
     page.click(".switcher a[lang=ar]")
-    page.wait_for_url(HOME + "ar/03-architecture.html", wait_until="networkidle")
+    page.wait_for_url(HOME + "ar/03-architecture.html")
 
 
 @pytest.mark.parametrize(("language", "term"), TERMS.items())

@@ -24,6 +24,7 @@ class FriendlyGame:
         self._judge = NetworkEvaluator(self.model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move
+        self.dead: np.ndarray | None = None
         self._go_to(Position(size, self.model.usual_komi))
 
     @property
@@ -89,6 +90,6 @@ class FriendlyGame:
         self.positions.append(position)
         self.values.append(float(value[0]))
         self.policy: np.ndarray = policy[0]
-        self.dead: np.ndarray | None = None
+        self.dead = None
         if position.is_over:
             self.count()

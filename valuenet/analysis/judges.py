@@ -10,7 +10,7 @@ from valuenet.storage import SHIPPED
 class Judge(NamedTuple):
     name: str
     simulations: int  # for each position that a review searches
-    noise: float  # in value, from -1 to +1: see `benchmarks/accuracy.py`
+    noise: float  # in value, from -1 to +1: see `benchmarks/noise.py`
     against_gnu_go: float  # its score with those simulations
     games: int  # in that match
 

@@ -92,7 +92,8 @@ def review_record(
 
         suspects = _suspects(game, values)
         searched = sorted({number for move in suspects for number in (move - 1, move)})
-        evaluator, preferred = NetworkEvaluator(model), {}
+        evaluator = NetworkEvaluator(model)
+        preferred: dict[int, str] = {}
         for first in range(0, len(searched), SEARCHED_AT_ONCE):
             numbers = searched[first : first + SEARCHED_AT_ONCE]
             found, moves = search_values(

@@ -26,7 +26,8 @@ from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import SYMBOLS, Position
 
-Scene = Frame = dict[str, Any]
+Scene = dict[str, Any]
+Frame = dict[str, Any]
 
 WEB = Path(__file__).parent / "web"
 PERCENT_TICKS = [(0, "0%"), (0.5, "50%"), (1, "100%")]

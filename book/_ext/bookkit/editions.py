@@ -4,10 +4,14 @@ One Sphinx build has one language, for the theme's words and for search. So each
 Jupyter Book of its own, whose settings are made from the shared `_config.yml`.
 """
 
+import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +24,8 @@ from sphinx.util import logging
 from bookkit import notebooks, sources
 from valuenet.display.language import LANGUAGES, direction
 
+AT_ONCE = 2  # editions
+
 log = logging.getLogger(__name__)
 
 
@@ -28,15 +34,19 @@ def build_all(site: Path) -> None:
     for path, text in notebooks.generate_all().items():
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             raise SphinxError(f"{path} is not what book/source gives: run `python book/make.py`")
-    for number, language in enumerate(LANGUAGES, 1):
-        log.info(f"Edition {number} of {len(LANGUAGES)}: {language}")
-        built = _build_edition(language, site.parent / "editions" / language)
-        shutil.rmtree(site / language, ignore_errors=True)
-        shutil.copytree(built, site / language)
-        for page in (site / language).glob("*.html"):  # the theme has no setting for direction
-            tag = f'<html dir="{direction(language)}" '.encode()
-            page.write_bytes(page.read_bytes().replace(b"<html ", tag, 1))
+    with ThreadPoolExecutor(AT_ONCE) as builders:
+        list(builders.map(partial(_publish_edition, site), LANGUAGES))
     _build_wheel(site)
+
+
+def _publish_edition(site: Path, language: str) -> None:
+    built = _build_edition(language, site.parent / "editions" / language)
+    shutil.rmtree(site / language, ignore_errors=True)
+    shutil.copytree(built, site / language)
+    for page in (site / language).glob("*.html"):  # the theme has no setting for direction
+        tag = f'<html dir="{direction(language)}" '.encode()
+        page.write_bytes(page.read_bytes().replace(b"<html ", tag, 1))
+    log.info(f"{language}: finished")
 
 
 def edition_config(language: str, work: Path) -> dict[str, Any]:
@@ -89,6 +99,20 @@ def _build_wheel(site: Path) -> None:
 
 
 def _run(command: list[str], what: str) -> None:
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    if result.returncode:
-        raise SphinxError(f"{what} failed to build:\n{result.stdout[-3000:]}{result.stderr}")
+    """Show only a line for each notebook that is run, unless the command fails."""
+    threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // AT_ONCE))}
+    environment, output = threads | dict(os.environ) | {"PYTHONUNBUFFERED": "1"}, []
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=environment,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        for line in process.stdout or ():
+            output.append(line)
+            if ran := re.search(r"(\w+.[\w-]+)\.ipynb: Executed notebook in (\d+)", line):
+                log.info(f"{ran[1]}: {ran[2]} s")
+    if process.returncode:
+        raise SphinxError(f"{what} failed to build:\n{''.join(output)[-6000:]}")

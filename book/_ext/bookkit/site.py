@@ -33,6 +33,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for language in LANGUAGES.keys() - {"en"}:
         app.add_search_language(search.for_language(language))
     app.connect("config-inited", _configure)
+    app.connect("env-before-read-docs", _order_chapters)
     app.connect("html-page-context", _add_to_page)
     app.connect("build-finished", _build_editions)
     return {"parallel_read_safe": True}
@@ -48,6 +49,12 @@ def _configure(app: Sphinx, config: Config) -> None:
     app.add_js_file("labels.js", loading_method="defer")
     labels = json.dumps(sources.site_labels(config.edition or "en"))
     app.add_js_file(None, body=f"const SITE_LABELS = {labels};")
+
+
+def _order_chapters(app: Sphinx, environment: Any, pages: list[str]) -> None:
+    """The first two editions start at opposite ends, so each computes half the cached results."""
+    if app.config.edition == list(LANGUAGES)[1]:
+        pages.reverse()
 
 
 def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

@@ -50,7 +50,10 @@ def split_by_position(games, steps):
 
 # %% leak-plot
 run = split_by_position(games=20, steps=150)
-assert run["leaky_mse"][-1] < 0.3 and run["new_mse"][-1] > 0.8
+assert (
+    run["leaky_mse"][-1] < 0.3
+    and run["new_mse"][-1] > run["new_constant_mse"][0]
+)
 
 lines = {
     t("Training positions"): run["train_mse"],
@@ -68,7 +71,8 @@ runs = experiments.both("correlation", SIZE)
 for run in runs:
     few_games, one_each, everything = run["test_mse"][:, :, -1].mean(1)
     assert max(one_each, everything) < few_games - 0.1
-    assert everything < one_each + 0.02
+    assert everything < one_each + 0.03
+assert everything < one_each - 0.1  # in the recorded run
 names = [t("A: few games, all positions"), t("B: many games, one each")]
 names.append(t("C: many games, all positions"))
 

@@ -47,6 +47,8 @@ for run in runs:
     assert abs(at_1000 - at_15000) < 0.01
 uniform, learned, network = np.nanmin(runs[1]["mse"], axis=1)
 assert max(learned, network) < uniform
+alphago9, go9 = runs[1]["network_mse"]
+assert go9 < uniform < alphago9
 
 
 def lines_of(run):

@@ -1,0 +1,42 @@
+"""How much a review's values swing when nothing has gone wrong, as given in `judges.toml`.
+
+python benchmarks/noise.py SIZE RECORDS [--moves N]
+
+In one undecided position from each of some validation games, the judge plays its own search's move.
+A perfect judge would find the same value before and after it.
+"""
+
+import itertools
+
+import numpy as np
+import typer
+
+import valuenet as vn
+from valuenet.analysis.judges import judge_for
+from valuenet.analysis.review import search_values
+from valuenet.training.dataset import VALIDATION_ONE_IN, game_key
+
+UNDECIDED = 0.8
+
+
+def main(size: int, records: str, moves: int = 200) -> None:
+    judge, random = judge_for(size), np.random.default_rng(0)
+    model = vn.load_model(judge.name)
+    lowest, highest = model.komi_range
+    positions = (
+        game.position(int(random.integers(len(game.moves))))
+        for game in vn.read_games(records)
+        if game.size == size and game.moves and lowest <= game.komi <= highest
+        if game_key(game) % VALIDATION_ONE_IN == 0
+    )
+    undecided = (p for p in positions if np.abs(model.evaluate([p]).value or 0) < UNDECIDED)
+    chosen, evaluator = list(itertools.islice(undecided, moves)), vn.NetworkEvaluator(model)
+    before, best = search_values(evaluator, chosen, judge.simulations)
+    played = [position.play(move) for position, move in zip(chosen, best, strict=True)]
+    swings = np.abs(before + search_values(evaluator, played, judge.simulations)[0])
+    median, noise = np.quantile(swings, [0.5, 0.95])
+    print(f"{judge.name}, {len(chosen)} moves: median {median:.3f}, 95th percentile {noise:.3f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

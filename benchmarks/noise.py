@@ -33,6 +33,7 @@ def main(size: int, records: str, moves: int = 200) -> None:
     chosen, evaluator = list(itertools.islice(undecided, moves)), vn.NetworkEvaluator(model)
     before, best = search_values(evaluator, chosen, judge.simulations)
     played = [position.play(move) for position, move in zip(chosen, best, strict=True)]
+    played = [position.with_turn(position.to_move) for position in played]
     swings = np.abs(before + search_values(evaluator, played, judge.simulations)[0])
     median, noise = np.quantile(swings, [0.5, 0.95])
     print(f"{judge.name}, {len(chosen)} moves: median {median:.3f}, 95th percentile {noise:.3f}")

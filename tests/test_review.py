@@ -18,7 +18,7 @@ from valuenet.go.coordinates import to_vertex
 HOSTILE = '</script><img src=x onerror="document.title=1">'
 GAME = (
     f"(;SZ[9]KM[7]CA[EUC-KR]PB[이세돌 {HOSTILE}]PW[a\\]b]C[시작]XX[kept];B[ee]C[{HOSTILE}]"
-    "(;W[cc];C[between];B[aa](;W[gf])(;W[gc]C[deep]))(;W[gg]C[side];B[cc]))"
+    "(;W[cc];C[between];B[aa](;W[gf])(;W[gc]C[deep]))(;W[gg]C[side]junk[x];B[cc]))"
 )
 GIB = "\\HS\n\\[GAMEBLACKNAME=흑돌 (1K)\\]\n\\[GAMEINFOMAIN=GRLT:3,ZIPSU:0,GONGJE:65,\\]\n\\HE\n"
 GIB += "\\GS\nINI 0 1 0\nSTO 0 2 1 15 3\nSTO 0 3 2 3 15\n\\GE\n"
@@ -143,6 +143,8 @@ def test_tygem_and_wbaduk_records_are_read(tmp_path, newline):
         ("Q16", "D4"),
     )
     assert (wbaduk.handicap, wbaduk.turns[0], wbaduk.moves) == (2, vn.WHITE, ("Q3",))
+    with pytest.raises(vn.RecordError, match="more than 5,000 moves"):
+        Record.parse(b"\nSTO 0 1 1 3 3" * 5001, "long.gib")
     with pytest.raises(vn.RecordError, match="not valid GIB"):
         Record.parse(b"STO 0 1 1 99 99", "bad.gib")
 

@@ -84,7 +84,7 @@ def test_figures_worked_out_by_hand():
 def test_early_stopping_restores_the_best_weights(small_data, monkeypatch, tmp_path):
     losses, seen = iter([3.0, 1.0, 2.0, 1.5, 0.1]), []
 
-    def scripted(network, data, settings):
+    def scripted(quicker_copy, data, settings):
         seen.append(NETWORKS["value"]())
         seen[-1].load_state_dict(network.state_dict())
         return {"loss": next(losses)}

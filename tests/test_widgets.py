@@ -96,3 +96,5 @@ def test_an_upload_is_reviewed_or_its_fault_is_shown_as_text(monkeypatch):
     assert "&lt;b&gt;.sgf: the record gives no komi" in result.children[0].value
     komi.value = "7"
     assert len(result.children[0].children[0].scene["frames"]) == 3
+    send("own.sgf", b"(;SZ[9]KM[0.5];B[ee])")
+    assert "komi 0.5" in result.children[0].children[1].value

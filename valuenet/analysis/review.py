@@ -77,6 +77,8 @@ def review_record(
     except ValueError as error:
         raise type(error)(f"{game.source}: {error}") from None
     positions = judged.positions()
+    # After a pass, a network expects a count with every stone alive. People take the dead ones off.
+    seen = [position.with_turn(position.to_move) for position in positions]
     model = replace(model, komi_range=(judged.komi, judged.komi))  # it has been checked
 
     work = 8 * len(positions) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
@@ -86,8 +88,8 @@ def review_record(
     ) as bar:
         evaluator, parts = NetworkEvaluator(model, views="all"), []
         for first in range(0, len(positions), AT_ONCE):
-            parts.append(judge_positions(evaluator, positions[first : first + AT_ONCE]))
-            bar.update(8 * len(positions[first : first + AT_ONCE]))
+            parts.append(judge_positions(evaluator, seen[first : first + AT_ONCE]))
+            bar.update(8 * len(seen[first : first + AT_ONCE]))
         values, _, ownership = (np.concatenate(head) for head in zip(*parts, strict=True))
 
         suspects = _suspects(game, values)
@@ -96,9 +98,7 @@ def review_record(
         preferred: dict[int, str] = {}
         for first in range(0, len(searched), SEARCHED_AT_ONCE):
             numbers = searched[first : first + SEARCHED_AT_ONCE]
-            found, moves = search_values(
-                evaluator, [positions[n] for n in numbers], judge.simulations
-            )
+            found, moves = search_values(evaluator, [seen[n] for n in numbers], judge.simulations)
             values[numbers] = found
             preferred |= dict(zip(numbers, moves, strict=True))
             bar.update(len(numbers) * judge.simulations)
@@ -143,9 +143,7 @@ def search_values(
     evaluator: NetworkEvaluator, positions: list[Position], simulations: int
 ) -> tuple[np.ndarray, list[str]]:
     """Each position's value (n,) if the search's own move is played, and that move."""
-    # A record goes on after two passes if its players do, and they agree on the dead stones.
-    playable = [position.with_turn(position.to_move) for position in positions]
-    result = Search(evaluator, SearchSettings(simulations=simulations)).run(playable)
+    result = Search(evaluator, SearchSettings(simulations=simulations)).run(positions)
     return result.q[np.arange(len(positions)), result.ranking.argmax(1)], result.moves
 
 

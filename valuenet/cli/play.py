@@ -52,6 +52,9 @@ def gtp(
     ] = None,
     resign: Annotated[bool, Option(help="Give up hopeless games.")] = True,
     seed: Annotated[int, Option(help="For symmetries and rollouts.")] = SearchSettings.seed,
+    report_version: Annotated[
+        str | None, Option(help="Answer `version` with this. Lizzie wants 0.17.")
+    ] = None,
     device: Device = "auto",
 ) -> None:
     """Play through the Go Text Protocol, on standard input and output."""
@@ -73,6 +76,7 @@ def gtp(
         engine = AnalysingEngine(
             lambda size: seat(judge_for(size).name if follows else model)[0], seat(model)[1]
         )
+        engine.version = report_version or engine.version
         engine.warm_up()
         engine.serve(sys.stdin, replies)
 

@@ -1,5 +1,6 @@
 """Playing the network, and reviewing a record, in a notebook."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
@@ -139,12 +140,13 @@ def upload_and_review() -> Panel:
         result.children = [widgets.HTML(block(escape(t("Reviewing…"))).data)]
         try:
             record = Record.parse(bytes(files[-1]["content"]), files[-1]["name"])
-            stated = float(komi.value) if komi.value.strip() else None
+            stated = float(komi.value) if komi.value.strip() and not record.game.has_komi else None
             result.children = [review(review_record(record, stated, progress_bar=False))]
         except ValueError as error:
-            reason = (
-                f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(str(error))}</bdi>"
-            )
+            cause = re.sub(
+                r": [\w ]*--(komi|extrapolate).*$", "", str(error)
+            )  # the command's advice
+            reason = f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(cause)}</bdi>"
             result.children = [widgets.HTML(block(reason).data)]
 
     upload.observe(on_change, "value")

@@ -43,7 +43,13 @@ class Record:
         if not 1 <= number <= len(trees):
             raise RecordError(f"{source}: it has no game {number}")
         name = source if len(trees) == 1 else f"{source}, game {number}"
-        return cls(read_tree(trees[number - 1], name), trees[number - 1])
+        game, waiting = read_tree(trees[number - 1], name), [trees[number - 1]]
+        while waiting:
+            tree = waiting.pop()
+            waiting += tree.children
+            for node in tree.sequence:
+                node.pop("", None)  # a name all in lower case, which SGF cannot write
+        return cls(game, trees[number - 1])
 
     def comments(self) -> list[str]:
         """The main line's comments: before the first move, and then after each."""
@@ -62,7 +68,7 @@ class Record:
         root = tree = Tree()
         last = -1
         for (moves, node), variations in zip(_numbered(self._nodes()), self._forks(), strict=True):
-            node = {name: list(values) for name, values in node.items() if name}
+            node = {name: list(values) for name, values in node.items()}
             if moves != last:
                 ours = sgf_grammar.escape_text(comments[moves].encode())
                 node["C"] = [b"\n\n".join([*node.get("C", ()), ours])]

@@ -45,6 +45,8 @@ def sgf_text(data: bytes, source: str) -> str:
     kind = source[-4:].lower()
     if kind not in (".gib", ".ngf"):
         return text
+    if text.count("\nSTO" if kind == ".gib" else "\nPM") > MAX_MOVES:
+        raise RecordError(f"{source}: it has more than {MAX_MOVES:,} moves")
     import pysgf
 
     try:

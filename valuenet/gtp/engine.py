@@ -33,6 +33,8 @@ class Seat(NamedTuple):
 class Engine:
     """`seat_for(size)` raises ValueError if there is no player for that size."""
 
+    version = __version__
+
     def __init__(self, seat_for: Callable[[int], Seat], size: int) -> None:
         self.seat_for = seat_for
         self.player, self.own_komi, self.check = seat_for(size)
@@ -75,7 +77,7 @@ class Engine:
         return "valuenet"
 
     def gtp_version(self) -> str:
-        return __version__
+        return self.version
 
     def gtp_known_command(self, name: str) -> str:
         return str(hasattr(self, f"gtp_{name}")).lower()

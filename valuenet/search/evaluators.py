@@ -8,7 +8,7 @@ import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import torch
@@ -43,6 +43,7 @@ class Leaves:
 
 
 Evaluator: TypeAlias = Callable[[Leaves], Evaluation]
+Module = TypeVar("Module", bound=nn.Module)
 
 
 class NetworkEvaluator:
@@ -119,7 +120,7 @@ def as_evaluator(judge: Model | nn.Module | Evaluator) -> Evaluator:
     return NetworkEvaluator(judge) if isinstance(judge, Model | nn.Module) else judge
 
 
-def playing_copy(module: nn.Module) -> nn.Module:
+def playing_copy(module: Module) -> Module:
     """A copy for inference alone. One of our networks also gets faster.
 
     Its batch norms are folded into their convolutions, and it has 16 bits where that is faster.

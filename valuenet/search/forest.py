@@ -99,6 +99,11 @@ class Forest:
         """Play a legal move in each game. The subtree below it becomes the tree."""
         simulation.advance(self.trees, slots, moves)
 
+    def forget(self, slots: np.ndarray, more_than: int) -> None:
+        """Between moves, drop each of these trees that has more than so many nodes."""
+        nodes = self.trees.games["nodes"]
+        nodes[slots[nodes[slots] > more_than]] = 0
+
     def results(self, slots: np.ndarray) -> SearchResult:
         edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
         visits, prior = edges["visits"], edges["prior"]

@@ -146,7 +146,7 @@ def _rate(
 ) -> float:
     def finish() -> None:
         if device.type != "cpu":
-            torch.accelerator.synchronize()
+            torch.accelerator.synchronize(device)
 
     work()  # the first call chooses algorithms
     finish()

@@ -106,7 +106,7 @@ def under_prefix(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.nda
 
 
 def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.optim.Optimizer:
-    """A fused one takes its step in one GPU call, and needs no wait to skip an fp16 overflow."""
+    """Fused, AdamW takes its step in one GPU call, and needs no wait to skip an fp16 overflow."""
     decay = settings.weight_decay
     if decay is None:
         decay = DEFAULT_WEIGHT_DECAYS[settings.optimizer]
@@ -116,5 +116,6 @@ def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.
         {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
     ]
     if settings.optimizer == "sgd":
-        return torch.optim.SGD(groups, momentum=settings.momentum, fused=fused or None)
+        # Never fused: that leaves its momentum unset if the first step overflows.
+        return torch.optim.SGD(groups, momentum=settings.momentum)
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=fused or None)

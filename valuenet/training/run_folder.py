@@ -53,6 +53,12 @@ class RunFolder:
 
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
+        progress = self._read(learner)
+        if len(set(ranks.gather(progress.step))) > 1:
+            raise ValueError(f"{self.path} differs between machines: all must see the same folder")
+        return progress
+
+    def _read(self, learner: Learner) -> Progress:
         if not (self.path / CHECKPOINT).exists():
             for name in (RUN_MODEL, HISTORY):
                 if (self.path / name).exists():

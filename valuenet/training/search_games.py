@@ -28,6 +28,7 @@ from valuenet.training.tables import GAMES_AT_ONCE, Tables
 OPENING_TEMPERATURE = 1.25  # plus the mover's value
 DECIDED_ONE_IN = 5  # of the decided positions are kept as examples; odd, so both colours are
 HANDICAP_SHARE = 0.125
+KEPT_SEARCHES = 3  # a larger subtree is dropped, since every game gets the room of the largest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +126,7 @@ def search_games(
         begun[ready] = False
         for slot, game in tables.play(ready, moves, name):
             yield _labelled(int(tables.numbers[slot]), game, labels[slot], settings.lookahead)
+        forest.forget(ready, more_than=max(KEPT_SEARCHES * settings.simulations, 64))
         forest.step(tables.playing, evaluator)
 
 

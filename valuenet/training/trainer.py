@@ -15,6 +15,7 @@ from tqdm.auto import tqdm
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model, as_tensors, weights_of
 from valuenet.nets.network import Network
+from valuenet.search.evaluators import playing_copy
 from valuenet.training import ranks
 from valuenet.training.batches import training_batches
 from valuenet.training.dataset import VALIDATION_ONE_IN, Dataset
@@ -85,7 +86,8 @@ def train(
             learner.agree()
             row = {"step": float(step + 1)}
             row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
-            row |= {f"validation_{k}": v for k, v in measure(network, validation, settings).items()}
+            figures = measure(playing_copy(network), validation, settings)  # the quicker copy
+            row |= {f"validation_{name}": mean for name, mean in figures.items()}
             row["seconds"] = time.perf_counter() - started
             progress.add(row := ranks.from_first(row))
             if progress.best is row:

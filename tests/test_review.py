@@ -131,7 +131,7 @@ def test_a_record_that_cannot_be_judged_gets_one_line(valuenet, tmp_path, record
     assert [path.name for path in tmp_path.iterdir()] == ["g.sgf"]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_tygem_and_wbaduk_records_are_read(tmp_path, newline):
     (tmp_path / "a.GIB").write_text(GIB, "utf-8-sig", newline=newline)
     (tmp_path / "b.ngf").write_text(NGF, newline=newline)

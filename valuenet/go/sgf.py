@@ -45,6 +45,7 @@ def sgf_text(data: bytes, source: str) -> str:
     kind = source[-4:].lower()
     if kind not in (".gib", ".ngf"):
         return text
+    text = "\n".join(text.splitlines())
     if text.count("\nSTO" if kind == ".gib" else "\nPM") > MAX_MOVES:
         raise RecordError(f"{source}: it has more than {MAX_MOVES:,} moves")
     import pysgf

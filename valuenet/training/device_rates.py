@@ -14,8 +14,9 @@ from torch.nn import functional as F
 from valuenet.go.planes import PLANES
 from valuenet.go.records import bundled_games
 from valuenet.nets.devices import choose_device, device_of, mixed_precision, precision
+from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import place
-from valuenet.nets.model import Evaluation, Model, load_model
+from valuenet.nets.model import Evaluation, Model
 from valuenet.nets.network import Network
 from valuenet.search.evaluators import Leaves, NetworkEvaluator, playing_copy
 from valuenet.search.search import Search
@@ -28,7 +29,7 @@ from valuenet.training.pipelines.presets import ZERO
 from valuenet.training.search_games import search_games
 from valuenet.training.settings import Settings
 
-PLAN = ZERO["colab"]  # go9 is its network
+PLAN = ZERO["colab"]
 CPU_BATCH = 32
 TRAINING_TARGET, SELF_PLAY_TARGET = 0.9, 0.5
 SEARCH = SearchSettings(simulations=400)
@@ -36,10 +37,12 @@ SEARCH = SearchSettings(simulations=400)
 
 def report_rates(name: str, seconds: float, batch: int | None, at_once: int | None) -> None:
     device = choose_device(name)
-    on_cpu, model = device.type == "cpu", load_model("go9", device)
+    torch.manual_seed(0)
+    network = DualHeadNetwork(num_filters=PLAN.filters, num_blocks=PLAN.blocks)
+    on_cpu, model = device.type == "cpu", Model(place(network, device), 9, (0, 14))
     batch = batch or (CPU_BATCH if on_cpu else PLAN.training.batch_size)
     at_once = at_once or (CPU_BATCH if on_cpu else PLAN.selfplay.games_at_once)
-    print("Positions per second with go9, beside the bare network on inputs that are ready:")
+    print(f"Positions per second for {PLAN.blocks} blocks of {PLAN.filters} filters, on 9x9:")
 
     def report(label: str, ours: float, bare: float, target: float = 0) -> None:
         verdict = f" (target {target:.0%})" if target else ""

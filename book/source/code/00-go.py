@@ -92,7 +92,7 @@ for move in ["A4", "pass", "C4", "pass", "B3"]:
 assert invaded.score() < 0 and cleaned.score() == 1
 
 ends = [invaded, cleaned]
-titles = [f"{t('Black minus White')}: {end.score():+g}" for end in ends]
+titles = [f"{t('Black minus White')}\n{end.score():+g}" for end in ends]
 show.boards(ends, titles, counted=True)
 
 

@@ -94,7 +94,7 @@ first, second = vn.feature_planes(as_black), vn.feature_planes(as_white)
 assert np.array_equal(first[:48], second[:48])
 assert as_black.score() == -2 and -as_white.score() == +12
 
-titles = [f"{t('Black to move')}: −2", f"{t('White to move')}: +12"]
+titles = [f"{t('Black to move')}\n−2", f"{t('White to move')}\n+12"]
 show.boards([as_black, as_white], titles, counted=True)
 
 # %% worth

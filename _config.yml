@@ -36,6 +36,7 @@ sphinx:
     nb_ipywidgets_js: {}
     html_math_renderer: mathml
     html_use_index: false
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []
       footer_content_items: []

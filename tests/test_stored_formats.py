@@ -8,6 +8,7 @@ import torch
 
 import valuenet as vn
 from helpers import played
+from valuenet.analysis.experiments.records import Record
 from valuenet.training.batches import make_batch
 from valuenet.training.pipelines.presets import ZeroPlan
 from valuenet.training.pipelines.run import Run
@@ -21,6 +22,7 @@ POSITION = played(vn.Position(3, 0.5), "B2 A1")
     ("name", "value", "first_move"),
     [
         ("run-1", 0.06167, None),
+        ("run-2", 0.06342, None),
         ("policy-1.safetensors", None, 0.13163),
         ("dual-1.safetensors", 0.12159, 0.11861),
     ],
@@ -31,13 +33,14 @@ def test_a_stored_model_gives_the_answers_it_gave_when_saved(name, value, first_
     assert first_move is None or result.policy[0, 0] == pytest.approx(first_move, abs=1e-4)
 
 
-def test_a_stored_run_resumes_on_its_stored_dataset(tmp_path):
+@pytest.mark.parametrize(("name", "value"), [("run-1", 0.06167), ("run-2", 0.06342)])
+def test_a_stored_run_resumes_on_its_stored_dataset(tmp_path, name, value):
     data = vn.Dataset.load(STORED / "dataset-1.safetensors")
     assert (len(data), data.game_count) == (941, 60)
-    folder = shutil.copytree(STORED / "run-1", tmp_path / "run")
+    folder = shutil.copytree(STORED / name, tmp_path / "run")
     network, settings = vn.ValueNetwork(49, 2, 2, 3), vn.Settings(steps=20, batch_size=8)
     result = vn.train(network, data, settings, folder=folder, device="cpu", progress_bar=False)
-    assert result.model.evaluate([POSITION]).value[0] == pytest.approx(0.06167, abs=1e-4)
+    assert result.model.evaluate([POSITION]).value[0] == pytest.approx(value, abs=1e-4)
 
 
 def test_a_stored_dataset_keeps_its_search_labels():
@@ -63,6 +66,12 @@ def test_a_stored_pipeline_resumes_after_its_first_round(tmp_path):
         (f / "history.csv").read_text().splitlines() for f in (STORED / "zero-1", folder)
     )
     assert (len(before), len(after)) == (2, 3) and after[1].startswith(before[1][:80])
+
+
+def test_a_stored_experiment_keeps_its_result():
+    record = Record.load(STORED / "experiment-1.json")
+    assert record.result["points"].tolist() == [63.5, 80.5, 76.5, 57.5]
+    assert record.settings["simulations"] == 48
 
 
 def test_the_shipped_rollout_policy_is_a_stored_one():

@@ -48,7 +48,7 @@ for run in runs:
 uniform, learned, network = np.nanmin(runs[1]["mse"], axis=1)
 assert max(learned, network) < uniform
 alphago9, go9 = runs[1]["network_mse"]
-assert go9 < uniform < alphago9
+assert go9 < uniform < alphago9 and abs(go9 - learned) < 0.02
 
 
 def lines_of(run):

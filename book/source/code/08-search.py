@@ -133,7 +133,7 @@ def lines_of(run):
 
 
 recorded_rates = runs[1]["points"] / runs[1]["games"]
-assert recorded_rates[0] < 0.5 and recorded_rates[-1] < 0.5
+assert max(recorded_rates[[0, -1]]) < 0.45
 show.both_runs(runs, lines_of, "mixes", "λ", t("Win rate (%)"))
 
 # %% mixing-settings

@@ -20,6 +20,7 @@ for name in ("go9", "go19"):
     values = model.evaluate(boards, all_symmetries=True).value
     assert np.all(np.diff(values) < 0)
     lines[name] = 100 * vn.black_win_rate(values, vn.BLACK)
+assert np.ptp(lines["go9"]) > np.ptp(lines["go19"])
 show.curves(komis, lines, t("Komi"), t("Black's win rate (%)"))
 
 # %% outside

@@ -49,8 +49,11 @@ def test_a_model_file_keeps_the_handicap_that_it_knows(go9, tmp_path):
     stones = [SetUp(0, vn.BLACK, vertex) for vertex in ("C3", "G7", "C7")]
     two, three = (vn.Game(9, 0.5, (), (vn.WHITE,), stones[:n], handicap=n) for n in (2, 3))
     assert as_judged(two, model)[0].komi == 2.5
-    with pytest.raises(vn.OutsideTraining, match="at most 2 handicap stones, not 3"):
-        as_judged(three, model)
+    assert as_judged(replace(two, handicap=0), model)[0].komi == 2.5  # the record has no HA
+    played_as_moves = vn.Game(9, 0.5, ("C3", "G7", "C7"), [vn.BLACK] * 3 + [vn.WHITE], handicap=3)
+    for game in (three, played_as_moves):
+        with pytest.raises(vn.OutsideTraining, match="at most 2 handicap stones, not 3"):
+            as_judged(game, model)
 
 
 @pytest.mark.parametrize("name", ["go9", "go19"])

@@ -126,9 +126,9 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
     back to White, or count territory and never award it, so it is added to komi.
     """
     model.check(game.size, model.usual_komi, extrapolate=extrapolate)
-    if not game.has_komi and not game.handicap:
+    if not game.has_komi and not game.handicap_stones:
         raise ValueError("the record gives no komi: state it with --komi")
-    judged = replace(game, komi=game.komi + game.handicap)
+    judged = replace(game, komi=game.komi + game.handicap_stones)
     try:
         model.check_set_up(judged)
         model.check(judged.size, judged.komi)

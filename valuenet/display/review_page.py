@@ -73,7 +73,7 @@ def about_the_judge(review: Review) -> list[str]:
             komi=isolated(f"{review.positions[0].komi:g}"),
         ),
     ]
-    if review.game.handicap:
+    if review.game.handicap_stones:
         sentences.append(t("That komi includes a point for each handicap stone."))
     return [warning(review), *sentences] if review.is_guess else sentences
 
@@ -106,7 +106,7 @@ def review_page(review: Review) -> str:
         t("White"): game.white,
         t("Date"): game.date,
         t("Komi"): f"{game.komi:g}",
-        t("Handicap"): str(game.handicap or ""),
+        t("Handicap"): str(game.handicap_stones or ""),
         t("Result"): game.result,
     }
     rows = "".join(

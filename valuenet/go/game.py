@@ -63,6 +63,16 @@ class Game:
             return None
         return float(self.result[2:]) * (1 if self.winner == BLACK else -1)
 
+    @property
+    def handicap_stones(self) -> int:
+        """The handicap that the record states or, if it states none, that its set-up shows."""
+        return self.handicap or (0 if self.is_set_up else len(set(self.setup)))
+
+    @property
+    def is_set_up(self) -> bool:
+        """Were stones placed or removed outside play, other than Black's before the first move?"""
+        return any(stone.after_moves or stone.colour != BLACK for stone in self.setup)
+
     @cached_property
     def actions(self) -> np.ndarray:
         """(n,) of int16: the set-up stones and moves in order, as `replay` takes them."""

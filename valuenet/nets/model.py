@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from valuenet.go.board import BLACK
 from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
@@ -100,11 +99,11 @@ class Model:
 
     def check_set_up(self, game: Game) -> None:
         """Raise `OutsideTraining` if the game has set-up stones unlike any that the model saw."""
-        if self.most_handicap is None or not game.setup:
+        if self.most_handicap is None:
             return
-        if any(stone.after_moves or stone.colour != BLACK for stone in game.setup):
+        if game.is_set_up:
             raise OutsideTraining(f"{self.name} was trained on games, not on set-up positions")
-        if (stones := len(set(game.setup))) > self.most_handicap:
+        if (stones := max(game.handicap, len(set(game.setup)))) > self.most_handicap:
             known = f"at most {self.most_handicap}" if self.most_handicap else "no"
             raise OutsideTraining(
                 f"{self.name} was trained with {known} handicap stones, not {stones}"

@@ -21,9 +21,11 @@ import importlib.util
 import subprocess
 import sys
 
-if importlib.util.find_spec("valuenet") is None:
+# A mere folder of that name, such as a clone, has no origin.
+if getattr(importlib.util.find_spec("valuenet"), "origin", None) is None:
 {find_package}
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", package], check=True)
+    importlib.invalidate_caches()
 
 importlib.import_module("valuenet.display.language").use_language("{language}")"""
 

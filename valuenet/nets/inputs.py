@@ -31,8 +31,10 @@ def encode(positions: Sequence[Position]) -> Inputs:
 def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     """(n, size, size) of int64 -> (n, 49, size, size), channels last in memory."""
     octets = packed.contiguous()[..., None].view(torch.uint8)  # (n, size, size, 8), lowest first
-    bits = (octets[..., None] >> torch.arange(8, dtype=torch.uint8, device=packed.device)) & 1
-    return bits.flatten(3)[..., :PLANES].to(dtype).permute(0, 3, 1, 2)
+    numbers = torch.arange(256, device=packed.device)
+    bits_of = (numbers[:, None] >> numbers[:8] & 1).to(dtype)  # (256, 8): each octet's bits
+    bits = torch.nn.functional.embedding(octets.int(), bits_of).flatten(3)
+    return bits[..., :PLANES].contiguous().permute(0, 3, 1, 2)
 
 
 def place(network: Network, device: torch.device) -> Network:

@@ -138,7 +138,7 @@ def _check(network: Network, training: Dataset, validation: Dataset, settings: S
             raise ValueError(
                 f"too few games: none is left for {name} (1 in {VALIDATION_ONE_IN} validates)"
             )
-        has_results = ~np.isnan(part.results[part.games_of(part.examples)])
+        has_results = ~np.isnan(part.results[part.games_of(part.sample(100_000).examples)])
         if network.architecture != "policy" and not has_results.any():
             raise ValueError(f"no {name} game has a result, so there is no value to learn")
 

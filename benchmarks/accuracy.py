@@ -74,17 +74,27 @@ def by_komi(model: vn.Model, data: vn.Dataset) -> None:
 
 
 def counting(model: vn.Model, games: list[vn.Game]) -> None:
-    """Does a count of the last position, by ownership, give the recorded winner?"""
+    """Does a count of the last position, as `final_score` makes it, give the recorded winner?"""
     games = [game for game in games if game.margin][: SAMPLE[model.board_size]]
-    ends = [replace(game, komi=game.komi + game.handicap).position() for game in games]
-    ends = [end.with_turn(end.to_move) for end in ends]
-    ownership = model.evaluate(ends, extrapolate=True).ownership
-    assert ownership is not None
-    counted = np.array([agreed_score(*pair) for pair in zip(ends, ownership, strict=True)])
-    recorded = np.array([game.margin for game in games])
-    figures = {"winner named": np.mean(np.sign(counted) == np.sign(recorded))}
-    figures["median error in points"] = np.median(np.abs(counted - recorded))
-    show(f"Counting {len(games):,} games", figures)
+    player = vn.Player(replace(model, komi_range=(-np.inf, np.inf)))
+    ends = [game.position() for game in games]
+    area = np.array([agreed_score(end, player.ownership(end)) for end in ends])
+    by_area = area - [game.handicap for game in games]
+    by_territory = area - [blacks_extra_stones(game) for game in games]
+    counts_area = [game.rules in ("Chinese", "Ing") or game.komi >= 7 for game in games]
+    counts = {"by area": by_area, "by its own rules": np.where(counts_area, by_area, by_territory)}
+    recorded, has_komi = np.array([(game.margin, game.has_komi) for game in games]).T
+    for label, chosen in (("", has_komi >= 0), (" that state komi", has_komi == 1)):
+        right = {
+            name: (np.sign(c) == np.sign(recorded))[chosen].mean() for name, c in counts.items()
+        }
+        show(f"Winner named in {chosen.sum():,} counted games{label}", right)
+
+
+def blacks_extra_stones(game: vn.Game) -> int:
+    """Counting by area gives a point for each stone played, and counting by territory does not."""
+    movers = [side for side, move in zip(game.turns, game.moves, strict=False) if move != "pass"]
+    return len(game.setup) + movers.count(vn.BLACK) - movers.count(vn.WHITE)
 
 
 def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:

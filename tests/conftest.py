@@ -3,10 +3,17 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 
 import valuenet as vn
 from helpers import random_game
 from valuenet import cli
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """A test's random networks must not depend on which tests its worker ran before."""
+    torch.manual_seed(0)
 
 
 @pytest.fixture(scope="session")

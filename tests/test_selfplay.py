@@ -127,6 +127,7 @@ def test_the_papers_games_change_policy_at_the_random_move():
 def test_the_papers_example_is_the_position_after_the_random_move():
     uniform = vn.NetworkEvaluator(vn.PolicyNetwork(num_filters=1, num_layers=1, board_size=5))
     games = sorted(value_games(uniform, uniform, range(200), START))
+    games[0] = games[0]._replace(random_move=len(games[0].game.moves))  # it ended too soon
     data = one_position_each(games)
     long_enough = [entry for entry in games if entry.random_move < len(entry.game.moves)]
     batch = make_batch(data, data.examples)

@@ -1,7 +1,9 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
 import re
+from pathlib import Path
 from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect
@@ -18,32 +20,37 @@ TERMS = {"en": "rollouts", "id": "peluang", "ko": "활로", "ja": "呼吸点", "
 pytestmark = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the built site")
 
 
-@pytest.fixture
-def page(browser):
-    """A page that fails the test on any script error, missing file or request to the network."""
-    page, problems = browser.new_page(viewport=DESKTOP), []
-
-    def serve(route):  # straight from disk: no request leaves the browser
-        if file := site_file(route.request.url):
-            route.fulfill(path=file)
-        else:
-            problems.append(route.request.url)
-            route.abort()
-
-    page.route("**/*", serve)
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab for all the tests, since a new one is slow. It has no network."""
+    page, problems = browser.new_page(offline=True), []
     watch_for_errors(page, problems)
+    page.on("request", lambda sent: site_file(sent.url) or problems.append(sent.url))
+    page.clock.install()
+    return page, problems
+
+
+@pytest.fixture
+def page(tab):
+    """Fails the test on any console error, missing file or request to the network."""
+    page, problems = tab
+    problems.clear()
+    page.set_viewport_size(DESKTOP)
     yield page
     assert not problems
-    page.close()
 
 
 def site_file(url):
-    path = SITE / urlparse(url).path.lstrip("/")
-    return path if url.startswith(HOME) and path.is_file() else None
+    address = urlparse(url)
+    if url.startswith(HOME):
+        path = SITE / address.path.lstrip("/")
+    else:
+        path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
+    return path if path.is_relative_to(SITE) and path.is_file() else None
 
 
 def visit(page, path):
-    page.goto(HOME + path)
+    page.goto((SITE / path).as_uri())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -72,7 +79,6 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
 
 @pytest.mark.parametrize("name", sources.pages()[1:-1])
 def test_every_board_steps_and_plays_without_a_kernel(page, name):
-    page.clock.install()
     visit(page, f"ar/{name}.html")
     viewers = page.locator(".vn-viewer:has(.vn-play:visible)").all()
     assert name != "11-expected-reward" or len(viewers) == 4  # the article's animations
@@ -110,10 +116,12 @@ def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapt
     page.set_viewport_size(PHONE)
     page.locator(".bd-header-article .primary-toggle").click()
     page.click(".switcher a[lang=ar]")
-    page.wait_for_url(HOME + "ar/03-architecture.html")
+    page.wait_for_url("**/ar/03-architecture.html")
 
 
 @pytest.mark.parametrize(("language", "term"), TERMS.items())
 def test_search_finds_a_term(page, language, term):
-    visit(page, f"{language}/search.html?q={term}")
+    # Search fetches its snippets, which needs HTTP. The files still come straight from disk.
+    page.route(f"{HOME}**", lambda route: route.fulfill(path=site_file(route.request.url)))
+    page.goto(f"{HOME}{language}/search.html?q={term}", wait_until="networkidle")
     expect(page.locator("#search-results a[href^='01-value-network']").first).to_be_visible()

@@ -70,6 +70,7 @@ def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, so a formula needs no script and no download."""
     inline = isinstance(node, nodes.math)
     latex = re.sub(r"(=|quad) ([+-]\d)", r"\1 {\2}", node.astext())  # spaced as a sign, not a sum
+    latex = re.sub(r"\\log (?=[a-z])", r"\\log\\, ", latex)  # the converter leaves no gap
     mathml = convert(latex, display="inline" if inline else "block")
     writer.body.append(mathml if inline else f'<div class="formula">{mathml}</div>')
     raise nodes.SkipNode

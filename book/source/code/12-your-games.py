@@ -37,7 +37,7 @@ from valuenet.analysis.cache import cached
 
 @cached
 def game_with_a_blunder(at_move, length):
-    player = vn.Player(vn.load_model("go9"), vn.SearchSettings(simulations=32))
+    player = vn.Player(vn.load_model("go9"), vn.SearchSettings(simulations=200))
     position, moves = vn.Position(9, 7), []
     while len(moves) < length:
         ranking = player.search.run([position]).ranking[0]
@@ -49,7 +49,7 @@ def game_with_a_blunder(at_move, length):
 # %% review
 from valuenet.go.coordinates import to_vertex
 
-moves = game_with_a_blunder(at_move=11, length=30)["moves"]
+moves = game_with_a_blunder(at_move=11, length=20)["moves"]
 review = vn.review_game(vn.Game(9, 7, [to_vertex(move, 9) for move in moves]))
 assert review.turning_points[0].move == 11
 show.review(review)

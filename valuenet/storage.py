@@ -1,6 +1,5 @@
 """Stored files: arrays plus versioned metadata in safetensors, written all or nothing."""
 
-import hashlib
 import json
 import os
 import uuid
@@ -99,7 +98,3 @@ def load_json(path: Path, kind: str, names: Sequence[str]) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError):
         raise StorageError(f"{path}: it is damaged, or not a valuenet {kind}") from None
     raise StorageError(f"{path}: {kind} format {version} needs a newer valuenet")
-
-
-def file_digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -19,6 +19,9 @@ SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
 
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
 ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
+RecordFile = Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")]
+Komi = Annotated[float | None, Option(help="Use this komi, not the record's.")]
+GameNumber = Annotated[int, Option(min=1, help="Which game, if the file holds several.")]
 Extrapolate = Annotated[
     bool, Option("--extrapolate", help="Judge even a game unlike the model's training.")
 ]

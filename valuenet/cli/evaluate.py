@@ -2,21 +2,20 @@
 
 import itertools
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from valuenet.cli.common import Device, Extrapolate
+from valuenet.cli.common import Device, Extrapolate, GameNumber, Komi, RecordFile
 
 
 def evaluate(
-    record: Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")],
+    record: RecordFile,
     model: Annotated[
         str | None, Option(help="A model, its file or its run folder. Default: by board size.")
     ] = None,
-    komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
-    game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
+    komi: Komi = None,
+    game: GameNumber = 1,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
 ) -> None:

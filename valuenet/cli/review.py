@@ -4,23 +4,23 @@ import itertools
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from valuenet.cli.common import Device, Extrapolate, new_file
+from valuenet.cli.common import Device, Extrapolate, GameNumber, Komi, RecordFile, new_file
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 
 ENDINGS = (".html", ".sgf")
 
 
 def review(
-    record: Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")],
+    record: RecordFile,
     lang: Annotated[str, Option(help=f"The language: {', '.join(LANGUAGES)}.")] = "en",
     out: Annotated[
         Path | None,
         Option(help="A new .html file; the SGF goes beside it. Default: GAME.review.html, here."),
     ] = None,
-    komi: Annotated[float | None, Option(help="Use this komi, not the record's.")] = None,
-    game: Annotated[int, Option(min=1, help="Which game, if the file holds several.")] = 1,
+    komi: Komi = None,
+    game: GameNumber = 1,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
 ) -> None:

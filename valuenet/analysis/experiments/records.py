@@ -12,9 +12,10 @@ import numpy as np
 import torch
 
 from valuenet import __version__
+from valuenet.analysis.cache import files_digest
 from valuenet.go.records import BUNDLED_GAMES
 from valuenet.nets.devices import choose_device, device_name
-from valuenet.storage import SHIPPED, file_digest, load_json, save_json
+from valuenet.storage import SHIPPED, load_json, save_json
 
 RESULTS = Path(__file__).parent / "results"
 DIGITS = 5
@@ -61,7 +62,7 @@ class Record:
 
 def input_digests(experiment: ModuleType) -> dict[str, str]:
     models = [SHIPPED / f"{name}.safetensors" for name in getattr(experiment, "MODELS", ())]
-    return {path.name: file_digest(path) for path in (BUNDLED_GAMES, *models)}
+    return {path.name: files_digest(path.parent, path.name) for path in (BUNDLED_GAMES, *models)}
 
 
 def _plain(array: np.ndarray) -> Any:

@@ -1,7 +1,7 @@
 """A convolution that keeps the board's size, and trains twice as fast on recent Arm CPUs.
 
 There torch has a quick bf16 convolution, but its bf16 gradients are 60 times slower than fp32.
-Both gradients of a convolution are convolutions themselves, so the quick one can do all three.
+So the gradients are written out here: one is a convolution itself, and one a matrix product.
 """
 
 from typing import Any
@@ -45,10 +45,28 @@ class InBfloat16(torch.autograd.Function):
         for_features = None
         if context.needs_input_grad[0]:
             for_features = F.conv2d(gradient, _swapped(weight.flip(2, 3)), padding=padding)
-        # With the batch in the channels' place, a convolution sums over the examples.
-        for_weight = F.conv2d(_swapped(features), _swapped(gradient), padding=padding)
-        return for_features, for_weight.transpose(0, 1)
+        return for_features, _weight_gradient(features, gradient, weight.shape[-1])
 
 
 def _swapped(tensor: Tensor) -> Tensor:
     return tensor.transpose(0, 1).contiguous(memory_format=torch.channels_last)
+
+
+def _weight_gradient(features: Tensor, gradient: Tensor, width: int) -> Tensor:
+    """A weight's gradient sums, over all points, an output's gradient times a nearby input.
+
+    Lay each channel's boards out in one line, with zeros between the rows. A step on the board is
+    then a shift of the line, and all the sums are one product of two matrices.
+    """
+    reach = width // 2
+    row = features.shape[-1] + reach
+
+    def shifted(tensor: Tensor, step: int) -> Tensor:
+        """(width * channels, points)"""
+        spaced = F.pad(tensor.permute(0, 2, 3, 1), (0, 0, 0, reach, 0, reach)).flatten(0, 2)
+        lines = F.pad(spaced, (0, 0, reach * step, reach * step)).T.contiguous()
+        return torch.cat([lines[:, n * step : n * step + len(spaced)] for n in range(width)])
+
+    sums = shifted(gradient, row) @ shifted(features, 1).T
+    # Shifting the gradient down is shifting the input up, so the rows come out reversed.
+    return sums.view(width, -1, width, features.shape[1]).flip(0).permute(1, 3, 0, 2)

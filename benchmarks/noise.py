@@ -1,4 +1,4 @@
-"""How much a review's values swing when nothing has gone wrong, as given in `judges.toml`.
+"""How much a review's values and leads swing when nothing has gone wrong, for `judges.toml`.
 
 python benchmarks/noise.py SIZE RECORDS [--moves N]
 
@@ -31,12 +31,15 @@ def main(size: int, records: str, moves: int = 200) -> None:
     )
     undecided = (p for p in positions if np.abs(model.evaluate([p]).value or 0) < UNDECIDED)
     chosen, evaluator = list(itertools.islice(undecided, moves)), vn.NetworkEvaluator(model)
-    before, best = search_values(evaluator, chosen, judge.simulations)
-    played = [position.play(move) for position, move in zip(chosen, best, strict=True)]
+    before = search_values(evaluator, chosen, judge.simulations)
+    played = [position.play(move) for position, move in zip(chosen, before.moves, strict=True)]
     played = [position.with_turn(position.to_move) for position in played]
-    swings = np.abs(before + search_values(evaluator, played, judge.simulations)[0])
-    median, noise = np.quantile(swings, [0.5, 0.95])
-    print(f"{judge.name}, {len(chosen)} moves: median {median:.3f}, 95th percentile {noise:.3f}")
+    after = search_values(evaluator, played, judge.simulations)
+    swings = {"value": before.values + after.values, "lead": before.leads + after.leads}
+    for name, swing in swings.items():
+        median, noise = np.quantile(np.abs(swing), [0.5, 0.95])
+        figures = f"median {median:.3f}, 95th percentile {noise:.3f}"
+        print(f"{judge.name}, {name} over {len(chosen)} moves: {figures}")
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ import safetensors.numpy
 
 # The version that is written. Each only adds to the one before, so all earlier ones open too.
 FORMAT_VERSIONS = {
-    "model": 2,
+    "model": 3,
     "rollout-policy": 1,
-    "dataset": 2,
+    "dataset": 3,
     "checkpoint": 2,
     "pipeline": 1,
     "result": 1,

@@ -85,8 +85,11 @@ class FriendlyGame:
     def _go_to(self, position: Position) -> None:
         # After a pass, the network would expect a count with every stone alive.
         seen = position.with_turn(position.to_move)
-        value, policy, _ = judge_positions(self._judge, [seen])
-        assert value is not None and policy is not None
+        answers = judge_positions(self._judge, [seen])
+        value, policy, lead = answers.value, answers.policy, answers.lead
+        if value is None or policy is None:
+            raise ValueError(f"{self.model.name} needs both a value head and a policy head to play")
+        self.black_lead = None if lead is None else lead[0] * (1 if seen.to_move == BLACK else -1)
         self.positions.append(position)
         self.values.append(float(value[0]))
         self.policy: np.ndarray = policy[0]

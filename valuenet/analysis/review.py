@@ -1,29 +1,33 @@
-"""A game's review: the value of every position, and the moves that lost the most.
+"""A game's review: the value and lead of every position, and the moves that lost the most.
 
 The network alone judges every position. It zigzags in a fight, and may see a blunder only after the
 reply. So the moves that look worst are only suspects, and a search before and after each decides.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
-from valuenet.analysis.judges import Judge, judge_for
+from valuenet.analysis.judges import Judge, judge_for, judge_of
 from valuenet.go.annotation import Record
 from valuenet.go.board import BLACK
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.go.sgf import format_sgf
-from valuenet.nets.model import Model, OutsideTraining, load_model
+from valuenet.nets.model import Model, OutsideTraining, as_model, join_evaluations
 from valuenet.search.evaluators import NetworkEvaluator, judge_positions
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 
 MAX_MOVES = 4000
 SUSPECTS, TURNING_POINTS = 10, 5
+GRAVE_WIN_RATE, GRAVE_POINTS = 0.15, 5.0  # losses that count as equally bad
 AT_ONCE = 16  # positions
 SEARCHED_AT_ONCE = 4
 
@@ -33,6 +37,11 @@ class TurningPoint(NamedTuple):
     before: float  # the value for the player of the move
     after: float
     preferred: str
+    points_lost: float | None  # None if the judge gives no lead
+
+    @property
+    def severity(self) -> float:
+        return float(severity(self.before - self.after, self.points_lost))
 
 
 @dataclass(frozen=True)
@@ -42,20 +51,24 @@ class Review:
     judge: Judge
     positions: list[Position]  # with the komi that the judge was given
     values: np.ndarray  # (moves + 1,) for the side to move; the search's, around each suspect
-    black_ownership: np.ndarray  # (moves + 1, size, size)
+    black_leads: np.ndarray | None  # (moves + 1,) in points; likewise. None if the judge has none
+    black_ownership: np.ndarray | None  # (moves + 1, size, size)
     turning_points: list[TurningPoint]  # the largest loss first
     is_guess: bool  # the game is outside the judge's training, and the reader insisted
 
 
 def review_game(
-    game: Game | str | Path, komi: float | None = None, extrapolate: bool = False
+    game: Game | str | Path,
+    komi: float | None = None,
+    extrapolate: bool = False,
+    model: Model | str | Path | None = None,
 ) -> Review:
     """The review of a game, or of the first in an SGF, GIB or NGF file."""
     if isinstance(game, Game):
         record = Record.parse(format_sgf(game).encode(), "game.sgf")
     else:
         record = Record.read(Path(game).expanduser())
-    return review_record(record, komi, extrapolate=extrapolate, progress_bar=False)
+    return review_record(record, komi, extrapolate=extrapolate, model=model, progress_bar=False)
 
 
 def review_record(
@@ -63,23 +76,28 @@ def review_record(
     komi: float | None = None,
     *,
     extrapolate: bool = False,
+    model: Model | str | Path | None = None,
     device: str = "auto",
     progress_bar: bool = True,
 ) -> Review:
-    """Raises ValueError, with a one-line reason, for a game that no shipped model can judge."""
+    """Raises ValueError, with a one-line reason, for a game that the model cannot judge.
+
+    The default model is the shipped one for the board's size.
+    """
     game = record.game if komi is None else replace(record.game, komi=komi, has_komi=True)
-    try:
-        judge = judge_for(game.size)
+    with naming(game):
+        model = model or judge_for(game.size).name
         if not 0 < len(game.moves) <= MAX_MOVES:
             raise ValueError(f"a review needs 1 to {MAX_MOVES:,} moves, not {len(game.moves):,}")
-        model = load_model(judge.name, device)
+    model = as_model(model, device)
+    with naming(game):
         judged, is_guess = as_judged(game, model, extrapolate)
-    except ValueError as error:
-        raise type(error)(f"{game.source}: {error}") from None
-    positions = judged.positions()
+    judge, positions = judge_of(model, game.size), judged.positions()
     # After a pass, a network expects a count with every stone alive. People take the dead ones off.
     seen = [position.with_turn(position.to_move) for position in positions]
-    model = replace(model, komi_range=(judged.komi, judged.komi))  # it has been checked
+    # It has been checked, so now it answers for this game.
+    model = replace(model, komi_range=(judged.komi,) * 2, size_range=(game.size,) * 2)
+    sides = black_signs(game)
 
     work = 8 * len(positions) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
     form = "{l_bar}{bar}| {elapsed}<{remaining}"
@@ -90,31 +108,57 @@ def review_record(
         for first in range(0, len(positions), AT_ONCE):
             parts.append(judge_positions(evaluator, seen[first : first + AT_ONCE]))
             bar.update(8 * len(seen[first : first + AT_ONCE]))
-        values, _, ownership = (np.concatenate(head) for head in zip(*parts, strict=True))
+        answers = join_evaluations(parts)
+        values, leads, ownership = answers.value, answers.lead, answers.ownership
+        assert values is not None
 
-        suspects = _suspects(game, values)
+        suspects = _suspects(sides, values, leads)
         searched = sorted({number for move in suspects for number in (move - 1, move)})
         evaluator = NetworkEvaluator(model)
         preferred: dict[int, str] = {}
         for first in range(0, len(searched), SEARCHED_AT_ONCE):
             numbers = searched[first : first + SEARCHED_AT_ONCE]
-            found, moves = search_values(evaluator, [seen[n] for n in numbers], judge.simulations)
-            values[numbers] = found
-            preferred |= dict(zip(numbers, moves, strict=True))
+            found = search_values(evaluator, [seen[n] for n in numbers], judge.simulations)
+            values[numbers] = found.values
+            if leads is not None:
+                leads[numbers] = found.leads
+            preferred |= dict(zip(numbers, found.moves, strict=True))
             bar.update(len(numbers) * judge.simulations)
 
-    points = [_turning_point(game, values, move, preferred[move - 1]) for move in suspects]
-    mistakes = [
-        point
-        for point in points
-        if point.before - point.after > judge.noise
-        and point.preferred != game.moves[point.move - 1]
-    ]
-    mistakes.sort(key=lambda point: point.after - point.before)
-    for_black = ownership * np.where(np.equal(game.turns, BLACK), 1, -1)[:, None, None]
+    points = [_turning_point(sides, values, leads, move, preferred[move - 1]) for move in suspects]
+    mistakes = [point for point in points if _is_mistake(point, game, judge)]
+    mistakes.sort(key=lambda point: -point.severity)
     return Review(
-        record, game, judge, positions, values, for_black, mistakes[:TURNING_POINTS], is_guess
+        record,
+        game,
+        judge,
+        positions,
+        values,
+        None if leads is None else sides * leads,
+        None if ownership is None else sides[:, None, None] * ownership,
+        mistakes[:TURNING_POINTS],
+        is_guess,
     )
+
+
+def severity(value_lost: ArrayLike, points_lost: ArrayLike | None) -> np.ndarray:
+    """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
+    by_rate = np.divide(value_lost, 2 * GRAVE_WIN_RATE)
+    return by_rate if points_lost is None else (by_rate + np.divide(points_lost, GRAVE_POINTS)) / 2
+
+
+def black_signs(game: Game) -> np.ndarray:
+    """(moves + 1,): each turns a position's figures from the mover's view to Black's."""
+    return np.where(np.equal(game.turns, BLACK), 1, -1)
+
+
+@contextmanager
+def naming(game: Game) -> Iterator[None]:
+    """Put the record's name before the reason why it cannot be judged."""
+    try:
+        yield
+    except ValueError as error:
+        raise type(error)(f"{game.source}: {error}") from None
 
 
 def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game, bool]:
@@ -126,7 +170,9 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
     back to White, or count territory and never award it, so it is added to komi.
     """
     model.check(game.size, model.usual_komi, extrapolate=extrapolate)
-    if not game.has_komi and not game.handicap_stones:
+    if model.network.architecture == "policy":
+        raise ValueError(f"{model.name} has no value head")
+    if game.lacks_komi:
         raise ValueError("the record gives no komi: state it with --komi")
     judged = replace(game, komi=game.komi + game.handicap_stones)
     try:
@@ -139,24 +185,43 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
     return judged, False
 
 
+class Searched(NamedTuple):
+    """For the side to move, if the search's own move is played."""
+
+    values: np.ndarray  # (n,)
+    leads: np.ndarray  # (n,); NaN if the judge gives none
+    moves: list[str]
+
+
 def search_values(
     evaluator: NetworkEvaluator, positions: list[Position], simulations: int
-) -> tuple[np.ndarray, list[str]]:
-    """Each position's value (n,) if the search's own move is played, and that move."""
+) -> Searched:
     result = Search(evaluator, SearchSettings(simulations=simulations)).run(positions)
-    return result.q[np.arange(len(positions)), result.ranking.argmax(1)], result.moves
+    chosen = np.arange(len(positions)), result.ranking.argmax(1)
+    return Searched(result.q[chosen], result.leads[chosen], result.moves)
 
 
-def _suspects(game: Game, values: np.ndarray) -> list[int]:
-    """The moves after which their player's chances fell most, at once or with the reply."""
-    sides = np.where(np.equal(game.turns, BLACK), 1, -1)
-    for_black = sides * values
-    later = np.stack([for_black[1:], np.append(for_black[2:], for_black[-1])])
-    losses = (sides[:-1] * (for_black[:-1] - later)).max(0)
-    return (np.argsort(-losses)[:SUSPECTS] + 1).tolist()
+def _suspects(sides: np.ndarray, values: np.ndarray, leads: np.ndarray | None) -> list[int]:
+    """The moves after which their player lost most, at once or with the reply."""
+
+    def losses(figures: np.ndarray) -> np.ndarray:
+        for_black = sides * figures
+        later = np.stack([for_black[1:], np.append(for_black[2:], for_black[-1])])
+        return sides[:-1] * (for_black[:-1] - later)  # (2, moves)
+
+    worst = severity(losses(values), None if leads is None else losses(leads)).max(0)
+    return (np.argsort(-worst)[:SUSPECTS] + 1).tolist()
 
 
-def _turning_point(game: Game, values: np.ndarray, move: int, preferred: str) -> TurningPoint:
-    same_side = game.turns[move] == game.turns[move - 1]  # a record may let one side move twice
-    after = values[move] if same_side else -values[move]
-    return TurningPoint(move, float(values[move - 1]), float(after), preferred)
+def _turning_point(
+    sides: np.ndarray, values: np.ndarray, leads: np.ndarray | None, move: int, preferred: str
+) -> TurningPoint:
+    turn = sides[move - 1] * sides[move]  # -1, unless a record lets one side move twice
+    lost = None if leads is None else float(leads[move - 1] - turn * leads[move])
+    return TurningPoint(move, float(values[move - 1]), float(turn * values[move]), preferred, lost)
+
+
+def _is_mistake(point: TurningPoint, game: Game, judge: Judge) -> bool:
+    by_value, by_points = point.before - point.after, point.points_lost or 0
+    above_noise = by_value > judge.noise or by_points > judge.lead_noise
+    return point.severity >= 1 and above_noise and point.preferred != game.moves[point.move - 1]

@@ -4,6 +4,7 @@ import itertools
 import os
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +19,11 @@ GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
 
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
-ModelName = Annotated[str, Option(help="A shipped model, a model file or a run folder.")]
+ModelName = Annotated[str, Option(help="A model's name, its file or its run folder.")]
+JudgeName = Annotated[
+    str | None,
+    Option(help="A model's name (katago-b6 too), file or run folder. Default: by board size."),
+]
 RecordFile = Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")]
 Komi = Annotated[float | None, Option(help="Use this komi, not the record's.")]
 GameNumber = Annotated[int, Option(min=1, help="Which game, if the file holds several.")]
@@ -44,9 +49,16 @@ def shared_device(name: str) -> "torch.device":
 
 
 def read_dataset(
-    records: Path | None, size: int | None, most: int = 0, play_out: bool = False
+    records: Path | None,
+    size: int | None,
+    most: int = 0,
+    play_out: bool = False,
+    needs_komi: bool = False,
 ) -> "Dataset":
-    """The games of some records: all, or only the first `most`."""
+    """The games of some records: all, or only the first `most`.
+
+    needs_komi: leave out the result of an even game that states no komi, since it is seldom 0.
+    """
     from tqdm.auto import tqdm
 
     from valuenet.go.records import BUNDLED_GAMES, read_games
@@ -60,8 +72,10 @@ def read_dataset(
         if size not in (None, data.size):
             raise ValueError(f"{records}: its games are {data.size}x{data.size}")
     else:
-        games = itertools.islice(
-            read_games(records or BUNDLED_GAMES, skip_broken=True), most or None
+        read = read_games(records or BUNDLED_GAMES, skip_broken=True)
+        games = (
+            replace(game, result="") if needs_komi and game.lacks_komi else game
+            for game in itertools.islice(read, most or None)
         )
         reading = tqdm(games, "Reading", unit=" games", leave=False, disable=not is_first())
         data = Dataset.from_games(reading, size, play_out=play_out)

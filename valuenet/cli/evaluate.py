@@ -2,24 +2,19 @@
 
 import itertools
 from dataclasses import replace
-from typing import Annotated
 
-from typer import Option
-
-from valuenet.cli.common import Device, Extrapolate, GameNumber, Komi, RecordFile
+from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
 
 
 def evaluate(
     record: RecordFile,
-    model: Annotated[
-        str | None, Option(help="A model, its file or its run folder. Default: by board size.")
-    ] = None,
+    model: JudgeName = None,
     komi: Komi = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
 ) -> None:
-    """Print Black's win rate after every move of a game."""
+    """Print Black's win rate, and the lead in points, after every move of a game."""
     from valuenet.analysis.judges import judge_for
     from valuenet.go.game import RecordError
     from valuenet.go.records import each_record

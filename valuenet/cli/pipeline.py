@@ -1,7 +1,9 @@
 """`valuenet pipeline` and `valuenet selfplay`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,24 +18,31 @@ from valuenet.cli.common import (
     shared_device,
 )
 
-Pipeline = StrEnum("Pipeline", "alphago zero")
-Preset = StrEnum("Preset", "smoke cpu colab paper")
+Pipeline = StrEnum("Pipeline", "alphago zero distill")
+Preset = StrEnum("Preset", "smoke cpu colab paper go9 go19 value19")
 NOTHING = "nothing"
 DATASET = ".safetensors"
-FOR_A_NEW_NETWORK = ("filters=", "blocks=")
+FOR_A_NEW_NETWORK = ("filters=", "blocks=", "depth=", "network=")
 
 
 def pipeline(
-    name: Annotated[Pipeline, Argument(help="AlphaGo's stages, or AlphaGo Zero's loop.")],
+    name: Annotated[
+        Pipeline,
+        Argument(help="AlphaGo's stages, AlphaGo Zero's loop, or learning from a teacher."),
+    ],
     records: Records = None,
     preset: Annotated[Preset, Option(help="The size of the run.")] = Preset.cpu,
     out: Annotated[
         Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/NAME-PRESET.")
     ] = None,
+    teacher: Annotated[
+        str | None, Option(help="For distill: any model, such as katago-b6.", metavar="MODEL")
+    ] = None,
     start_from: Annotated[
         str | None,
         Option(
-            help="For zero: a dual-head model, or 'nothing'. The bundled games are then unused."
+            help="For distill, any model. For zero, a dual-head one or 'nothing', "
+            "and the bundled games are then unused."
         ),
     ] = None,
     changes: Annotated[
@@ -44,22 +53,30 @@ def pipeline(
     seed: Annotated[int, Option(min=0, help="For the weights, games and batches.")] = 0,
     device: Device = "auto",
 ) -> None:
-    """Train by self-play, from start to finish."""
+    """Train by self-play or from a teacher, from start to finish."""
     from valuenet.nets.model import load_model
     from valuenet.training import ranks
     from valuenet.training.pipelines import presets
     from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, run_alphago
+    from valuenet.training.pipelines.distill import run_distill
     from valuenet.training.pipelines.run import Run
     from valuenet.training.pipelines.zero import run_zero
 
-    plan: Any = (presets.ALPHAGO if name == Pipeline.alphago else presets.ZERO)[preset]
+    plans = getattr(presets, name.upper())
+    if preset not in plans:
+        raise ValueError(f"the presets of {name} are {', '.join(plans)}")
+    plan: Any = plans[preset]
     for change in changes or ():
         plan = presets.with_change(plan, change)
     if show:
         print("\n".join(f"{setting}={value}" for setting, value in presets.flatten(plan).items()))
         return
-    if start_from and name != Pipeline.zero:
-        raise ValueError("--start-from is for the zero pipeline")
+    if start_from and name == Pipeline.alphago:
+        raise ValueError("--start-from is for the zero pipeline, and for distill")
+    if bool(teacher) != (name == Pipeline.distill):
+        raise ValueError("--teacher is for distill, which needs one: try --teacher katago-b6")
+    if teacher and start_from == NOTHING:
+        raise ValueError("distill starts from nothing unless it is given --start-from MODEL")
     unused = ("first.",) if start_from == NOTHING else ("first.", *FOR_A_NEW_NETWORK)
     for change in changes or ():
         if start_from and change.startswith(unused):
@@ -70,15 +87,20 @@ def pipeline(
     folder = (out or Path(f"runs/{name}-{preset}")).expanduser()
     run = Run(folder, shared_device(device), seed, quiet=not ranks.is_first())
     model = load_model(start_from, "cpu") if start_from and start_from != NOTHING else None
-    data = read_dataset(records, size, plan.most_records) if records or not start_from else None
-    if name == Pipeline.alphago:
-        assert data is not None
-        run_alphago(plan, run, data)
+    read = partial(read_dataset, records, size, plan.most_records)
+    options = f"--model {run.folder}"
+    if teacher:
+        plan = replace(plan, sizes=str(size)) if size else plan
+        teaching = load_model(teacher, run.device)
+        data = read(needs_komi=True) if records else None
+        run_distill(plan, run, teaching, records=data, start_from=model)
+    elif name == Pipeline.alphago:
+        run_alphago(plan, run, read())
         options = f"--model {run.folder / 'value'} --policy {run.folder / 'policy'}"
         options += f" --rollouts {run.folder / ROLLOUT_POLICY} --mix 0.5"
     else:
+        data = read() if records or not start_from else None
         run_zero(plan, run, records=data, start_from=model, size=size)
-        options = f"--model {run.folder}"
     print(f"Finished. To play it: valuenet gtp {options}")
 
 

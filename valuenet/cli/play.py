@@ -109,8 +109,9 @@ def match(
     with ExitStack() as programs:
         (one, ones), (other, others) = (_contestant(text, programs) for text in (first, second))
         models = [model for judge in (ones, others) if judge for model in judge.models]
-        size = (models[0].board_size if models else 9) if size is None else size
-        komi = (models[0].usual_komi if models else 7) if komi is None else komi
+        choosiest = min(models, key=lambda model: len(model.sizes), default=None)
+        size = (choosiest.board_size if choosiest else 9) if size is None else size
+        komi = (choosiest.usual_komi if choosiest else 7) if komi is None else komi
         for model in models:
             model.check(size, komi)
         out = out and new_games_file(out, games, size)
@@ -131,13 +132,13 @@ def match(
 
 
 def _contestant(text: str, programs: ExitStack) -> tuple["Contestant", "NetworkEvaluator | None"]:
-    from valuenet.nets.model import shipped_models
+    from valuenet.nets.model import KATAGO_ENDING, model_names, shipped_models
     from valuenet.search.engines import EngineError, GtpPlayer
 
     words = [text] if Path(text[:255]).exists() else shlex.split(text)
     name = words[0] if words else ""
     is_folder = name != "" and name != "gnugo" and Path(name).expanduser().is_dir()
-    if name in shipped_models() or name.endswith(".safetensors") or is_folder:
+    if name in model_names() or name.lower().endswith((".safetensors", KATAGO_ENDING)) or is_folder:
         parser = typer.Typer(add_completion=False)
         parser.command()(gtp)
         options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params

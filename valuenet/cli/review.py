@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Option
 
-from valuenet.cli.common import Device, Extrapolate, GameNumber, Komi, RecordFile, new_file
+from valuenet.cli.common import (
+    Device,
+    Extrapolate,
+    GameNumber,
+    JudgeName,
+    Komi,
+    RecordFile,
+    new_file,
+)
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 
 ENDINGS = (".html", ".sgf")
@@ -19,6 +27,7 @@ def review(
         Path | None,
         Option(help="A new .html file; the SGF goes beside it. Default: GAME.review.html, here."),
     ] = None,
+    model: JudgeName = None,
     komi: Komi = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
@@ -38,7 +47,7 @@ def review(
     from valuenet.display import review_page
     from valuenet.storage import write_atomically
 
-    judged = review_record(whole, komi, extrapolate=extrapolate, device=device)
+    judged = review_record(whole, komi, extrapolate=extrapolate, model=model, device=device)
     write_atomically(page, review_page.review_page(judged).encode())
     write_atomically(sgf, review_page.annotated_sgf(judged))
     for point in judged.turning_points:

@@ -3,16 +3,13 @@
 from dataclasses import fields
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from valuenet.cli.common import Device, Records, read_dataset, shared_device
 from valuenet.training.settings import Settings
-
-if TYPE_CHECKING:
-    from valuenet.nets.network import Network
 
 
 class Architecture(StrEnum):
@@ -38,14 +35,17 @@ def train(
     ] = False,
     steps: Annotated[int, Option(help="Batches to train on.")] = Settings.steps,
     batch_size: Annotated[int, Option(help="Positions in a batch.")] = Settings.batch_size,
-    optimizer: Annotated[str, Option(help="adamw or sgd.")] = Settings.optimizer,
-    learning_rate: Annotated[float | None, Option(help="Default: adamw 0.002, sgd 0.003.")] = None,
-    weight_decay: Annotated[float | None, Option(help="Default: adamw 0.05, sgd 0.0001.")] = None,
+    optimizer: Annotated[str, Option(help="adamw, sgd or soap.")] = Settings.optimizer,
+    learning_rate: Annotated[
+        float | None, Option(help="Default: adamw 0.002, sgd 0.003, soap 0.004.")
+    ] = None,
+    weight_decay: Annotated[float | None, Option(help="Default: 0.05, or for sgd 0.0001.")] = None,
     momentum: Annotated[float, Option(help="For sgd.")] = Settings.momentum,
     schedule: Annotated[str, Option(help="cosine or constant.")] = Settings.schedule,
     value_loss: Annotated[str, Option(help="mse or cross-entropy.")] = Settings.value_loss,
     value_weight: Annotated[float, Option(help="The policy's is 1.")] = Settings.value_weight,
     ownership_weight: Annotated[float, Option(help="Likewise.")] = Settings.ownership_weight,
+    lead_weight: Annotated[float, Option(help="Likewise.")] = Settings.lead_weight,
     symmetries: Annotated[bool, Option(help="Show random views.")] = Settings.symmetries,
     komi_spread: Annotated[
         int, Option(help="Recount played-out games at a komi up to this far away.")
@@ -65,7 +65,7 @@ def train(
     """Train a network on game records."""
     import torch
 
-    from valuenet.nets.model import RUN_MODEL, load_model, weights_digest
+    from valuenet.nets.model import RUN_MODEL, load_model, new_network, weights_digest
     from valuenet.training import trainer
 
     settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
@@ -76,7 +76,7 @@ def train(
     origin = f"weights {weights_digest(net)}" if net else "random weights"
     data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
-    net = net or _new_network(network, filters, depth, dropout, data.size)
+    net = net or new_network(network, filters, depth, data.size, dropout)
 
     parameters = sum(parameter.numel() for parameter in net.parameters())
     print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
@@ -103,16 +103,3 @@ def gpu_check(
     report_rates(device, seconds, batch_size, games_at_once)
     if not passed:
         raise typer.Exit(1)
-
-
-def _new_network(
-    architecture: Architecture, filters: int, depth: int, dropout: float, size: int
-) -> "Network":
-    from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-    from valuenet.nets.dual_head import DualHeadNetwork
-
-    if architecture == Architecture.value:
-        return ValueNetwork(num_filters=filters, num_layers=depth, board_size=size, dropout=dropout)
-    if architecture == Architecture.policy:
-        return PolicyNetwork(num_filters=filters, num_layers=depth, board_size=size)
-    return DualHeadNetwork(num_filters=filters, num_blocks=depth)

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
@@ -22,7 +23,7 @@ from valuenet.go.annotation import Record
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.position import IllegalMove
 from valuenet.go.sgf import format_sgf
-from valuenet.nets.model import Model
+from valuenet.nets.model import Model, as_model
 
 HINTS = 3
 
@@ -48,7 +49,7 @@ class PlayPanel(Panel):
         self.simulations, self.model = simulations, model
         self.game = FriendlyGame(size, colour, simulations, model)
         narrow = {"layout": {"width": "auto"}}
-        sizes = {f"{n}×{n}": n for n in ([size] if model else judges())}
+        sizes = {f"{n}×{n}": n for n in (model.sizes if model else judges())}
         self.size = widgets.Dropdown(options=sizes, value=size, **narrow)
         colours = {t("I play Black"): BLACK, t("I play White"): WHITE}
         self.colour = widgets.Dropdown(options=colours, value=colour, **narrow)
@@ -92,7 +93,9 @@ class PlayPanel(Panel):
     def _scene(self, note: str = "") -> scenes.Scene:
         game, position = self.game, self.game.position
         rates = black_win_rate(game.values, [p.to_move for p in game.positions])
-        frame = scenes.frame(position, scenes.move_caption(position, rates[-1]), note=note)
+        frame = scenes.frame(
+            position, scenes.move_caption(position, rates[-1], game.black_lead), note=note
+        )
         if game.dead is not None:
             margin = isolated(f"{abs(game.margin):g}")
             frame |= {
@@ -118,14 +121,22 @@ class PlayPanel(Panel):
 
 
 def play(
-    size: int = 9, colour: int = BLACK, simulations: int = 100, model: Model | None = None
+    size: int | None = None,
+    colour: int = BLACK,
+    simulations: int = 100,
+    model: Model | str | Path | None = None,
 ) -> PlayPanel:
     """A board on which the reader plays `model`, or else the shipped model for the size."""
-    return PlayPanel(model.board_size if model else size, colour, simulations, model)
+    if model is None:
+        return PlayPanel(size or 9, colour, simulations, None)
+    model = as_model(model)
+    chosen = size if size and size in model.sizes else model.board_size
+    return PlayPanel(chosen, colour, simulations, model)
 
 
-def upload_and_review() -> Panel:
-    """A button that takes a record, and shows its review."""
+def upload_and_review(model: Model | str | Path | None = None) -> Panel:
+    """A button that takes a record, and shows its review by `model` or else a shipped one."""
+    judge = None if model is None else as_model(model)
     upload = widgets.FileUpload(accept=".sgf,.gib,.ngf", description=t("Upload a game"))
     upload.layout.width = "auto"
     komi = widgets.Text(placeholder=t("Komi, if the record has none"))
@@ -141,10 +152,12 @@ def upload_and_review() -> Panel:
         try:
             record = Record.parse(bytes(files[-1]["content"]), files[-1]["name"])
             stated = float(komi.value) if komi.value.strip() and not record.game.has_komi else None
-            result.children = [review(review_record(record, stated, progress_bar=False))]
+            result.children = [
+                review(review_record(record, stated, model=judge, progress_bar=False))
+            ]
         except ValueError as error:
             cause = re.sub(
-                r": [\w ]*--(komi|extrapolate).*$", "", str(error)
+                r": [\w ]*--(komi|extrapolate|model).*$", "", str(error)
             )  # the command's advice
             reason = f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(cause)}</bdi>"
             result.children = [widgets.HTML(block(reason).data)]

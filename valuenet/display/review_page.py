@@ -2,6 +2,7 @@
 
 from html import escape
 
+from valuenet.analysis.judges import Judge
 from valuenet.analysis.review import Review, TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
@@ -24,14 +25,15 @@ def review_scene(review: Review) -> scenes.Scene:
     """Each turning point's frame marks the move that the search prefers with A."""
     game = review.game
     rates = black_win_rate(review.values, game.turns)
-    shown = scenes.game_scene(review.positions, rates, review.black_ownership)
+    shown = scenes.game_scene(review.positions, rates, review.black_ownership, review.black_leads)
     for frame, comment in zip(shown["frames"], review.record.comments(), strict=True):
         frame["note"] = comment
     for point in review.turning_points:
         frame = shown["frames"][point.move]
         frame["marks"] = {from_vertex(point.preferred, game.size): "A"}
         frame["caption"] = describe(review, point)
-    shown["graph"]["highlights"] = [point.move for point in review.turning_points]
+    for name in shown.keys() & {"graph", "lower_graph"}:
+        shown[name]["highlights"] = [point.move for point in review.turning_points]
     return shown | {"start": review.turning_points[0].move if review.turning_points else 0}
 
 
@@ -41,18 +43,44 @@ def describe(review: Review, point: TurningPoint) -> str:
     rates = {"before": point.before, "after": point.after}
     fields = {name: isolated(f"{(value + 1) / 2:.0%}") for name, value in rates.items()}
     fall = (
-        t("Black's win rate falls from {before} to {after}.", **fields)
+        t("Black's win rate goes from {before} to {after}.", **fields)
         if is_black
-        else t("White's win rate falls from {before} to {after}.", **fields)
+        else t("White's win rate goes from {before} to {after}.", **fields)
     )
+    if point.points_lost is not None:
+        fall += " " + t(
+            "Points lost: {points}.", points=isolated(f"{max(point.points_lost, 0):.1f}")
+        )
     preferred = t("The search prefers {vertex} (A).", vertex=scenes.move_name(point.preferred))
     return f"{t('Move {n}: {vertex}', n=point.move, vertex=played)} · {fall} {preferred}"
 
 
 def about_the_judge(review: Review) -> list[str]:
     """How far the review can be trusted."""
-    judge, name = review.judge, isolated(review.judge.name)
     sentences = [
+        *_reliability(review.judge),
+        t(
+            "It assumes players like those it learned from, and area scoring with komi {komi}. "
+            "Counting by territory can differ by a point.",
+            komi=isolated(f"{review.positions[0].komi:g}"),
+        ),
+    ]
+    if review.game.handicap_stones:
+        sentences.append(t("That komi includes a point for each handicap stone."))
+    return [warning(review), *sentences] if review.is_guess else sentences
+
+
+def _reliability(judge: Judge) -> list[str]:
+    name = isolated(judge.name)
+    if not judge.is_measured:
+        return [
+            t(
+                "The judge is {model}. Its strength and its noise have not been measured here. "
+                "It can be wrong, above all about long fights and life and death.",
+                model=name,
+            )
+        ]
+    return [
         t(
             "The judge is {model}, a small network. With {simulations} simulations a move, "
             "it scored {rate} in {games} games against GNU Go, a program of about 5 kyu. "
@@ -64,18 +92,12 @@ def about_the_judge(review: Review) -> list[str]:
         ),
         t(
             "Even on its own favourite moves, its win rate can swing by about {noise} percentage "
-            "points. A smaller swing is not called a mistake.",
+            "points, and its lead by about {points} points. "
+            "A smaller swing is not called a mistake.",
             noise=round(50 * judge.noise),
-        ),
-        t(
-            "It assumes players like those it learned from, and area scoring with komi {komi}. "
-            "Counting by territory can differ by a point.",
-            komi=isolated(f"{review.positions[0].komi:g}"),
+            points=isolated(f"{judge.lead_noise:.1f}"),
         ),
     ]
-    if review.game.handicap_stones:
-        sentences.append(t("That komi includes a point for each handicap stone."))
-    return [warning(review), *sentences] if review.is_guess else sentences
 
 
 def warning(review: Review) -> str:
@@ -93,7 +115,7 @@ def summary(review: Review, buttons: bool) -> str:
 
     points = f"<ol>{''.join(map(item, review.turning_points))}</ol>"
     if not review.turning_points:
-        points = f"<p>{escape(t('No move lost more than the judge can measure.'))}</p>"
+        points = f"<p>{escape(t('No move lost enough to be called a turning point.'))}</p>"
     about = "".join(f"<p>{escape(sentence)}</p>" for sentence in about_the_judge(review))
     headings = t("Turning points, the largest first"), t("About the judge")
     return f"<h2>{escape(headings[0])}</h2>{points}<h2>{escape(headings[1])}</h2>{about}"
@@ -115,6 +137,8 @@ def review_page(review: Review) -> str:
         if text
     )
     key = t("Small squares show who is expected to own each point. Click the graph or a stone.")
+    if review.black_ownership is None:
+        key = t("Click the graph or a stone.")
     return f"""<!doctype html>
 <html lang="{language}" dir="{direction(language)}">
 <head>
@@ -138,9 +162,10 @@ def review_page(review: Review) -> str:
 
 
 def annotated_sgf(review: Review) -> bytes:
-    """The whole record, with a win rate at each move and a variation at each turning point."""
+    """The whole record, with the standing at each move and a variation at each turning point."""
     rates = black_win_rate(review.values, review.game.turns)
-    comments = [[t("Black's win rate: {rate}", rate=f"{rate:.0%}")] for rate in rates]
+    leads = [None] * len(rates) if review.black_leads is None else review.black_leads.tolist()
+    comments = list(map(scenes.standing, rates, leads))
     comments[0] += about_the_judge(review)
     for point in review.turning_points:
         comments[point.move].append(describe(review, point))

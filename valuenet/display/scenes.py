@@ -12,6 +12,7 @@ note     a smaller text                            notes  the note that a click 
 """
 
 import json
+import math
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -89,24 +90,43 @@ def graph(
 
 
 def game_scene(
-    positions: Sequence[Position], black_rates: ArrayLike, for_black: np.ndarray | None = None
+    positions: Sequence[Position],
+    black_rates: ArrayLike,
+    for_black: np.ndarray | None = None,
+    black_leads: np.ndarray | None = None,
 ) -> Scene:
     """A game beside its win-rate graph. `for_black` is ownership (positions, size, size)."""
     rates = np.asarray(black_rates)
-    frames = [frame(p, move_caption(p, rate)) for p, rate in zip(positions, rates, strict=True)]
+    leads = [None] * len(rates) if black_leads is None else black_leads.tolist()
+    frames = [
+        frame(each[0], move_caption(*each)) for each in zip(positions, rates, leads, strict=True)
+    ]
     for each, ownership in zip(frames, () if for_black is None else for_black, strict=False):
         each["owners"] = owners(ownership)
     lines = {t("Black's win rate"): rates}
-    rate_graph = graph(lines, range(len(rates)), t("Moves played"), PERCENT_TICKS)
-    return scene(positions[0].size, frames, graph=rate_graph, stones_link=True)
+    graphs: Scene = {"graph": graph(lines, range(len(rates)), t("Moves played"), PERCENT_TICKS)}
+    if black_leads is not None:
+        reach = 10 * max(math.ceil(np.abs(black_leads).max() / 10), 1)
+        ticks = [(-reach, f"−{reach}"), (0, "0"), (reach, f"+{reach}")]
+        lines = {t("Black's lead in points"): black_leads}
+        graphs["lower_graph"] = graph(lines, range(len(rates)), t("Moves played"), ticks)
+    return scene(positions[0].size, frames, stones_link=True, **graphs)
 
 
-def move_caption(position: Position, black_rate: float) -> str:
-    rate = t("Black's win rate: {rate}", rate=isolated(f"{black_rate:.0%}"))
-    if not position.move_number:
-        return rate
+def move_caption(position: Position, black_rate: float, black_lead: float | None = None) -> str:
     move = t("Move {n}: {vertex}", n=position.move_number, vertex=move_name(position.last_move))
-    return f"{move} · {rate}"
+    return " · ".join([move] * (position.move_number > 0) + standing(black_rate, black_lead))
+
+
+def standing(black_rate: float, black_lead: float | None) -> list[str]:
+    """Black's win rate and, if it is known, who is ahead by how many points."""
+    rate = t("Black's win rate: {rate}", rate=isolated(f"{black_rate:.0%}"))
+    if black_lead is None:
+        return [rate]
+    points = isolated(f"{abs(black_lead):.1f}")
+    if black_lead < 0:
+        return [rate, t("White leads by {points} points", points=points)]
+    return [rate, t("Black leads by {points} points", points=points)]
 
 
 def move_name(vertex: str | None) -> str:

@@ -27,6 +27,7 @@ NEIGHBOURS = (-ROW, -1, 1, ROW)
 DIAGONALS = (-ROW - 1, -ROW + 1, ROW - 1, ROW + 1)
 PASS = NOWHERE = 0  # cell 0 is off every board
 LONG_AGO = -1000  # when a set-up stone counts as played
+RECENT = 8  # moves that a board remembers
 
 BOARD = np.dtype(
     [
@@ -37,9 +38,12 @@ BOARD = np.dtype(
         ("passes", np.int64),  # in a row, just before this turn
         ("ko", np.int64),  # the cell that may not be retaken now, or NOWHERE
         ("last_move", np.int64),  # a cell, or PASS
+        ("in_turn_since", np.int64),  # the move number from which the sides have simply alternated
         ("empty_count", np.int64),
+        ("recent", np.uint16, RECENT),  # the latest moves, each at its number modulo RECENT
         ("colour", np.uint8, CELLS),
         ("played_at", np.int32, CELLS),
+        ("captured_at", np.uint16, CELLS),  # the last move that took a stone from the cell
         ("head", np.uint16, CELLS),  # NOWHERE for a cell with no stone
         ("next_stone", np.uint16, CELLS),
         ("stones", np.uint16, CELLS),  # this and the next three are valid at heads
@@ -85,10 +89,11 @@ def clear(board: Board, size: int) -> None:
     board.hash = 0
     board.size = size
     board.to_move = BLACK
-    board.move_number = board.passes = board.empty_count = 0
+    board.move_number = board.in_turn_since = board.passes = board.empty_count = 0
     board.ko = board.last_move = NOWHERE
     for cell in range(CELLS):
         board.colour[cell] = EDGE
+        board.captured_at[cell] = 0
         board.head[cell] = NOWHERE
     for row in range(size):
         for column in range(size):
@@ -114,7 +119,7 @@ def play(board: Board, cell: int) -> None:
     board.to_move = opponent(colour)
     board.move_number += 1
     board.ko = NOWHERE
-    board.last_move = cell
+    board.last_move = board.recent[board.move_number % RECENT] = cell
     if cell == PASS:
         board.passes += 1
         return
@@ -122,18 +127,19 @@ def play(board: Board, cell: int) -> None:
     board.played_at[cell] = board.move_number
     _add_stone(board, cell, colour)
 
-    captured, captured_at = 0, NOWHERE
+    captured, captured_cell = 0, NOWHERE
     for step in NEIGHBOURS:
         head = board.head[cell + step]
         if (board.contacts[head] == 0) & (board.colour[cell + step] == opponent(colour)):
-            captured += _remove_chain(board, head)
-            captured_at = cell + step
+            captured += _capture(board, head)
+            captured_cell = cell + step
 
     head = board.head[cell]
     if board.contacts[head] == 0:
         _remove_chain(board, head)
+        board.in_turn_since = board.move_number
     elif captured == 1 and board.stones[head] == 1 and board.contacts[head] == 1:
-        board.ko = captured_at
+        board.ko = captured_cell
 
 
 @kernel
@@ -143,12 +149,35 @@ def give_turn(board: Board, colour: int) -> None:
         board.to_move = colour
         board.ko = NOWHERE
         board.passes = 0
+        board.in_turn_since = board.move_number
+
+
+@kernel
+def recent_move(board: Board, moves_ago: int) -> int:
+    """The cell of the last move (0), or of one before it."""
+    return board.recent[(board.move_number - moves_ago) % RECENT]
+
+
+@kernel
+def take_back(board: Board) -> None:
+    """Restore the stones and the turn from before the last move, but no ko, passes or ages.
+
+    It is right for up to two moves, all played since `in_turn_since`.
+    """
+    cell, number, since = recent_move(board, 0), board.move_number, board.in_turn_since
+    if cell != PASS:
+        set_up(board, cell, EMPTY)
+        for stone in np.flatnonzero(board.captured_at == number):
+            set_up(board, int(stone), board.to_move)
+    board.to_move, board.ko = opponent(board.to_move), NOWHERE
+    board.move_number, board.in_turn_since = number - 1, since
 
 
 @kernel
 def set_up(board: Board, cell: int, colour: int) -> None:
     """Put a stone (or EMPTY) on any point, as an editor does: no turn passes, nothing is taken."""
     board.ko = NOWHERE
+    board.in_turn_since = board.move_number
     old_colour = board.colour[cell]
     if old_colour != EMPTY:
         # Taking one stone out may split its chain, so lift them all and put the others back.
@@ -219,6 +248,15 @@ def _merge(board: Board, head: int, other: int) -> None:
     board.contacts[head] += board.contacts[other]
     board.contact_sum[head] += board.contact_sum[other]
     board.contact_squares[head] += board.contact_squares[other]
+
+
+@kernel
+def _capture(board: Board, head: int) -> int:
+    stone = head
+    for _ in range(board.stones[head]):
+        board.captured_at[stone] = board.move_number
+        stone = board.next_stone[stone]
+    return _remove_chain(board, head)
 
 
 @kernel

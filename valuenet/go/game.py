@@ -69,6 +69,11 @@ class Game:
         return self.handicap or (0 if self.is_set_up else len(set(self.setup)))
 
     @property
+    def lacks_komi(self) -> bool:
+        """Is it an even game with no stated komi? In a handicap game, none means 0."""
+        return not self.has_komi and not self.handicap_stones
+
+    @property
     def is_set_up(self) -> bool:
         """Were stones placed or removed outside play, other than Black's before the first move?"""
         return any(stone.after_moves or stone.colour != BLACK for stone in self.setup)

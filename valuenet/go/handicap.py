@@ -1,6 +1,17 @@
 """Where handicap stones go, as the Go Text Protocol fixes it."""
 
+from collections.abc import Iterable
+
+from valuenet.go.board import BLACK, WHITE
 from valuenet.go.coordinates import COLUMNS
+from valuenet.go.game import Game, SetUp
+from valuenet.go.position import Position
+
+
+def handicap_position(size: int, komi: float, stones: Iterable[str]) -> Position:
+    """Black's stones on these vertices, and White to move."""
+    setup = tuple(SetUp(0, BLACK, vertex) for vertex in stones)
+    return Game(size, komi, (), (WHITE,), setup).position()
 
 
 def most_fixed_stones(size: int) -> int:

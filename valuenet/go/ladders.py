@@ -12,6 +12,7 @@ import numpy as np
 from valuenet.go.board import (
     BOARD,
     NEIGHBOURS,
+    NOWHERE,
     Board,
     in_atari,
     last_liberty,
@@ -40,13 +41,16 @@ Reader: TypeAlias = Any  # one record of dtype READER
 
 
 @kernel
-def is_caught_after(board: Board, move: int, prey: int, reader: Reader) -> bool:
-    """After the mover plays `move`, is the chain on cell `prey` lost in a ladder?"""
+def is_caught_after(board: Board, move: int, prey: int, reader: Reader, kos_fail: bool) -> bool:
+    """After the mover plays `move`, is the chain on cell `prey` lost in a ladder?
+
+    kos_fail: the prey escapes as soon as the hunter takes a ko, as in KataGo's planes.
+    """
     reader.boards[0] = board
     play(reader.boards[0], move)
     hunter_replies = board.colour[prey] == board.to_move
     depth = reader.board_at[0] = 0
-    reader.untried[0] = _list_options(reader.boards[0], prey, reader.options[0])
+    reader.untried[0] = _list_options(reader.boards[0], prey, reader.options[0], kos_fail)
 
     for _ in range(MAX_STEPS):
         if reader.untried[depth] > 0:
@@ -61,7 +65,8 @@ def is_caught_after(board: Board, move: int, prey: int, reader: Reader) -> bool:
             depth += 1
             reader.board_at[depth] = at
             play(reader.boards[at], option)
-            reader.untried[depth] = _list_options(reader.boards[at], prey, reader.options[depth])
+            options = reader.options[depth]
+            reader.untried[depth] = _list_options(reader.boards[at], prey, options, kos_fail)
             continue
 
         mover_wins = reader.untried[depth] == WON
@@ -89,13 +94,14 @@ def list_rescues(board: Board, head: int, options: np.ndarray) -> int:
 
 
 @kernel
-def _list_options(board: Board, prey: int, options: np.ndarray) -> int:
+def _list_options(board: Board, prey: int, options: np.ndarray, kos_fail: bool) -> int:
     """Put the mover's ladder moves in `options`. Returns how many, or WON if it needs none."""
     head = board.head[prey]
     if board.to_move == board.colour[prey]:
-        return list_rescues(board, head, options) if in_atari(board, head) else WON
+        is_free = not in_atari(board, head) or (kos_fail and board.ko != NOWHERE)
+        return WON if is_free else list_rescues(board, head, options)
     if in_atari(board, head):
-        return WON if last_liberty(board, head) != board.ko else 0
+        return WON if kos_fail or last_liberty(board, head) != board.ko else 0
     if find_liberties(board, head, options, 3) == 3:
         return 0
     first, second = options[0], options[1]

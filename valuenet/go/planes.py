@@ -158,5 +158,5 @@ def _mark_ladders(
     for option in range(count):
         move = work.found[option]
         index = index_of(move, board.size)
-        if legal[index] and is_caught_after(board, move, head, work.reader) == hunting:
+        if legal[index] and is_caught_after(board, move, head, work.reader, False) == hunting:
             packed[index] |= 1 << plane

@@ -98,7 +98,8 @@ class Position:
         """The same stones with `colour` to move, as if nobody had just passed."""
         position = Position.from_board(self.board, self._history, self.komi)
         boards.give_turn(position.board, colour)
-        position.board["passes"] = 0
+        if self.passes:
+            position.board["passes"], position.board["in_turn_since"] = 0, self.move_number
         return position
 
     @property

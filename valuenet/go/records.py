@@ -16,6 +16,7 @@ from valuenet.storage import write_atomically
 
 MAX_FILE_BYTES = 16 * 2**20
 BUNDLED_GAMES = Path(__file__).parent.parent / "games" / "go9-selfplay.tar.xz"
+EXPERT_GAMES = BUNDLED_GAMES.with_name("expert.tar.xz")
 
 _TAR_MODES = {
     ".tar": "w",
@@ -73,9 +74,12 @@ def read_games(path: str | Path, *, skip_broken: bool = False) -> GameReader:
     return GameReader(path, skip_broken or path.is_dir() or _is_archive(path))
 
 
-def bundled_games() -> GameReader:
-    """The 9×9 games that `go9` played against itself, which ship with the package."""
-    return read_games(BUNDLED_GAMES)
+def bundled_games(name: str = "selfplay") -> GameReader:
+    """9×9 games that ship with the package: a small network's "selfplay", or "expert" ones."""
+    files = {"selfplay": BUNDLED_GAMES, "expert": EXPERT_GAMES}
+    if name not in files:
+        raise ValueError(f"the bundled games are {' and '.join(map(repr, files))}, not {name!r}")
+    return read_games(files[name])
 
 
 def write_games(games: Iterable[Game], path: str | Path) -> None:

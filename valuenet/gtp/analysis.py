@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import TextIO
+from typing import Any, TextIO
 
 from valuenet.go.position import Position
 from valuenet.gtp.engine import Engine
 from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, parse, to_colour, to_count
 from valuenet.search.search import Search
-from valuenet.search.variations import info_line
+from valuenet.search.variations import Report, info_line
 
-ANALYSES, MOVES = ("lz-analyze", "analyze"), ("lz-genmove_analyze", "genmove_analyze")
+ANALYSES = ("lz-analyze", "kata-analyze", "analyze")
+MOVES = ("lz-genmove_analyze", "kata-genmove_analyze", "genmove_analyze")
+SWITCHES = {"ownership": "ownership", "rootInfo": "root"}  # KataGo's, by their names in `Report`
 SIMULATIONS_AT_A_TIME = 256
 MOST_NODES = 20_000  # then it rests: that is 200 MB on 19×19
 USUAL_INTERVAL, SHORTEST_INTERVAL = 1.0, 0.05  # seconds
@@ -50,7 +52,7 @@ class AnalysingEngine(Engine):
 
     def _stream(self, number: str, name: str, arguments: list[str]) -> None:
         try:
-            colour, seconds = _colour_and_interval(arguments)
+            colour, seconds, self._wanted = _request(arguments, name.startswith("kata-"))
             position = self._position(to_colour(colour) if colour else self.game.turns[-1])
             self.check(position.size, position.komi)
             if name in ANALYSES:
@@ -102,7 +104,7 @@ class AnalysingEngine(Engine):
         return report_if_due
 
     def _report(self, search: Search) -> None:
-        if search.forest and (line := info_line(search.forest)):
+        if search.forest and (line := info_line(search.forest, self._wanted)):
             self._write(f"{line}\n")
 
     def _write(self, text: str) -> None:
@@ -110,11 +112,22 @@ class AnalysingEngine(Engine):
         self._output.flush()
 
 
-def _colour_and_interval(arguments: list[str]) -> tuple[str | None, float]:
-    """Both may be left out. The interval is in centiseconds, with or without the word."""
-    words = [word for word in arguments if word != "interval"]
+def _request(arguments: list[str], like_katago: bool) -> tuple[str | None, float, Report]:
+    """`[colour] [centiseconds] [key value]...` as the colour, the interval and what to report."""
+    words, seconds, report = list(arguments), USUAL_INTERVAL, Report(like_katago)
     colour = words.pop(0) if words and words[0].lower() in COLOURS else None
-    if len(words) > 1:
-        raise ValueError(SYNTAX_ERROR)
-    seconds = to_count(words[0]) / 100 if words else USUAL_INTERVAL
-    return colour, max(seconds, SHORTEST_INTERVAL)
+    if len(words) % 2:
+        words.insert(0, "interval")
+    for key, value in zip(words[::2], words[1::2], strict=True):
+        if key == "interval":
+            seconds = to_count(value) / 100
+        elif key == "maxmoves":
+            report = report._replace(most_moves=to_count(value))
+        elif key == "minmoves":  # only moves with visits have anything to report
+            to_count(value)
+        elif like_katago and key in SWITCHES and value in ("true", "false"):
+            switch: dict[str, Any] = {SWITCHES[key]: value == "true"}
+            report = report._replace(**switch)
+        else:
+            raise ValueError(SYNTAX_ERROR)
+    return colour, max(seconds, SHORTEST_INTERVAL), report

@@ -53,8 +53,14 @@ class ValueNetwork(Network):
         return torch.tanh(self.before_tanh(planes))
 
     def before_tanh(self, planes: Tensor) -> Tensor:
-        points = self.to_points(self.trunk(planes)).flatten(1)  # (n, size*size)
-        hidden = torch.relu(self.hidden(self.dropout(points)))  # (n, 256)
+        return self.from_map(self.point_map(planes))
+
+    def point_map(self, planes: Tensor) -> Tensor:
+        """(n, size, size): the one number that the trunk gives for each point."""
+        return self.to_points(self.trunk(planes)).squeeze(1)
+
+    def from_map(self, points: Tensor) -> Tensor:
+        hidden = torch.relu(self.hidden(self.dropout(points.flatten(1))))  # (n, 256)
         return self.output(hidden).squeeze(1)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:

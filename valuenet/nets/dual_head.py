@@ -4,6 +4,8 @@ The shared trunk is AlphaGo Zero's (Silver et al. 2017). Global pooling, the kom
 ownership head follow KataGo (Wu 2019). No layer's shape depends on the board's size.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -15,6 +17,17 @@ VALUE_UNITS = 96
 CONTEXT = 2  # komi, and whether the opponent just passed
 POOLED = 3  # numbers per channel from `pool`
 KOMI_SCALE = 10.0
+
+
+class Outputs(NamedTuple):
+    value: Tensor  # (n,)
+    policy: Tensor  # (n, size*size + 1)
+    ownership: Tensor  # (n, size, size)
+
+
+def expected_lead(ownership: Tensor, komi: Tensor) -> Tensor:
+    """(n,): count the board, taking each point for as much as it is expected to be the mover's."""
+    return ownership.float().tanh().sum((1, 2)) + komi
 
 
 def pool(features: Tensor) -> Tensor:
@@ -50,16 +63,28 @@ class ResidualBlock(nn.Module):
 
 
 class DualHeadNetwork(Network):
-    """Where to play, who will win, and who will own each point, on any board at any komi."""
+    """Where to play, who will win, and who will own each point, on any board at any komi.
+
+    counts: the value is given the lead that the ownership implies, and learns how far to trust it.
+    """
 
     architecture = "dual"
     reads_komi = True
 
     def __init__(
-        self, input_channels: int = 49, num_filters: int = 48, num_blocks: int = 4
+        self,
+        input_channels: int = 49,
+        num_filters: int = 48,
+        num_blocks: int = 4,
+        counts: bool = False,
     ) -> None:
         super().__init__()
-        self.remember(input_channels=input_channels, num_filters=num_filters, num_blocks=num_blocks)
+        self.remember(
+            input_channels=input_channels,
+            num_filters=num_filters,
+            num_blocks=num_blocks,
+            counts=counts,
+        )
         self.stem = normalised_convolution(input_channels, num_filters, 3)
         self.from_context = nn.Linear(CONTEXT, num_filters, bias=False)
         self.blocks = nn.Sequential(
@@ -73,10 +98,10 @@ class DualHeadNetwork(Network):
         self.to_value = nn.Sequential(
             nn.Linear(POOLED * HEAD_FILTERS + CONTEXT, VALUE_UNITS),
             nn.ReLU(),
-            nn.Linear(VALUE_UNITS, 1),
+            nn.Linear(VALUE_UNITS, 2 if counts else 1),
         )
 
-    def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+    def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Outputs:
         """Outputs before tanh and softmax.
 
         planes: (n, input_channels, size, size)
@@ -92,11 +117,13 @@ class DualHeadNetwork(Network):
         passing = self.to_pass(torch.cat([pool(for_policy), context], dim=1))  # (n, 1)
 
         for_value = torch.relu(self.value_features(trunk))
-        return Heads(
-            value=self.to_value(torch.cat([pool(for_value), context], dim=1)).squeeze(1),
-            policy=torch.cat([moves, passing], dim=1),
-            ownership=self.to_ownership(for_value).squeeze(1),
-        )
+        ownership = self.to_ownership(for_value).squeeze(1)
+        value, *trust = self.to_value(torch.cat([pool(for_value), context], dim=1)).unbind(1)
+        if self.config["counts"]:
+            lead = expected_lead(ownership, komi) / planes.shape[-1]
+            value = value + nn.functional.softplus(trust[0]) * lead
+        return Outputs(value, torch.cat([moves, passing], dim=1), ownership)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return self(self.own_planes(planes), komi, passed)
+        value, policy, ownership = self(self.own_planes(planes), komi, passed)
+        return Heads(value, policy, ownership, expected_lead(ownership, komi))

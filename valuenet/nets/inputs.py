@@ -1,17 +1,22 @@
 """From positions to a network's outputs. Planes cross to the device packed, 8 bytes a point."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from valuenet.go.board import WHITE
+from valuenet.go.board import BOARD, WHITE
+from valuenet.go.katago_planes import katago_planes
 from valuenet.go.planes import PLANES, packed_planes
 from valuenet.go.position import Position
-from valuenet.nets.devices import mixed_precision, precision, to_device
+from valuenet.nets.devices import device_of, mixed_precision, precision, to_device
 from valuenet.nets.network import Heads, Network
+from valuenet.nets.threads import ahead, helpers_for
+
+BOARDS_PER_HELPER = 64
 
 
 class Inputs(NamedTuple):
@@ -26,6 +31,23 @@ def encode(positions: Sequence[Position]) -> Inputs:
         np.array([p.komi if p.to_move == WHITE else -p.komi for p in positions], np.float32),
         np.array([p.passes > 0 for p in positions], np.float32),
     )
+
+
+def boards_of(positions: Sequence[Position]) -> np.ndarray:
+    """(n,) of BOARD."""
+    return np.frombuffer(bytearray().join(p.board.tobytes() for p in positions), BOARD)
+
+
+def inputs_for(
+    network: torch.nn.Module, inputs: Inputs, boards: Callable[[], np.ndarray], legal: np.ndarray
+) -> Inputs:
+    """The inputs with the planes that this network reads. Only KataGo's need the `boards` (n,)."""
+    if not (isinstance(network, Network) and network.reads_katago_planes):
+        return inputs
+    cuts = range(BOARDS_PER_HELPER, len(legal), BOARDS_PER_HELPER)
+    parts = zip(np.split(boards(), cuts), np.split(legal, cuts), strict=True)
+    made = ahead((partial(katago_planes, *part) for part in parts), helpers_for(device_of(network)))
+    return inputs._replace(planes=np.concatenate(list(made)))
 
 
 def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:

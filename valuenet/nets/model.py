@@ -1,14 +1,16 @@
 """A trained network together with what it was trained for, and its file."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 
+from valuenet.go.board import MAX_SIZE, MIN_SIZE
 from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
@@ -16,13 +18,17 @@ from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, inverse, transform_planes, transform_policy
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.devices import choose_device
+from valuenet.nets.download import KATAGO_B6, katago_b6_file
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.inputs import Inputs, encode, place, run
+from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, place, run
+from valuenet.nets.katago_file import read_katago
 from valuenet.nets.network import Network
 from valuenet.storage import SHIPPED, StorageError, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
+KATAGO_ENDING = ".gz"
+KATAGO_KOMI = (-150, 150)  # what KataGo itself accepts
 ARCHITECTURES: dict[str, Any] = {
     network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
 }
@@ -32,25 +38,42 @@ class OutsideTraining(ValueError):
     """A position has a board size or komi that the model was not trained for."""
 
 
-class Evaluation(NamedTuple):
-    """A model's answers, for the side to move. None for a head that the model lacks."""
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A model's answers, for the side to move. None for a head that the model lacks.
+
+    It unpacks as `value, policy, ownership`.
+    """
 
     value: np.ndarray | None  # (n,), in [-1, 1]
     policy: np.ndarray | None  # (n, size*size + 1), top row first, pass last; 0 where illegal
     ownership: np.ndarray | None  # (n, size, size), +1 where the point will be the mover's
+    lead: np.ndarray | None = None  # (n,), in points after komi
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.value, self.policy, self.ownership))
 
 
 @dataclass(frozen=True)
 class Model:
     network: Network
-    board_size: int
+    board_size: int  # the one that it plays unless told otherwise
     komi_range: tuple[float, float]  # lowest and highest
     name: str = "this model"
     most_handicap: int | None = None  # stones set up before play; None if that was not recorded
+    size_range: tuple[int, int] | None = None  # smallest and largest, if it knows several
+    fair_komi: float | None = None  # of its even games, if that is not the middle of its range
+
+    @property
+    def sizes(self) -> range:
+        smallest, largest = self.size_range or (self.board_size, self.board_size)
+        return range(smallest, largest + 1)
 
     @property
     def usual_komi(self) -> float:
-        """The middle of its range, to the nearest half point."""
+        """Its fair komi, or else the middle of its range, to the nearest half point."""
+        if self.fair_komi is not None:
+            return self.fair_komi
         lowest, highest = self.komi_range
         return min(max(round(lowest + highest) / 2, lowest), highest)
 
@@ -82,15 +105,16 @@ class Model:
         batches = []
         for start in range(0, len(positions), BATCH_SIZE):
             batch = positions[start : start + BATCH_SIZE]
-            inputs, legal = encode(batch), np.stack([p.legal_mask() for p in batch])
+            legal = np.stack([position.legal_mask() for position in batch])
+            inputs = inputs_for(self.network, encode(batch), partial(boards_of, batch), legal)
             batches.append(mean_evaluation([self._view(inputs, legal, view) for view in views]))
-        return _combine(batches, np.concatenate)
+        return join_evaluations(batches)
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
         fits_any_board = "board_size" not in self.network.config
-        if size != self.board_size and not (extrapolate and fits_any_board):
-            trained = f"{self.board_size}x{self.board_size}"
+        if size not in self.sizes and not (extrapolate and fits_any_board):
+            trained = " to ".join(f"{n}x{n}" for n in sorted({self.sizes[0], self.sizes[-1]}))
             raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
         lowest, highest = self.komi_range
         if not lowest <= komi <= highest and not extrapolate:
@@ -109,16 +133,24 @@ class Model:
                 f"{self.name} was trained with {known} handicap stones, not {stones}"
             )
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, *, half: bool = False) -> None:
+        """half: store the weights in 16 bits. They are loaded back into 32."""
+        if self.network.reads_katago_planes:
+            raise ValueError(f"{self.name} is KataGo's network: copy its own file instead")
+        weights = weights_of(self.network)
+        if half:  # not biases or norms, which are few, and whose variances can be out of range
+            weights |= {name: w.astype(np.float16) for name, w in weights.items() if w.ndim > 1}
         save_arrays(
             Path(path),
             "model",
-            weights_of(self.network),
+            weights,
             architecture=self.network.architecture,
             config=self.network.config,
             board_size=self.board_size,
             komi_range=self.komi_range,
             most_handicap=self.most_handicap,
+            size_range=self.size_range,
+            fair_komi=self.fair_komi,
             feature_version=FEATURE_VERSION,
         )
 
@@ -134,31 +166,66 @@ class Model:
             policy = torch.from_numpy(np.where(legal, logits, -np.inf)).softmax(1).numpy()
         if heads.ownership is not None:
             ownership = transform_planes(heads.ownership.tanh().cpu().numpy(), inverse(symmetry))
-        return Evaluation(value, policy, ownership)
+        lead = None if heads.lead is None else heads.lead.cpu().numpy()
+        return Evaluation(value, policy, ownership, lead)
+
+
+def new_network(
+    architecture: str, filters: int, depth: int, size: int, dropout: float = 0.0
+) -> Network:
+    """`depth` counts a dual-head network's residual blocks, and the others' layers."""
+    if architecture == "value":
+        return ValueNetwork(num_filters=filters, num_layers=depth, board_size=size, dropout=dropout)
+    if architecture == "policy":
+        return PolicyNetwork(num_filters=filters, num_layers=depth, board_size=size)
+    return DualHeadNetwork(num_filters=filters, num_blocks=depth)
 
 
 def shipped_models() -> list[str]:
     return sorted({path.stem for path in SHIPPED.glob("*.safetensors")} - {SHIPPED_ROLLOUT_POLICY})
 
 
+def model_names() -> list[str]:
+    return [*shipped_models(), KATAGO_B6]
+
+
 def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
-    """Load a shipped model by name, a model file, or the model in a run folder."""
-    path = SHIPPED / f"{name}.safetensors" if name in shipped_models() else Path(name).expanduser()
+    """Load a model by name, a model file, a KataGo network, or the model in a run folder."""
+    chosen_device, path = choose_device(device), Path(name).expanduser()
+    if name in model_names():
+        path = katago_b6_file() if name == KATAGO_B6 else SHIPPED / f"{name}.safetensors"
     if not path.exists():
-        shipped = ", ".join(shipped_models())
-        raise StorageError(f"{name}: no such model file; the shipped models are: {shipped}")
-    weights, details = load_arrays(path / RUN_MODEL if path.is_dir() else path, "model")
+        raise StorageError(
+            f"{name}: no such model file; the shipped models are: {', '.join(shipped_models())}"
+        )
+    if path.suffix.lower() == KATAGO_ENDING and path.is_file():
+        sizes = MIN_SIZE, MAX_SIZE
+        model = Model(read_katago(path), MAX_SIZE, KATAGO_KOMI, str(name), None, sizes, 7.0)
+    else:
+        model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name))
+    place(model.network, chosen_device).eval()
+    return model
+
+
+def as_model(model: Model | str | Path, device: str | torch.device = "auto") -> Model:
+    return model if isinstance(model, Model) else load_model(model, device)
+
+
+def _read_model(path: Path, name: str) -> Model:
+    weights, details = load_arrays(path, "model")
     if details.get("feature_version") != FEATURE_VERSION:
         raise StorageError(f"{name}: its input planes need a newer valuenet")
     try:
         with torch.device("meta"):  # builds the shapes alone; the file supplies the numbers
             network = ARCHITECTURES[details["architecture"]](**details["config"])
         network.load_state_dict(as_tensors(weights), assign=True)
-        board_size, (lowest, highest) = details["board_size"], details["komi_range"]
+        size, (lowest, highest) = details["board_size"], details["komi_range"]
+        smallest, largest = details.get("size_range") or (size, size)
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
-    network = place(network, choose_device(device)).eval()
-    return Model(network, board_size, (lowest, highest), str(name), details.get("most_handicap"))
+    handicap, sizes = details.get("most_handicap"), (smallest, largest)
+    komi = details.get("fair_komi")
+    return Model(network.float(), size, (lowest, highest), name, handicap, sizes, komi)
 
 
 def weights_of(network: Network) -> dict[str, np.ndarray]:
@@ -180,6 +247,10 @@ def mean_evaluation(parts: list[Evaluation]) -> Evaluation:
     return _combine(parts, lambda arrays: np.mean(arrays, axis=0))
 
 
+def join_evaluations(parts: list[Evaluation]) -> Evaluation:
+    return _combine(parts, np.concatenate)
+
+
 def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
-    by_head = zip(*parts, strict=True)
+    by_head = ([getattr(part, field.name) for part in parts] for field in fields(Evaluation))
     return Evaluation(*(None if head[0] is None else join(head) for head in by_head))

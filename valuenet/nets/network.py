@@ -1,4 +1,4 @@
-"""What the three networks have in common, so that one trainer and one evaluator serve them all."""
+"""What the networks have in common, so that one trainer and one evaluator serve them all."""
 
 from typing import ClassVar, NamedTuple
 
@@ -13,11 +13,13 @@ class Heads(NamedTuple):
     value: Tensor | None = None  # (n,)
     policy: Tensor | None = None  # (n, size*size + 1), pass last
     ownership: Tensor | None = None  # (n, size, size)
+    lead: Tensor | None = None  # (n,), in points after komi
 
 
 class Network(nn.Module):
     architecture: ClassVar[str]  # its name in model files and on the command line
     reads_komi: ClassVar[bool] = False
+    reads_katago_planes: ClassVar[bool] = False  # in place of the 49
     can_pass: ClassVar[bool] = True
     config: dict[str, float]  # the constructor's arguments
 
@@ -28,7 +30,7 @@ class Network(nn.Module):
     def remember(self, **config: float) -> None:
         """Check the constructor's arguments, and keep them for the model file."""
         for name, value in config.items():
-            if name != "dropout" and value < 1:
+            if name not in ("dropout", "counts") and value < 1:
                 raise ValueError(f"{name} must be at least 1, not {value}")
         self.config = config
 

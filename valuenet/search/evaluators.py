@@ -7,7 +7,7 @@ uniform; with no value the search must rely on rollouts.
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -21,9 +21,9 @@ from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision, to_device
-from valuenet.nets.inputs import Inputs, encode, run, unpack
+from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, run, unpack
 from valuenet.nets.model import Evaluation, Model, mean_evaluation
-from valuenet.nets.network import Network
+from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import helpers_for
 
 PASS_PRIOR = 0.002  # for a policy that has no output for a pass
@@ -37,6 +37,7 @@ class Leaves:
     komi: np.ndarray  # (n,), White's
     views: np.ndarray  # (n,): a random symmetry for each, drawn from its own game's stream
     positions: Callable[[], list[Position]]  # makes them, slowly
+    boards: Callable[[], np.ndarray]  # makes their compiled boards (n,), quickly
 
     def __len__(self) -> int:
         return len(self.legal)
@@ -79,23 +80,27 @@ class NetworkEvaluator:
     def __call__(self, leaves: Leaves) -> Evaluation:
         for komi in (leaves.komi.min(), leaves.komi.max()):
             self.check(leaves.inputs.planes.shape[1], komi)
+        inputs = [inputs_for(m, leaves.inputs, leaves.boards, leaves.legal) for m in self.modules]
         if self.views == "all":
-            each = [self._judge(leaves, np.full(len(leaves), view)) for view in range(SYMMETRIES)]
-            return mean_evaluation(each)
-        return self._judge(leaves, leaves.views * (self.views == "random"))
+            views = (np.full(len(leaves), view) for view in range(SYMMETRIES))
+            return mean_evaluation([self._judge(inputs, leaves.legal, view) for view in views])
+        return self._judge(inputs, leaves.legal, leaves.views * (self.views == "random"))
 
     @torch.inference_mode()
-    def _judge(self, leaves: Leaves, views: np.ndarray) -> Evaluation:
-        """All of it happens on the device, which is waited for once."""
-        count, size, _ = leaves.inputs.planes.shape
-        arrays = (*leaves.inputs, leaves.legal, views)
-        planes, komi, passed, legal, view = (to_device(array, self.device) for array in arrays)
-        planes, moved = planes.flatten(1), _move_table(size, self.device)[view]  # (n, moves)
-        turned = torch.empty_like(planes).scatter_(1, moved[:, :-1], planes)
-        inputs = (turned.view(count, size, size), komi, passed)
+    def _judge(
+        self, inputs: list[Inputs], legal_moves: np.ndarray, views: np.ndarray
+    ) -> Evaluation:
+        """Each module has its own inputs. All happens on the device, which is waited for once."""
+        count, size, _ = inputs[0].planes.shape
+        legal, view = (to_device(array, self.device) for array in (legal_moves, views))
+        moved, answers = _move_table(size, self.device)[view], []  # (n, moves)
+        for module, arrays in zip(self.modules, inputs, strict=True):
+            planes, komi, passed = (to_device(array, self.device) for array in arrays)
+            planes = planes.flatten(1)
+            turned = torch.empty_like(planes).scatter_(1, moved[:, :-1], planes)
+            answers.append(_answers(module, (turned.view(count, size, size), komi, passed)))
 
-        answers = [_answers(module, inputs) for module in self.modules]
-        value, logits, ownership = answers[0][0], answers[-1][1], answers[0][2]
+        (value, _, ownership, lead), logits = answers[0], answers[-1].policy
         if logits is None and len(answers) > 1:
             raise ValueError("the network given as the policy has no policy head")
         policy = None
@@ -103,7 +108,7 @@ class NetworkEvaluator:
             policy = _priors(logits.gather(1, moved[:, : logits.shape[1]]), legal, planes)
         if ownership is not None:
             ownership = ownership.flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
-        heads = (value, policy, ownership)
+        heads = (value, policy, ownership, lead)
         return Evaluation(*(None if head is None else head.cpu().numpy() for head in heads))
 
 
@@ -113,7 +118,8 @@ def judge_positions(
     """Ask an evaluator about positions, outside any search."""
     legal = np.stack([position.legal_mask() for position in positions])
     komi, views = np.array([p.komi for p in positions]), np.full(len(positions), views)
-    return evaluator(Leaves(encode(positions), legal, komi, views, positions.copy))
+    boards = partial(boards_of, positions)
+    return evaluator(Leaves(encode(positions), legal, komi, views, positions.copy, boards))
 
 
 def as_evaluator(judge: Model | nn.Module | Evaluator) -> Evaluator:
@@ -144,17 +150,18 @@ def _move_table(size: int, device: torch.device) -> Tensor:
     return torch.tensor(move_table(size), device=device)
 
 
-def _answers(module: nn.Module, inputs: tuple[Tensor, ...]) -> list[Tensor | None]:
-    """A module's values, logits and ownership. Logits have a pass only if it has learned one."""
+def _answers(module: nn.Module, inputs: tuple[Tensor, ...]) -> Heads:
+    """A module's heads, after tanh. Logits have a pass only if it has learned one."""
     count, home = len(inputs[0]), inputs[0].device
     if isinstance(module, Network):
-        value, logits, ownership = run(module, map(_padded, inputs))
+        value, logits, ownership, lead = run(module, map(_padded, inputs))
         value, ownership = (None if head is None else head.tanh() for head in (value, ownership))
         if logits is not None and not module.can_pass:
             logits = logits[:, :-1]
     else:
-        value, logits, ownership = *_own_module_answers(module, inputs[0]), None
-    return [None if head is None else head[:count].to(home) for head in (value, logits, ownership)]
+        value, logits, ownership, lead = *_own_module_answers(module, inputs[0]), None, None
+    heads = (value, logits, ownership, lead)
+    return Heads(*(None if head is None else head[:count].to(home) for head in heads))
 
 
 def _padded(tensor: Tensor) -> Tensor:

@@ -38,6 +38,8 @@ class SearchResult(NamedTuple):
     q: np.ndarray  # (n, moves): the mean of the leaf values below a move; NaN with no visit
     prior: np.ndarray  # (n, moves)
     ownership: np.ndarray  # (n, size, size), from the evaluator; NaN if it gives none
+    lead: np.ndarray  # (n,): in points, averaged like `value`; NaN if the evaluator gives none
+    leads: np.ndarray  # (n, moves): the mean of the leaves' leads below a move; NaN with no visit
 
     @property
     def moves(self) -> list[str]:
@@ -123,7 +125,13 @@ class Forest:
         policy = weights / weights.sum(1, keepdims=True)
         ownership = self.trees.ownership[slots, ROOT].reshape(-1, self.size, self.size)
         value = (policy * completed).sum(1)
-        return SearchResult(value, policy, ranking, visits, q, prior, ownership)
+        totals = -self.trees.nodes["lead_total"][slots[:, None], edges["child"]]
+        own_leads = self.trees.nodes["lead"][slots, ROOT, None]
+        leads = np.where(
+            (visits > 0) & ~np.isnan(own_leads), totals / np.maximum(visits, 1), np.nan
+        )
+        lead = (policy * np.where(visits > 0, leads, own_leads)).sum(1)
+        return SearchResult(value, policy, ranking, visits, q, prior, ownership, lead, leads)
 
     def position(self, slot: int, node: int = ROOT) -> Position:
         if node != ROOT:
@@ -182,8 +190,9 @@ class Forest:
             np.where(found["to_move"] == WHITE, komi, -komi).astype(np.float32),
             (found["passes"] > 0).astype(np.float32),
         )
-        leaves = Leaves(inputs, legal, komi, found["view"], partial(self._positions, found))
-        return Evaluation(*evaluator(leaves))
+        positions = partial(self._positions, found)
+        boards = partial(simulation.leaf_boards, self.trees, found)
+        return evaluator(Leaves(inputs, legal, komi, found["view"], positions, boards))
 
     def _absorb(self, gathered: Gathered, answers: Evaluation) -> None:
         (found, planes, legal), (value, policy, ownership) = gathered, answers
@@ -191,7 +200,8 @@ class Forest:
             raise ValueError("the model has no value head: give it a value network, or use mix 1")
         values = _checked("values", value, (len(found),), -1, default=0)
         policies = _checked("policy", policy, legal.shape, 0, default=1)
-        simulation.absorb(self.trees, gathered, values, policies, float(self.settings.mix))
+        leads = np.full(len(found), np.nan if answers.lead is None else answers.lead, np.float32)
+        simulation.absorb(self.trees, gathered, values, leads, policies, float(self.settings.mix))
         self.trees.ownership[found["slot"], found["node"]] = (
             np.nan if ownership is None else ownership.reshape(planes.shape)
         )

@@ -39,11 +39,14 @@ class SearchSettings:
 
 
 def check_numbers(
-    settings: object, counts: Container[str] = (), shares: Container[str] = ()
+    settings: object,
+    counts: Container[str] = (),
+    shares: Container[str] = (),
+    signed: Container[str] = (),
 ) -> None:
-    """No number may be negative or infinite. `counts` start at 1, and `shares` end at 1."""
+    """Unless `signed`, a number is finite and from 0. `counts` start at 1; `shares` end at 1."""
     for name, value in vars(settings).items():
-        if isinstance(value, Real):
+        if isinstance(value, Real) and name not in signed:
             number, least = float(value), int(name in counts)
             if name in shares and not 0 <= number <= 1:
                 raise ValueError(f"{name} must be from 0 to 1, not {value}")

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from valuenet.go.board import BOARD, Board, cell_of, play
+from valuenet.go.board import BLACK, BOARD, Board, cell_of, play
 from valuenet.go.compiled import kernel
 from valuenet.go.planes import Workspace, write_planes
 from valuenet.go.randomness import STREAM, random_below
 from valuenet.go.rollouts import play_out
-from valuenet.go.rules import counted_value, find_legal
+from valuenet.go.rules import black_margin, counted_value, find_legal
 from valuenet.go.symmetry import SYMMETRIES
 from valuenet.search.gumbel import draw_noise, gumbel_move, improve
 from valuenet.search.puct import puct_move
@@ -122,17 +122,36 @@ def gather(
 
 @kernel
 def absorb(
-    trees: Trees, gathered: Gathered, values: np.ndarray, policies: np.ndarray, mix: float
+    trees: Trees,
+    gathered: Gathered,
+    values: np.ndarray,
+    leads: np.ndarray,
+    policies: np.ndarray,
+    mix: float,
 ) -> None:
-    """Finish the simulations, given the evaluator's `values` (n,) and `policies` (n, moves)."""
+    """Finish the simulations, given `values` (n,), `leads` (n,) and `policies` (n, moves)."""
     for n, leaf in enumerate(gathered.leaves):
         nodes, edges = trees.nodes[leaf.slot], trees.edges[leaf.slot]
         node = nodes[leaf.node]
         node.value = (1 - mix) * values[n] + mix * node.value
-        node.state = EXPANDED
+        node.state, node.lead = EXPANDED, leads[n]
         expand(edges[leaf.node], gathered.legal[n], policies[n])
         add_waiting(nodes, edges, leaf.node, -1)
         back_up(nodes, edges, leaf.node)
+
+
+@kernel
+def leaf_boards(trees: Trees, leaves: np.ndarray) -> np.ndarray:
+    """(n,) of BOARD: each leaf's path, played again from its root."""
+    boards, path = np.empty(len(leaves), BOARD), np.empty(MAX_HISTORY, np.int64)
+    for n, leaf in enumerate(leaves):
+        nodes, node, depth = trees.nodes[leaf.slot], leaf.node, 0
+        while node != ROOT:
+            path[depth], node, depth = nodes[node].move, nodes[node].parent, depth + 1
+        boards[n] = trees.games[leaf.slot].board
+        for move in path[:depth][::-1]:
+            play(boards[n], cell_of(move, boards[n].size))
+    return boards
 
 
 @kernel
@@ -182,6 +201,7 @@ def _descend(
 
     if is_new and (board.passes >= 2 or hashes == MAX_HISTORY):
         nodes[node].state, nodes[node].value = FINISHED, counted_value(board, game.komi)
+        nodes[node].lead = black_margin(board, game.komi) * (1 if board.to_move == BLACK else -1)
     if is_new or nodes[node].state == FINISHED:
         game.remaining -= 1
         entrants[first_move].tries += 1
@@ -191,6 +211,7 @@ def _descend(
 @kernel
 def _add_node(game: Record, nodes: np.ndarray, parent: int, move: int) -> int:
     node = nodes[game.nodes]
-    node.state, node.parent, node.move, node.value = WAITING, parent, move, 0.0
+    node.state, node.parent, node.move = WAITING, parent, move
+    node.value = node.lead = node.lead_total = 0.0
     game.nodes += 1
     return game.nodes - 1

@@ -20,6 +20,8 @@ NODE = np.dtype(
         ("parent", np.int32),
         ("move", np.int32),  # the index of the move that leads here
         ("value", np.float32),  # V(leaf); until the evaluator answers, the rollout's result
+        ("lead", np.float32),  # the evaluator's, in points; NaN if it gives none
+        ("lead_total", np.float32),  # the sum of the leads that were backed up through this node
     ]
 )
 EDGE = np.dtype(
@@ -62,9 +64,10 @@ def add_waiting(nodes: np.ndarray, edges: np.ndarray, node: int, count: int) -> 
 @kernel
 def back_up(nodes: np.ndarray, edges: np.ndarray, node: int) -> None:
     """Add a leaf's value to each edge above it. What is good for one side is bad for the other."""
-    value = nodes[node].value
+    value, lead = nodes[node].value, nodes[node].lead
     while node != ROOT:
-        value = -value
+        nodes[node].lead_total += lead
+        value, lead = -value, -lead
         edge = edges[nodes[node].parent, nodes[node].move]
         edge.visits += 1
         edge.total += value

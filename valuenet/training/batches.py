@@ -12,8 +12,8 @@ from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.inputs import Inputs
 from valuenet.nets.threads import ahead
 from valuenet.training import ranks
-from valuenet.training.dataset import Dataset
-from valuenet.training.replays import replay_all
+from valuenet.training.dataset import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, Dataset
+from valuenet.training.replays import replay_all, replay_boards
 from valuenet.training.settings import Settings
 
 
@@ -22,9 +22,10 @@ class Targets(NamedTuple):
 
     value: np.ndarray  # (n,) the result; NaN where unknown
     move: np.ndarray  # (n,) the index of the move played
-    ownership: np.ndarray  # (n, size, size) the last board's areas; NaN unless played out
+    ownership: np.ndarray  # (n, size, size) a teacher's, or the last board's if played out, or NaN
     taught_value: np.ndarray  # (n,) the search's label, or else the result
     taught_policy: np.ndarray  # (n, size*size + 1) the search's label, or else 1 on the move played
+    taught_lead: np.ndarray  # (n,) a teacher's, in points; NaN without one
 
 
 class Batch(NamedTuple):
@@ -69,13 +70,27 @@ def make_batch(
     taught_policies = np.zeros(moved.shape, np.float32)
     taught_policies[np.arange(len(examples)), moves] = 1
     if searched.any():
-        taught_values[searched] = data.search_values[rows[searched]]
+        labels = data.search_values[rows[searched]]
+        taught_values[searched] = np.where(np.isnan(labels), values[searched], labels)
         labels = data.search_policies[rows[searched]]
         taught_policies[np.flatnonzero(searched)[:, None], moved[searched]] = labels
+    ownership, leads = sign[:, None, None] * areas, np.full(len(examples), np.nan, np.float32)
+    if len(data.search_leads):
+        leads[searched] = data.search_leads[rows[searched]]
+        labels = data.search_ownership[rows[searched]]
+        known = labels[:, 0] != UNKNOWN_OWNERSHIP
+        taught = np.flatnonzero(searched)[known]
+        by_point = ownership.reshape(len(examples), -1)
+        by_point[taught[:, None], moved[taught, :-1]] = labels[known] / FULL_OWNERSHIP
     return Batch(
         Inputs(planes, (-sign * komi).astype(np.float32), passed),
-        Targets(values, moves, sign[:, None, None] * areas, taught_values, taught_policies),
+        Targets(values, moves, ownership, taught_values, taught_policies, leads),
     )
+
+
+def replayed(data: Dataset, examples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The upright boards (n,) of `examples`, and their legal moves (n, size*size + 1)."""
+    return replay_boards(data.actions, data.size, data.starts[data.games_of(examples)], examples)
 
 
 def random_batch(

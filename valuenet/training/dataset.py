@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
 from valuenet.go.finishing import finishing_actions
 from valuenet.go.game import Game, RecordError
-from valuenet.go.replay import FIRST_MOVE_ACTION, KIND
+from valuenet.go.position import Position
+from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, mover_of, replay
 from valuenet.go.symmetry import move_table
 from valuenet.storage import StorageError, load_arrays, save_arrays
 
@@ -23,7 +24,14 @@ from valuenet.storage import StorageError, load_arrays, save_arrays
 VALIDATION_ONE_IN = 20
 
 _ARRAYS = ("actions", "starts", "keys", "komi", "results", "played_out", "examples")
-_SEARCH_ARRAYS = ("searched", "search_values", "search_policies")
+_SEARCH_ARRAYS = (
+    "searched",
+    "search_values",
+    "search_policies",
+    "search_ownership",
+    "search_leads",
+)
+FULL_OWNERSHIP, UNKNOWN_OWNERSHIP = 127, -128  # as a byte
 
 
 def _nothing(dtype: type, *shape: int) -> Any:
@@ -43,10 +51,12 @@ class Dataset:
     played_out: np.ndarray  # (games,) bool: the last board, counted as it is, gives the result
     examples: np.ndarray  # (positions,) each is the offset in `actions` of the move played next
     left_out: dict[str, int] = field(default_factory=dict)  # games, by cause
-    # Self-play gives some positions better labels than the result and the move played.
+    # A search or a teacher gives some positions better labels than the result and the move played.
     searched: np.ndarray = _nothing(np.int64)  # (k,) their offsets in `actions`, ascending
     search_values: np.ndarray = _nothing(np.float32)  # (k,) for the side to move
     search_policies: np.ndarray = _nothing(np.float16, 0)  # (k, size*size + 1)
+    search_ownership: np.ndarray = _nothing(np.int8, 0)  # (k, size*size), from a teacher only
+    search_leads: np.ndarray = _nothing(np.float32)  # (k,), likewise
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -169,6 +179,26 @@ class Dataset:
             return self
         return self.select(np.random.default_rng(seed).choice(len(self), count, replace=False))
 
+    def excerpts(self, examples: np.ndarray) -> Dataset:
+        """A small dataset with a game for each of `examples` (n,), cut off after its move."""
+        games = self.games_of(examples)
+        lengths = examples + 1 - self.starts[games]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        offsets = np.arange(starts[-1]) + np.repeat(self.starts[games] - starts[:-1], lengths)
+        facts = self.keys[games], self.komi[games], self.results[games], np.zeros(len(games), bool)
+        return Dataset(self.size, self.actions[offsets], starts, *facts, starts[1:] - 1)
+
+    def positions(self, examples: np.ndarray) -> list[Position]:
+        """The position of each of `examples` (n,)."""
+        board, positions = np.zeros(1, BOARD)[0], []
+        for example, game in zip(examples, self.games_of(examples), strict=True):
+            actions = self.actions[self.starts[game] : example]
+            history = np.empty(len(actions) + 1, np.uint64)
+            _, hashes = replay(board, self.size, actions, history)
+            give_turn(board, mover_of(self.actions[example]))
+            positions.append(Position.from_board(board, history[:hashes], self.komi[game]))
+        return positions
+
     def digest(self) -> str:
         """A fingerprint of everything that training reads."""
         digest = hashlib.sha256(bytes([self.size]))
@@ -191,6 +221,8 @@ class Dataset:
             and np.all(np.diff(self.searched) > 0)
             and len(self.search_values) == len(self.search_policies) == len(self.searched)
             and (not len(self.searched) or self.search_policies.shape[1:] == (self.size**2 + 1,))
+            and len(self.search_ownership) == len(self.search_leads) in (0, len(self.searched))
+            and (not len(self.search_leads) or self.search_ownership.shape[1:] == (self.size**2,))
         )
 
 

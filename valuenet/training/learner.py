@@ -14,6 +14,7 @@ from valuenet.training import ranks
 from valuenet.training.batches import Batch
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
+from valuenet.training.soap import Soap
 
 MAX_GRADIENT_NORM = 10.0  # far above the usual: it only softens a freak batch
 
@@ -22,8 +23,12 @@ class Learner:
     """In a shared run, each rank has one, and is given its own part of every batch."""
 
     def __init__(self, network: Network, settings: Settings, device: torch.device) -> None:
+        if network.reads_katago_planes:
+            raise ValueError("a KataGo network can teach, but cannot be trained here")
         self.network = place(network, device)
         self.settings = settings
+        # A batch norm's statistics differ by board size, but a finished network has one set.
+        self.fixed_norms = False  # True trains with that set
         self.helpers = helpers_for(device)
         self.optimizer = _make_optimizer(network, settings, fused=device.type == "cuda")
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
@@ -34,6 +39,9 @@ class Learner:
     def step(self, batch: Batch, step: int) -> Sums:
         """Learn from one batch, at the learning rate of that step."""
         self.network.train()
+        for layer in self.network.modules() if self.fixed_norms else ():
+            if isinstance(layer, nn.BatchNorm2d):
+                layer.eval()
         sums = batch_sums(self.network, batch, self.shared)
         if self.shared is None:
             self.descend(total_loss(sums, self.settings), step)
@@ -72,7 +80,7 @@ class Learner:
         self.network.load_state_dict(as_tensors(under_prefix("network/", arrays)))
         for name, parameter in self.network.named_parameters():
             self.optimizer.state[parameter] = {
-                part: _beside(parameter, tensor)
+                part: _beside(parameter, tensor, bool(self.optimizer.defaults.get("fused")))
                 for part, tensor in as_tensors(under_prefix(f"optimizer/{name}/", arrays)).items()
             }
         if scaler := under_prefix("scaler/", arrays):
@@ -90,10 +98,12 @@ class _Heads(nn.Module):
         return self.network.heads(planes, komi, passed)
 
 
-def _beside(parameter: Tensor, state: Tensor) -> Tensor:
-    """An optimizer's state, where it is expected. Only CUDA's counts its steps on the device."""
+def _beside(parameter: Tensor, state: Tensor, fused: bool) -> Tensor:
+    """An optimizer's state, where it is expected. Only a fused one counts on the device."""
     if state.ndim == 0:
-        return state.to(parameter.device) if parameter.is_cuda else state
+        return state.to(parameter.device) if fused else state
+    if state.shape != parameter.shape:
+        return state.to(parameter.device)
     return torch.empty_like(parameter).copy_(state)
 
 
@@ -115,6 +125,8 @@ def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.
         {"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": decay},
         {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
     ]
+    if settings.optimizer == "soap":
+        return Soap(groups)
     if settings.optimizer == "sgd":
         # Never fused: that leaves its momentum unset if the first step overflows.
         return torch.optim.SGD(groups, momentum=settings.momentum)

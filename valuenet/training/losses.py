@@ -1,18 +1,19 @@
 """How wrong a network is: the loss that it trains on, and the figures that are reported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from valuenet.nets.devices import device_of, to_device
-from valuenet.nets.inputs import run
+from valuenet.nets.inputs import inputs_for, run
 from valuenet.nets.model import BATCH_SIZE
 from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import ahead, helpers_for
-from valuenet.training.batches import Batch, make_batch
+from valuenet.training.batches import Batch, make_batch, replayed
 from valuenet.training.dataset import Dataset
 from valuenet.training.settings import Settings
 
@@ -24,7 +25,7 @@ def batch_sums(network: Network, batch: Batch, through: Callable[..., Heads] | N
     """Run the network on a batch and compare each head with its target."""
     heads = run(network, batch.inputs, through)
     targets = (to_device(target, device_of(network)) for target in batch.targets)
-    result, move, areas, taught_value, taught_policy = targets
+    result, move, areas, taught_value, taught_policy, taught_lead = targets
     sums: Sums = {}
 
     def add(name: str, each: Tensor, labelled: Tensor) -> None:
@@ -48,6 +49,12 @@ def batch_sums(network: Network, batch: Batch, through: Callable[..., Heads] | N
     if heads.ownership is not None:
         each_point = _cross_entropy(heads.ownership, areas.nan_to_num())
         add("ownership_loss", each_point.mean((1, 2)), ~areas[:, 0, 0].isnan())
+    if heads.lead is not None:
+        taught, error = ~taught_lead.isnan(), heads.lead - taught_lead.nan_to_num()
+        add("lead_mse", error**2, taught)
+        # Leads grow with the board. Beyond a few points, an error counts in proportion.
+        scaled = error / batch.inputs.planes.shape[-1]
+        add("lead_loss", F.smooth_l1_loss(scaled, 0 * scaled, reduction="none", beta=0.25), taught)
     return sums
 
 
@@ -57,6 +64,7 @@ def total_loss(sums: Sums, settings: Settings) -> Tensor:
         "taught_mse" if settings.value_loss == "mse" else "cross_entropy": settings.value_weight,
         "policy_loss": 1.0,
         "ownership_loss": settings.ownership_weight,
+        "lead_loss": settings.lead_weight,
     }
     terms = [
         weights[name] * total / count.clamp(min=1)
@@ -91,17 +99,33 @@ class Tally:
 
 
 @torch.no_grad()
-def measure(network: Network, data: Dataset, settings: Settings | None = None) -> dict[str, float]:
+def measure(
+    network: Network, data: Dataset | Sequence[Dataset], settings: Settings | None = None
+) -> dict[str, float]:
     """A network's mean errors and accuracies on every example of `data`, by name."""
-    if not len(data):
+    makers = [
+        partial(_upright_batch, network, each, each.examples[start : start + BATCH_SIZE])
+        for each in ([data] if isinstance(data, Dataset) else data)
+        for start in range(0, len(each), BATCH_SIZE)
+    ]
+    if not makers:
         raise ValueError("there are no positions to measure on")
     network.eval()
     tally = Tally()
-    parts = (data.examples[start : start + BATCH_SIZE] for start in range(0, len(data), BATCH_SIZE))
-    makers = (partial(make_batch, data, examples) for examples in parts)
-    for batch in ahead(makers, helpers_for(device_of(network))):
+    # KataGo's planes are made by the same helpers, so a helper cannot wait for them.
+    for batch in ahead(
+        makers, 0 if network.reads_katago_planes else helpers_for(device_of(network))
+    ):
         tally.add(batch_sums(network, batch))
     return tally.figures(settings or Settings())
+
+
+def _upright_batch(network: Network, data: Dataset, examples: np.ndarray) -> Batch:
+    batch = make_batch(data, examples)
+    if not network.reads_katago_planes:
+        return batch
+    boards, legal = replayed(data, examples)
+    return batch._replace(inputs=inputs_for(network, batch.inputs, lambda: boards, legal))
 
 
 def _cross_entropy(before_tanh: Tensor, outcome: Tensor) -> Tensor:

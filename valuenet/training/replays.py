@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuenet.go.board import BOARD, give_turn
+from valuenet.go.board import BOARD, Board, give_turn
 from valuenet.go.compiled import kernel
 from valuenet.go.planes import WORKSPACE, write_planes
 from valuenet.go.replay import mover_of, replay
@@ -32,9 +32,7 @@ def replay_all(
     legal = np.empty(points + 1, np.bool_)
     for n in range(count):
         board = boards[0]
-        _, hashes = replay(board, size, actions[starts[n] : examples[n]], history)
-        give_turn(board, mover_of(actions[examples[n]]))
-        find_legal(board, history[:hashes], legal)
+        _replay_to_last(board, size, actions[starts[n] : examples[n] + 1], history, legal)
         write_planes(board, legal, workspaces[0], upright)
         for point in range(points):
             planes[n, moved[n, point]] = upright[point]
@@ -44,3 +42,25 @@ def replay_all(
             for point, owner in enumerate(owners(board).flat):
                 areas[n, moved[n, point]] = owner
     return planes.reshape(count, size, size), passed, areas.reshape(count, size, size)
+
+
+@kernel
+def replay_boards(
+    actions: np.ndarray, size: int, starts: np.ndarray, examples: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The examples' boards (n,), and their legal moves (n, size*size + 1)."""
+    boards, legal = np.empty(len(starts), BOARD), np.empty((len(starts), size**2 + 1), np.bool_)
+    history = np.empty((examples - starts).max() + 1, np.uint64)
+    for n in range(len(starts)):
+        _replay_to_last(boards[n], size, actions[starts[n] : examples[n] + 1], history, legal[n])
+    return boards, legal
+
+
+@kernel
+def _replay_to_last(
+    board: Board, size: int, actions: np.ndarray, history: np.ndarray, legal: np.ndarray
+) -> None:
+    """Make `board` and `legal` what the player of the last action saw."""
+    _, hashes = replay(board, size, actions[:-1], history)
+    give_turn(board, mover_of(actions[-1]))
+    find_legal(board, history[:hashes], legal)

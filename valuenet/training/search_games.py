@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.go.board import BLACK, WHITE
-from valuenet.go.game import Game, SetUp
-from valuenet.go.handicap import fixed_handicap, most_fixed_stones
+from valuenet.go.board import BLACK
+from valuenet.go.game import Game
+from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
@@ -89,8 +89,7 @@ def search_games(
         if most < 2 or random.random() >= HANDICAP_SHARE:
             return Position(size, own_komi)
         stones = fixed_handicap(size, int(random.integers(2, most + 1)))
-        setup = tuple(SetUp(0, BLACK, vertex) for vertex in stones)
-        return Game(size, middle + shift, (), (WHITE,), setup).position()
+        return handicap_position(size, middle + shift, stones)
 
     tables = Tables(numbers, start, search, settings.games_at_once)
     forest = tables.forest

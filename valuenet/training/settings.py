@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from valuenet.search.settings import check_numbers
 
-DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003}
-DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001}
+DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003, "soap": 0.004}
+DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001, "soap": 0.05}
 WARM_UP_SHARE = 0.02
 
 _CHOICES = {
-    "optimizer": ("adamw", "sgd"),
+    "optimizer": ("adamw", "sgd", "soap"),
     "schedule": ("cosine", "constant"),
     "value_loss": ("mse", "cross-entropy"),
 }
@@ -29,6 +29,7 @@ class Settings:
     value_loss: str = "mse"
     value_weight: float = 1.0  # the policy's loss has weight 1
     ownership_weight: float = 1.0
+    lead_weight: float = 1.0  # for data that a teacher has labelled
     symmetries: bool = True
     komi_spread: int = 0  # recount played-out games at a komi up to this many points away
     validate_every: int = 250  # steps; a checkpoint is saved each time

@@ -103,15 +103,14 @@ def train(
     return TrainingResult(model, progress.best, progress.history)
 
 
-def summary(row: dict[str, float]) -> str:
-    """A history row's main validation figures, in one line."""
+def summary(row: dict[str, float], of: str = "validation") -> str:
+    """A history row's main figures with that prefix, in one line."""
     parts = []
-    if "validation_mse" in row:
-        parts.append(f"MSE {row['validation_mse']:.3f}")
-        parts.append(f"(constant {row['validation_constant_mse']:.3f})")
+    if f"{of}_mse" in row:
+        parts.append(f"MSE {row[f'{of}_mse']:.3f} (constant {row[f'{of}_constant_mse']:.3f})")
     for name, label in (("sign_accuracy", "winner"), ("move_accuracy", "move")):
-        if f"validation_{name}" in row:
-            parts.append(f"{label} {row[f'validation_{name}']:.1%}")
+        if f"{of}_{name}" in row:
+            parts.append(f"{label} {row[f'{of}_{name}']:.1%}")
     return " ".join(parts)
 
 

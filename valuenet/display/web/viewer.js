@@ -63,22 +63,27 @@ function drawPoint(point, frame, index, stone) {
   }
 }
 
-function drawGraph(parent, graph, frame, current, onFrame) {
-  const [left, right, top, bottom] = [48, 350, 10, 170];
+function drawGraphs(parent, scene, frame, current, onFrame) {
+  const box = add(parent, "div", { class: "vn-graph" });
+  drawGraph(box, scene.graph, frame, current, onFrame, scene.lower_graph ? 120 : 170);
+  if (scene.lower_graph) drawGraph(box, scene.lower_graph, {}, current, onFrame, 100);
+  add(box, "div", { class: "vn-legend" }, scene.graph.x_label);
+}
+
+function drawGraph(box, graph, frame, current, onFrame, bottom) {
+  const [left, right, top] = [48, 350, 10];
   const lines = [...graph.lines, ...(frame.lines ?? [])];
   const count = Math.max(graph.count, 2), [low, high] = [graph.ticks[0][0], graph.ticks.at(-1)[0]];
   const xOf = (n) => left + ((right - left) * n) / (count - 1);
   const yOf = (value) => bottom - ((bottom - top) * (value - low)) / (high - low);
 
-  const box = add(parent, "div", { class: "vn-graph" });
   const legend = add(box, "div", { class: "vn-legend" });
-  const svg = add(box, "svg", { viewBox: "0 0 366 194", role: "img", "aria-label": graph.y_label });
-  add(box, "div", { class: "vn-legend" }, graph.x_label);
+  const svg = add(box, "svg", { viewBox: `0 0 366 ${bottom + 24}`, role: "img", "aria-label": graph.y_label });
   for (const [value, text] of graph.ticks) {
     add(svg, "path", { d: `M${left} ${yOf(value)}H${right}`, stroke: "currentColor", opacity: 0.2 });
     add(svg, "text", { x: 22, y: yOf(value), fill: "currentColor", "font-size": 12 }, text);
   }
-  for (const [n, text] of graph.x_ticks) add(svg, "text", { x: xOf(n), y: 184, fill: "currentColor", "font-size": 12 }, text);
+  for (const [n, text] of graph.x_ticks) add(svg, "text", { x: xOf(n), y: bottom + 14, fill: "currentColor", "font-size": 12 }, text);
   lines.forEach((line, number) => {
     const colour = LINE_COLOURS[number % LINE_COLOURS.length];
     add(legend, "span", {}, line.name).style.borderColor = colour;
@@ -130,7 +135,7 @@ export function mount(element, scene, onPoint = () => {}) {
     const frame = frames[current];
     panels.replaceChildren();
     if (frame.stones) drawBoard(panels, scene, frame, click);
-    if (scene.graph) drawGraph(panels, scene.graph, frame, current, goTo);
+    if (scene.graph) drawGraphs(panels, scene, frame, current, goTo);
     if (frame.tree) drawTree(panels, frame.tree, labels.tree);
     caption.textContent = frame.caption ?? "";
     note.textContent = frame.note ?? "";

@@ -1,17 +1,21 @@
-"""Each pipeline's settings as one value, and its four presets.
+"""Each pipeline's settings as one value, and its presets.
 
 `smoke` proves in a minute that everything runs. `cpu` made the shipped models. `colab` is sized for
-some hours of one GPU. `paper` has the published sizes, and needs a cluster.
+some hours of one GPU. `paper` has the published sizes, and needs a cluster. Distillation
+has no paper, but a preset for one stage of each model that learns from a teacher.
 """
 
 import json
+import re
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from valuenet.go.position import check_size
 from valuenet.search.settings import check_numbers
 from valuenet.training.reinforce import ReinforceSettings
 from valuenet.training.search_games import SelfPlaySettings
 from valuenet.training.settings import Settings
+from valuenet.training.teacher_games import GameSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +62,49 @@ class ZeroPlan:
         check_numbers(self, counts=counts, shares=("record_share",))
 
 
-Plan = TypeVar("Plan", AlphaGoPlan, ZeroPlan)
+@dataclass(frozen=True, kw_only=True)
+class DistillPlan:
+    network: str = "dual"  # or "value" or "policy"
+    filters: int = 48
+    depth: int = 4  # residual blocks (dual), or layers (value, policy)
+    widen_to: int = 0  # first give a value network this many filters; 0 leaves it
+    sizes: str = ""  # of the teacher's games, in turn, such as "19,13". Default: the records'
+    most_records: int = 0  # read only the first games; 0 reads all
+    rounds: int = 4
+    minutes: float = 0.0  # if above 0, do as many rounds and steps as fit in this time instead
+    shards: int = 20  # labelled in a round
+    shard_positions: int = 8000  # roughly
+    record_share: float = 0.35  # of the shards, if there are records
+    real_share: float = 0.25  # of a record's policy and value labels: its move and its result
+    games: GameSettings = GameSettings()
+    # `steps` is for one round, and the learning rate falls over all the rounds.
+    training: Settings = Settings(
+        steps=10_000,
+        batch_size=32,
+        optimizer="soap",
+        value_loss="cross-entropy",
+        value_weight=1.5,
+        ownership_weight=4,
+        validate_every=1000,
+        validation_positions=2048,
+    )
+
+    def __post_init__(self) -> None:
+        counts = ("filters", "depth", "rounds", "shards", "shard_positions")
+        check_numbers(self, counts=counts, shares=("record_share", "real_share"))
+        if self.network not in ("dual", "value", "policy"):
+            raise ValueError(f"network must be dual, value or policy, not {self.network!r}")
+        if not re.fullmatch(r"(\d+(,\d+)*)?", self.sizes):
+            raise ValueError(f"sizes must be numbers between commas, not {self.sizes!r}")
+        if self.training.komi_spread:
+            raise ValueError("a label is for one komi: set games.lowest_komi and highest_komi")
+
+    @property
+    def board_sizes(self) -> list[int]:
+        return [check_size(int(size)) for size in self.sizes.split(",") if size]
+
+
+Plan = TypeVar("Plan", AlphaGoPlan, ZeroPlan, DistillPlan)
 
 _BRIEF = Settings(steps=30, batch_size=32, validate_every=15, validation_positions=128)
 _PAPER = Settings(optimizer="sgd", momentum=0, weight_decay=0, validate_every=100_000, patience=0)
@@ -144,6 +190,40 @@ ZERO = {
     ),
 }
 
+_LARGE_BOARDS = "19,13,19,10,16,19,13,11,19,14,12,19,17,13,19,15,18"
+
+DISTILL = {
+    "smoke": DistillPlan(
+        filters=8,
+        depth=1,
+        most_records=300,
+        rounds=2,
+        shards=3,
+        shard_positions=400,
+        training=replace(DistillPlan.training, steps=10, validation_positions=128),
+    ),
+    "cpu": DistillPlan(),
+    "colab": DistillPlan(
+        filters=96,
+        depth=6,
+        sizes=f"{_LARGE_BOARDS},9,9",
+        rounds=10,
+        shard_positions=100_000,
+        games=GameSettings(at_once=1024),
+        training=replace(DistillPlan.training, batch_size=512),
+    ),
+    "go9": DistillPlan(filters=64, depth=6, sizes="9", games=GameSettings(most_handicap=4)),
+    "go19": DistillPlan(filters=64, depth=6, sizes=_LARGE_BOARDS, shards=26, shard_positions=6000),
+    "value19": DistillPlan(
+        network="value",
+        filters=48,
+        depth=12,
+        sizes="19",
+        record_share=0.6,
+        games=GameSettings(komi=7.5),
+    ),
+}
+
 
 def flatten(plan: Any, prefix: str = "") -> dict[str, Any]:
     """Every setting by its dotted name, such as "selfplay.simulations"."""
@@ -167,6 +247,8 @@ def with_change(plan: Plan, change: str) -> Plan:
     try:
         value = json.loads(text.lower().replace("none", "null"))
     except json.JSONDecodeError:
+        value = text
+    if kind is str:
         value = text
     if type(value) is int and isinstance(0.0, kind):
         value = float(value)

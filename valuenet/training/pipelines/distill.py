@@ -1,0 +1,169 @@
+"""Distillation (Hinton et al. 2015): a network learns to give a stronger model's answers.
+
+A record tells one move and one result. A teacher tells the chance of every move, the value, the
+lead and the owner of each point, so each position teaches far more. In a round the teacher labels
+some shards, and the student trains on those alone, so memory does not grow with the run.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from valuenet.nets.model import Model, weights_digest
+from valuenet.search.evaluators import playing_copy
+from valuenet.training import ranks
+from valuenet.training.batches import Batch, training_batches
+from valuenet.training.dataset import Dataset
+from valuenet.training.learner import Learner
+from valuenet.training.losses import Tally, measure
+from valuenet.training.pipelines.presets import DistillPlan, flatten
+from valuenet.training.pipelines.run import Run
+from valuenet.training.pipelines.students import first_student, with_ownership
+from valuenet.training.pipelines.teaching import Teaching
+from valuenet.training.run_folder import RunFolder
+from valuenet.training.settings import Settings
+from valuenet.training.trainer import summary
+
+GOLDEN = (5**0.5 - 1) / 2  # its multiples, less their whole parts, spread evenly from 0 to 1
+SETTLING_SHARE = 0.25  # of the steps, at the end, keep the batch norms' statistics fixed
+History = list[dict[str, float]]
+
+
+def run_distill(
+    plan: DistillPlan,
+    run: Run,
+    teacher: Model,
+    *,
+    records: Dataset | None = None,
+    start_from: Model | None = None,
+) -> Model:
+    """Run or resume the distillation, and return the student."""
+    sizes = plan.board_sizes or [records.size if records else (start_from or teacher).board_size]
+    every_size = {*sizes, *([records.size] if records else [])}
+    network = first_student(plan, every_size, start_from, run.seed)
+    known, unseen = records.split() if records else (None, None)
+    teaching = Teaching(plan, teacher, sizes, known, network.reads_komi)
+    games = teaching.games
+    model = Model(
+        network,
+        sizes[0],
+        (games.lowest_komi, games.highest_komi),
+        "student",
+        games.most_handicap,
+        (min(every_size), max(every_size)),
+        games.komi,
+    )
+
+    recipe = flatten(plan)
+    del recipe["games.at_once"]  # it changes no game
+    run.claim(
+        "distill",
+        teacher=weights_digest(teacher.network),
+        records=records.digest() if records else None,
+        origin=weights_digest(network),
+        **recipe,
+    )
+    settings, folder = plan.training, RunFolder(run.folder, recipe)
+    learner = Learner(with_ownership(network), settings, run.device)
+    progress = folder.resume(learner)
+    run.say(
+        f"{teacher.name} teaches {sum(p.numel() for p in network.parameters()):,} parameters, with "
+        f"komi {games.lowest_komi:g} to {games.highest_komi:g} "
+        f"and up to {games.most_handicap} handicap stones"
+    )
+
+    lesson: Lesson | None = None
+    while progress.step < (outlook := _outlook(plan, progress.history))[1]:
+        (number, last_step), started = outlook, time.perf_counter()
+        if lesson is None or lesson.number != number:
+            lesson = None  # frees the last round's labels first
+            lesson = Lesson(teaching, run, number, progress.step, learner.helpers)
+        labelled = time.perf_counter()
+
+        learner.settings, tally = replace(settings, steps=last_step), Tally()
+        stop = min(progress.step + settings.validate_every, last_step)
+        if progress.step < (round_end := (number + 1) * settings.steps):
+            stop = min(stop, round_end)
+        for step in run.counting(range(progress.step, stop), stop - progress.step, "step"):
+            learner.fixed_norms = step >= (1 - SETTLING_SHARE) * last_step
+            tally.add(learner.step(next(lesson.batches), step))
+        learner.agree()
+
+        row = {"round": number + 1.0, "step": float(stop)}
+        row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
+        held_out = [unseen.sample(settings.validation_positions)] if unseen else []
+        for label, data in (("validation", lesson.validation), ("records", held_out)):
+            figures = measure(playing_copy(learner.network), data, settings) if data else {}
+            row |= {f"{label}_{name}": mean for name, mean in figures.items()}
+        row |= {"labelling_seconds": labelled - started, "seconds": time.perf_counter() - started}
+        progress.add(row := ranks.from_first(row))
+        folder.save_checkpoint(learner, progress)
+        folder.publish(model, progress.history)
+        run.say(f"Round {number + 1}, step {stop:,}: {_figures(row)}")
+    folder.publish(model, progress.history)
+    network.eval()
+    return model
+
+
+class Lesson:
+    """One round's labels: `batches` from `step` on, and the held-out games for `validation`."""
+
+    def __init__(self, teaching: Teaching, run: Run, number: int, step: int, helpers: int) -> None:
+        plan, self.number = teaching.plan, number
+        by_size: dict[int, list[Dataset]] = {}
+        shards = range(number * plan.shards, (number + 1) * plan.shards)
+        for shard in (teaching.shard(run, n) for n in run.counting(shards, len(shards), "shard")):
+            by_size.setdefault(shard.size, []).append(shard)
+        parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
+        training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))
+        if not training:
+            raise ValueError("the round gave no position to train on: raise shard_positions")
+        kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
+        self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
+        seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))
+        done = step - number * plan.training.steps
+        self.batches = _batches(training, replace(plan.training, seed=seed), done, helpers)
+
+
+def _batches(sets: list[Dataset], settings: Settings, done: int, helpers: int) -> Iterator[Batch]:
+    """A batch has one board size. The sizes take turns, as often as each has examples."""
+    ends = np.cumsum([len(data) for data in sets])
+
+    def whose_turn(steps: np.ndarray | int) -> np.ndarray:
+        return np.searchsorted(ends, steps * GOLDEN % 1 * ends[-1])
+
+    had = np.bincount(whose_turn(np.arange(done)), minlength=len(sets)).tolist()
+    each = [training_batches(data, settings, n, helpers) for data, n in zip(sets, had, strict=True)]
+    return (next(each[whose_turn(step)]) for step in count(done))
+
+
+def _outlook(plan: DistillPlan, history: History) -> tuple[int, int]:
+    """The round to be in, counted from 0, and the step at which the run should end.
+
+    With a time limit both follow from the speed so far. The last round is cut or stretched to fit.
+    """
+    steps, step = plan.training.steps, int(history[-1]["step"]) if history else 0
+    if not (plan.minutes and history):
+        return step // steps, plan.rounds * steps
+    number = int(history[-1]["round"]) - 1
+    spent, labelling = (sum(row[n] for row in history) for n in ("seconds", "labelling_seconds"))
+    per_step, per_labelling = (spent - labelling) / step, labelling / (number + 1)
+    left = 60 * plan.minutes - spent
+    after_this_round = left - per_step * ((number + 1) * steps - step)
+    more_rounds = max(round(after_this_round / (per_labelling + per_step * steps)), 0)
+    last_step = step + int((left - more_rounds * per_labelling) / per_step)
+    return number + (more_rounds > 0 and step >= (number + 1) * steps), last_step
+
+
+def _figures(row: dict[str, float]) -> str:
+    parts = [f"loss {row['train_loss']:.3f}"]
+    if "validation_taught_mse" in row:
+        parts.append(f"MSE against the labels {row['validation_taught_mse']:.3f}")
+    if "validation_lead_mse" in row:
+        parts.append(f"{row['validation_lead_mse'] ** 0.5:.1f} points off")
+    if on_records := summary(row, "records"):
+        parts.append(f"on records {on_records}")
+    return "; ".join(parts)

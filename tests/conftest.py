@@ -7,6 +7,7 @@ import torch
 
 import valuenet as vn
 from helpers import random_game
+from katago_files import write_network
 from valuenet import cli
 
 
@@ -30,6 +31,11 @@ def small_data(small_games):
 @pytest.fixture(scope="session")
 def go9():
     return vn.load_model("go9", "cpu")
+
+
+@pytest.fixture(scope="session")
+def tiny_katago(tmp_path_factory):
+    return write_network(tmp_path_factory.mktemp("katago") / "tiny.bin.gz")
 
 
 @pytest.fixture

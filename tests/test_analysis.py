@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import valuenet as vn
@@ -50,7 +51,10 @@ def test_genmove_reports_and_then_plays_its_most_visited_move():
     assert all(each[4] == each[0] for each in moves)
 
 
-@pytest.mark.parametrize("line", ["analyze red 10", "lz-analyze b fast", "genmove_analyze b 1 2"])
+@pytest.mark.parametrize(
+    "line",
+    ["analyze red 10", "lz-analyze b fast", "genmove_analyze b 1 2", "kata-analyze ownership yes"],
+)
 def test_bad_arguments_are_refused_and_the_engine_goes_on(line):
     assert served(line, "name") == ["? syntax error", "= valuenet"]
 
@@ -72,3 +76,22 @@ def test_sabakis_client_library_gets_analysis_on_both_boards():
         assert re.search(r"info move .*\nplay [A-T]\d+$", seen[name]["content"])
     assert "O" in seen["board"] and seen["other_size"]["error"]
     assert re.search(r"move [A-T]1\d|move [K-T]", seen["analyze"]["content"])
+
+
+def test_kata_analyze_gives_leads_and_ownership_for_the_side_to_move():
+    def black_is_winning(leaves):
+        signs = np.array([1 if p.to_move == vn.BLACK else -1 for p in leaves.positions()])
+        return vn.Evaluation(signs / 2, None, signs[:, None, None] * np.ones((5, 5)), 3.5 * signs)
+
+    lines = "kata-analyze w 10 ownership true rootInfo true maxmoves 1", "kata-genmove_analyze b"
+    white, black = served(*lines, size=5, evaluator=black_is_winning)
+    report = white.splitlines()[-1]
+    assert report.count("info move") == 1 and "rootInfo visits" in report
+    assert "winrate 0.2500" in report and "scoreMean -3.5000 scoreLead -3.5000" in report
+    assert report.endswith("ownership" + " -1.000" * 25)
+    assert "scoreLead 3.5000" in black and "ownership" not in black and "\nplay " in black
+
+
+def test_kata_analyze_makes_up_no_lead_for_a_model_without_one():
+    (reply,) = served("kata-analyze 10 ownership true", size=5)
+    assert "winrate 0.5000" in reply and "score" not in reply and "ownership" not in reply

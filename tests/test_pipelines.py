@@ -1,4 +1,3 @@
-import csv
 import shutil
 from dataclasses import replace
 
@@ -7,35 +6,11 @@ import pytest
 import torch
 
 import valuenet as vn
+from running import history, run_in, stop_after
 from valuenet.nets.model import weights_digest
-from valuenet.training.learner import Learner
 from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
-from valuenet.training.pipelines.presets import ALPHAGO, ZERO, flatten, with_change
-from valuenet.training.pipelines.run import Run
+from valuenet.training.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_change
 from valuenet.training.pipelines.zero import run_zero
-
-
-def run_in(folder):
-    return Run(folder, torch.device("cpu"), quiet=True)
-
-
-def history(folder):
-    with (folder / "history.csv").open() as file:
-        return [{k: float(v) for k, v in row.items() if v} for row in csv.DictReader(file)]
-
-
-def stop_after(monkeypatch, steps):
-    """Make training stop as if by Ctrl-C, once, after this many gradient steps."""
-    descend, calls = Learner.descend, []
-
-    def counting(*arguments):
-        calls.append(None)
-        if len(calls) == steps + 1:
-            raise KeyboardInterrupt
-        descend(*arguments)
-
-    monkeypatch.setattr(Learner, "descend", counting)
-    return calls
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +103,7 @@ def test_a_folder_with_another_run_or_other_files_is_refused(alphago, small_data
         run_zero(ZERO["smoke"], run_in(tmp_path))
 
 
-@pytest.mark.parametrize("plan", [*ALPHAGO.values(), *ZERO.values()])
+@pytest.mark.parametrize("plan", [*ALPHAGO.values(), *ZERO.values(), *DISTILL.values()])
 def test_every_setting_can_be_set_as_it_is_shown(plan):
     for name, value in flatten(plan).items():
         assert with_change(plan, f"{name}={value}") == plan
@@ -155,6 +130,17 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
         ("alphago --start-from go9", "for the zero pipeline"),
         ("zero games.sgf --start-from nothing", "takes no records"),
         ("zero missing.sgf", "missing.sgf"),
+        ("zero --teacher go9", "--teacher is for distill"),
+        ("zero --preset go19", "presets of zero are smoke, cpu, colab, paper"),
+        ("distill", "needs one"),
+        ("distill --teacher go9 --size 13", "go9 was trained on 9x9, not 13x13"),
+        ("distill --teacher go9 --set sizes=9,25", "from 2 to 19, not 25"),
+        ("distill --teacher go9 --set sizes=9-13", "between commas"),
+        ("distill --teacher go9 --set games.lowest_komi=9", "must be in order"),
+        ("distill --teacher go9 --set widen_to=64", "needs a value network"),
+        ("distill --teacher go9 --start-from go9 --set depth=8", "has no effect"),
+        ("distill --teacher go19 --start-from alphago9-value --size 19", "cannot learn 19"),
+        ("distill --teacher alphago9-value", "no policy to play with"),
     ],
 )
 def test_pipeline_gives_a_one_line_reason(valuenet, tmp_path, arguments, message):

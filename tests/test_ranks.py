@@ -27,6 +27,7 @@ for command in [
     "{SELF_PLAY} --out games.zip",
     "pipeline zero {PIPELINE} --out zero",
     "pipeline alphago {PIPELINE} --out alphago",
+    "pipeline distill {PIPELINE} --teacher tiny.safetensors --out distill",
 ]:
     app(command.split(), standalone_mode=False)
 """
@@ -45,7 +46,7 @@ def folder(tmp_path_factory, small_data):
     torchrun += ["--local-addr", "127.0.0.1", "--nproc-per-node", "2", "script.py"]
     done = subprocess.run(torchrun, cwd=folder, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
-    assert done.stdout.count("Finished.") == 2  # only the first rank prints
+    assert done.stdout.count("Finished.") == 3  # only the first rank prints
     return folder
 
 
@@ -77,3 +78,10 @@ def test_a_shared_pipeline_plays_each_game_once(folder, pipeline, games):
     shards = [vn.Dataset.load(path) for path in (folder / pipeline / "games").iterdir()]
     keys = vn.Dataset.join(shards).keys
     assert len(keys) == len(set(keys)) == games
+
+
+def test_two_ranks_share_the_labelling(folder):
+    shards = [vn.Dataset.load(path) for path in sorted((folder / "distill" / "games").iterdir())]
+    assert [len(shard.keys) for shard in shards] == [16, 16, 400] * 2
+    played = np.concatenate([shard.keys for shard in shards if len(shard.keys) == 16])
+    assert len(set(played)) == 64 and all(len(s.search_leads) == len(s.searched) for s in shards)

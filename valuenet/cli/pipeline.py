@@ -12,7 +12,6 @@ from typer import Argument, Option
 from valuenet.cli.common import (
     Device,
     ModelName,
-    Records,
     new_games_file,
     read_dataset,
     shared_device,
@@ -30,7 +29,13 @@ def pipeline(
         Pipeline,
         Argument(help="AlphaGo's stages, AlphaGo Zero's loop, or learning from a teacher."),
     ],
-    records: Records = None,
+    records: Annotated[
+        Path | None,
+        Argument(
+            help="An SGF file, folder, archive or saved dataset. "
+            "Default: the bundled games, or for distill none."
+        ),
+    ] = None,
     preset: Annotated[Preset, Option(help="The size of the run.")] = Preset.cpu,
     out: Annotated[
         Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/NAME-PRESET.")

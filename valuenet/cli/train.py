@@ -35,9 +35,9 @@ def train(
     ] = False,
     steps: Annotated[int, Option(help="Batches to train on.")] = Settings.steps,
     batch_size: Annotated[int, Option(help="Positions in a batch.")] = Settings.batch_size,
-    optimizer: Annotated[str, Option(help="adamw, sgd or soap.")] = Settings.optimizer,
+    optimizer: Annotated[str, Option(help="adamw, sgd or muon.")] = Settings.optimizer,
     learning_rate: Annotated[
-        float | None, Option(help="Default: adamw 0.002, sgd 0.003, soap 0.004.")
+        float | None, Option(help="Default: adamw 0.002, sgd 0.003, muon 0.006.")
     ] = None,
     weight_decay: Annotated[float | None, Option(help="Default: 0.05, or for sgd 0.0001.")] = None,
     momentum: Annotated[float, Option(help="For sgd.")] = Settings.momentum,

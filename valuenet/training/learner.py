@@ -13,8 +13,8 @@ from valuenet.nets.threads import helpers_for
 from valuenet.training import ranks
 from valuenet.training.batches import Batch
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
+from valuenet.training.muon import Muon
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
-from valuenet.training.soap import Soap
 
 MAX_GRADIENT_NORM = 10.0  # far above the usual: it only softens a freak batch
 
@@ -80,7 +80,7 @@ class Learner:
         self.network.load_state_dict(as_tensors(under_prefix("network/", arrays)))
         for name, parameter in self.network.named_parameters():
             self.optimizer.state[parameter] = {
-                part: _beside(parameter, tensor, bool(self.optimizer.defaults.get("fused")))
+                part: _beside(parameter, tensor)
                 for part, tensor in as_tensors(under_prefix(f"optimizer/{name}/", arrays)).items()
             }
         if scaler := under_prefix("scaler/", arrays):
@@ -98,12 +98,10 @@ class _Heads(nn.Module):
         return self.network.heads(planes, komi, passed)
 
 
-def _beside(parameter: Tensor, state: Tensor, fused: bool) -> Tensor:
-    """An optimizer's state, where it is expected. Only a fused one counts on the device."""
+def _beside(parameter: Tensor, state: Tensor) -> Tensor:
+    """An optimizer's state, where it is expected. Only CUDA's counts its steps on the device."""
     if state.ndim == 0:
-        return state.to(parameter.device) if fused else state
-    if state.shape != parameter.shape:
-        return state.to(parameter.device)
+        return state.to(parameter.device) if parameter.is_cuda else state
     return torch.empty_like(parameter).copy_(state)
 
 
@@ -125,8 +123,8 @@ def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.
         {"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": decay},
         {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
     ]
-    if settings.optimizer == "soap":
-        return Soap(groups)
+    if settings.optimizer == "muon":
+        return Muon(groups)
     if settings.optimizer == "sgd":
         # Never fused: that leaves its momentum unset if the first step overflows.
         return torch.optim.SGD(groups, momentum=settings.momentum)

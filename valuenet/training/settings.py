@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from valuenet.search.settings import check_numbers
 
-DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003, "soap": 0.004}
-DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001, "soap": 0.05}
+DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003, "muon": 0.006}
+DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001, "muon": 0.05}
 WARM_UP_SHARE = 0.02
 
 _CHOICES = {
-    "optimizer": ("adamw", "sgd", "soap"),
+    "optimizer": ("adamw", "sgd", "muon"),
     "schedule": ("cosine", "constant"),
     "value_loss": ("mse", "cross-entropy"),
 }

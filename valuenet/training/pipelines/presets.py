@@ -81,7 +81,7 @@ class DistillPlan:
     training: Settings = Settings(
         steps=10_000,
         batch_size=32,
-        optimizer="soap",
+        optimizer="muon",
         value_loss="cross-entropy",
         value_weight=1.5,
         ownership_weight=4,

@@ -1,0 +1,31 @@
+"""Running a pipeline in a test."""
+
+import csv
+
+import torch
+
+from valuenet.training.learner import Learner
+from valuenet.training.pipelines.run import Run
+
+
+def run_in(folder):
+    return Run(folder, torch.device("cpu"), quiet=True)
+
+
+def history(folder):
+    with (folder / "history.csv").open() as file:
+        return [{k: float(v) for k, v in row.items() if v} for row in csv.DictReader(file)]
+
+
+def stop_after(monkeypatch, steps):
+    """Make training stop as if by Ctrl-C, once, after this many gradient steps."""
+    descend, calls = Learner.descend, []
+
+    def counting(*arguments):
+        calls.append(None)
+        if len(calls) == steps + 1:
+            raise KeyboardInterrupt
+        descend(*arguments)
+
+    monkeypatch.setattr(Learner, "descend", counting)
+    return calls

@@ -1,0 +1,182 @@
+"""A teacher's labels, and the pipeline that learns from them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import valuenet as vn
+from helpers import played
+from running import history, run_in, stop_after
+from valuenet.cli.common import read_dataset
+from valuenet.go.symmetry import transform_planes, transform_policy
+from valuenet.nets.model import weights_digest
+from valuenet.training.batches import make_batch
+from valuenet.training.labels import labelled_games, labelled_records
+from valuenet.training.muon import orthogonalised
+from valuenet.training.pipelines.distill import _outlook, run_distill
+from valuenet.training.pipelines.presets import DISTILL, with_change
+from valuenet.training.pipelines.students import widened
+from valuenet.training.pipelines.teaching import Teaching
+from valuenet.training.teacher_games import GameSettings, teacher_games
+
+SMOKE = DISTILL["smoke"]
+
+
+def counter(leaves):
+    """A teacher that counts the board as it stands, and likes the top left."""
+    positions = leaves.positions()
+    signs = np.array([1 if p.to_move == vn.BLACK else -1 for p in positions])
+    leads = signs * [p.score() for p in positions]
+    weights = leaves.legal / np.arange(1, leaves.legal.shape[1] + 1)
+    ownership = signs[:, None, None] * np.array([p.area() for p in positions], float)
+    return vn.Evaluation(np.tanh(leads / 9), weights / weights.sum(1)[:, None], ownership, leads)
+
+
+@pytest.fixture(scope="module")
+def teacher(tiny_katago):
+    return vn.load_model(tiny_katago, "cpu")
+
+
+def test_each_label_of_a_game_belongs_to_its_position_in_any_view():
+    settings = GameSettings(handicap_share=0.5, at_once=3)
+    _, games, labels = zip(*teacher_games(counter, range(8), 7, settings), strict=True)
+    data = labelled_games(games, labels)
+    assert 0 < np.count_nonzero(data.handicaps()) < 8 and len(data) < len(data.searched)
+    upright, turned = (make_batch(data, data.examples, view).targets for view in (0, 5))
+    for n, position in enumerate(data.positions(data.examples)):
+        sign = 1 if position.to_move == vn.BLACK else -1
+        assert upright.taught_lead[n] == sign * position.score()
+        assert np.array_equal(upright.ownership[n], sign * position.area())
+        assert np.array_equal(upright.taught_policy[n] > 0, position.legal_mask())
+    assert upright.taught_value == pytest.approx(np.tanh(upright.taught_lead / 9))
+    assert np.array_equal(turned.ownership, transform_planes(upright.ownership, 5))
+    assert np.array_equal(turned.taught_policy, transform_policy(upright.taught_policy, 5))
+
+
+def test_games_cover_komi_and_handicaps_and_do_not_depend_on_each_other():
+    def games(at_once):
+        def uniform(leaves):
+            return vn.Evaluation(np.zeros(len(leaves)), None, None)
+
+        settings = GameSettings(handicap_share=0.5, at_once=at_once)
+        return {number: game for number, game, _ in teacher_games(uniform, range(120), 9, settings)}
+
+    together = games(120)
+    assert together == games(50)
+    komi = [game.komi for game in together.values()]
+    assert -7 <= min(komi) < -5 and 13 < max(komi) <= 15
+    assert {game.handicap for game in together.values()} == {0, *range(2, 10)}
+
+
+def test_a_records_label_is_part_the_teachers_and_part_what_happened():
+    games = [vn.Game(3, 1, ["B2", "A1"], result="W+R"), vn.Game(3, 1, ["A2", "B2"])]
+    records = vn.Dataset.from_games(games)
+    data = records.excerpts(records.examples[[1, 3]])
+    data = labelled_records(counter, data, 0.25, np.random.default_rng(0))
+    targets, taught = make_batch(data, data.examples).targets, np.tanh(-8 / 9)
+    assert targets.taught_value == pytest.approx([0.75 * taught + 0.25, taught])
+    assert targets.taught_lead.tolist() == [-8, -8]
+    assert targets.taught_policy.sum(1) == pytest.approx(1, abs=1e-3)
+    assert targets.taught_policy[0, 6] > 0.25 and targets.taught_policy[0, 4] == 0
+
+
+def test_a_result_is_kept_only_near_the_komi_that_it_was_played_at(teacher, small_data):
+    data = Teaching(SMOKE, teacher, [5], small_data, True).label_records(range(200), seed=0)
+    moved = np.abs(data.komi - 0.5) > 1
+    assert 20 < moved.sum() < 100 and np.array_equal(np.isnan(data.results), moved)
+
+
+def test_an_even_game_with_no_komi_teaches_no_result(tmp_path):
+    records = "(;SZ[9]RE[B+R];B[aa])(;SZ[9]KM[0]RE[B+R];B[bb])(;SZ[9]HA[2]AB[cc][gg]RE[B+R];W[ee])"
+    (tmp_path / "g.sgf").write_text(records)
+    data = read_dataset(tmp_path / "g.sgf", None, needs_komi=True)
+    assert np.isnan(data.results).tolist() == [True, False, False]
+
+
+def test_a_student_learns_its_teachers_answers(go9, tmp_path):
+    training = replace(SMOKE.training, steps=150, validate_every=150, learning_rate=0.02)
+    plan = replace(SMOKE, filters=12, rounds=1, shards=1, shard_positions=3000, training=training)
+    student = run_distill(plan, run_in(tmp_path), go9)
+    assert (student.komi_range, student.most_handicap, student.sizes) == ((0, 14), 0, range(9, 10))
+    unseen = [game.position(70) for game, _ in zip(vn.bundled_games(), range(60), strict=False)]
+    ours, theirs = vn.load_model(tmp_path, "cpu").evaluate(unseen), go9.evaluate(unseen)
+    assert np.corrcoef(ours.ownership.ravel(), theirs.ownership.ravel())[0, 1] > 0.75
+    assert np.corrcoef(ours.lead, theirs.lead)[0, 1] > 0.4
+
+
+@pytest.mark.parametrize("stop", [7, 17])
+def test_it_resumes_to_the_same_weights(teacher, small_data, tmp_path, monkeypatch, stop):
+    plan = with_change(replace(SMOKE, sizes="7,6"), "training.validate_every=4")
+    whole = run_distill(plan, run_in(tmp_path / "whole"), teacher, records=small_data)
+    stop_after(monkeypatch, stop)
+    with pytest.raises(KeyboardInterrupt):
+        run_distill(plan, run_in(tmp_path / "cut"), teacher, records=small_data)
+    resumed = run_distill(plan, run_in(tmp_path / "cut"), teacher, records=small_data)
+    assert weights_digest(resumed.network) == weights_digest(whole.network)
+    assert [row["step"] for row in history(tmp_path / "cut")] == [4, 8, 10, 14, 18, 20]
+    saved = vn.load_model(tmp_path / "cut")
+    assert (saved.board_size, saved.sizes, saved.usual_komi) == (7, range(5, 8), 7)
+    with pytest.raises(vn.OutsideTraining, match="5x5 to 7x7, not 9x9"):
+        saved.evaluate([vn.Position(9, 7)])
+    with pytest.raises(ValueError, match="teacher was"):
+        other = vn.Model(vn.DualHeadNetwork(49, 4, 1), 7, (0, 7), size_range=(5, 7))
+        run_distill(plan, run_in(tmp_path / "cut"), other, records=small_data)
+
+
+@pytest.mark.parametrize("teaching", [vn.ValueNetwork(49, 4, 1, 5), vn.PolicyNetwork(48, 4, 1, 5)])
+@pytest.mark.parametrize("learning", ["dual", "value", "policy"])
+def test_any_model_teaches_any_network(small_data, tmp_path, teaching, learning):
+    plan, teacher = replace(SMOKE, network=learning, rounds=1), vn.Model(teaching, 5, (0.5, 0.5))
+    student = run_distill(plan, run_in(tmp_path), teacher, records=small_data)
+    assert type(vn.load_model(tmp_path).network) is type(student.network)
+    assert student.network.architecture == learning and student.komi_range == (0.5, 0.5)
+    (row,) = history(tmp_path)
+    assert ("train_policy_loss" in row) == (learning != "value") and "train_lead_loss" not in row
+    if learning != "policy" and teaching.architecture == "policy":
+        assert row["train_taught_mse"] == pytest.approx(row["train_mse"])  # the results teach
+
+
+def test_the_articles_network_learns_at_one_komi_with_ownership_in_its_map(teacher, tmp_path):
+    plan = replace(SMOKE, network="value", sizes="5", rounds=1)
+    student = run_distill(plan, run_in(tmp_path), teacher)
+    assert "train_ownership_loss" in history(tmp_path)[0]
+    assert set(vn.Dataset.load(tmp_path / "games" / "00000.safetensors").komi) == {7}
+    assert student.evaluate([vn.Position(5, 7)]).ownership is None
+
+
+def test_widening_to_the_articles_network_keeps_its_answers_and_can_learn_more():
+    narrow = vn.ValueNetwork(num_filters=6)
+    wide, position = widened(narrow, 192), played(vn.Position(), "Q16 D4 C3")
+    planes = torch.from_numpy(vn.feature_planes(position))[None]
+    assert sum(weights.numel() for weights in wide.parameters()) == 3_980_162
+    assert wide.eval()(planes).item() == pytest.approx(narrow.eval()(planes).item(), abs=1e-5)
+    wide(planes).backward()
+    assert wide.to_points.weight.grad[:, 6:].abs().sum() > 0
+
+
+@pytest.mark.parametrize(
+    ("minutes", "step", "outlook"),
+    [(0, 10, (1, 20)), (1, 5, (0, 30)), (1, 10, (1, 30)), (0.4, 10, (0, 14)), (0.2, 5, (0, 2))],
+)
+def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, outlook):
+    """Labelling takes 10 seconds, and each of a round's 10 steps one."""
+    rows = [{"round": 1, "step": step, "seconds": 10 + step, "labelling_seconds": 10}]
+    assert _outlook(replace(SMOKE, minutes=minutes), rows) == outlook
+
+
+@pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
+def test_muon_evens_out_a_step_and_keeps_its_directions(shape):
+    left, _, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
+    evened = left.T @ orthogonalised(left @ torch.logspace(0, -2, 8).diag() @ right) @ right.T
+    assert evened.diag().tolist() == pytest.approx([1] * 8, abs=0.35)
+    assert (evened - evened.diag().diag()).abs().max() < 1e-3
+
+
+def test_the_command_takes_a_stage_further(valuenet, tiny_katago):
+    command = f"pipeline distill --teacher {tiny_katago} --preset smoke --size 5"
+    assert "Round 2, step 20" in valuenet(f"{command} --out first")[1]
+    assert valuenet(f"{command} --out second --start-from first --set minutes=0.0001")[0] == 0
+    first, second = (vn.load_model(name).network for name in ("first", "second"))
+    assert first.config == second.config and weights_digest(first) != weights_digest(second)

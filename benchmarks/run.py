@@ -4,7 +4,6 @@ python benchmarks/run.py [RECORDS]
 """
 
 import platform
-import resource
 import sys
 import tempfile
 import time
@@ -14,7 +13,7 @@ import pyspiel
 import torch
 
 import valuenet as vn
-from timing import race, report
+from timing import peak_memory, race, report
 from valuenet.go.planes import PLANES
 from valuenet.go.records import BUNDLED_GAMES
 from valuenet.training.batches import training_batches
@@ -80,8 +79,7 @@ def main(records: str) -> bool:
     met.append(report("training from records (90%)", figures, ours >= 0.9 * theirs))
 
     print(f"       planes and targets alone: {one_epoch_of_batches(data):,.0f} positions/s")
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    peak = peak_memory()
     as_planes = len(data) * PLANES * data.size**2 / 1e9
     figures = f"{peak:.2f} GB for {data}; stored as planes of bytes, {as_planes:.1f} GB"
     met.append(report("peak memory (2 GB)", figures, peak < 2))

@@ -1,5 +1,7 @@
 """How the benchmarks compare two rates, and report a target."""
 
+import resource
+import sys
 import time
 from collections.abc import Callable
 
@@ -19,6 +21,12 @@ def race(
 
     best = np.max([(rate(ours), rate(theirs)) for _ in range(rounds)], axis=0)
     return best[0], best[1]
+
+
+def peak_memory() -> float:
+    """The most that this process has held, in GB."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
 
 def report(name: str, figures: str, met: bool) -> bool:

@@ -18,6 +18,11 @@ from valuenet.display.language import use_language
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAME = f"(;SZ[9]KM[7]PB[{HOSTILE}];B[ee]C[{HOSTILE}];W[cc];B[ai];W[gg];B[gc])"
 PATIENCE = 120_000  # milliseconds: a kernel may have to compile
+KERNEL_ANSWERS = """() => {
+  const kernel = jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel;
+  if (window.hasAnswered) return true;
+  kernel?.requestExecute({ code: "" }).done.then(() => (window.hasAnswered = true));
+}"""
 
 
 @pytest.mark.parametrize("language", ["en", "ar"])
@@ -32,7 +37,7 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
     page.goto(address := (tmp_path / "g.review.html").as_uri())
     viewer = page.locator(".vn-viewer")
 
-    page.locator(".vn-graph svg").click(position={"x": 5, "y": 60})
+    page.locator(".vn-graph svg").last.click(position={"x": 5, "y": 60})
     expect(viewer).to_have_attribute("data-frame", "0")
     page.click("button[data-move='3']")
     expect(page.locator(".vn-stone")).to_have_count(3)
@@ -85,7 +90,9 @@ def test_a_move_is_answered_by_a_live_kernel_in_jupyterlab(browser, lab):
     page.set_default_timeout(PATIENCE)
     page.goto(lab)
     page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    # A kernel that is still starting can drop a request, and `evaluate` would wait for ever.
+    page.wait_for_function(KERNEL_ANSWERS, polling=1000)
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     page.click("[data-vertex=E5]")
     expect(page.locator(".vn-stone")).to_have_count(2, timeout=PATIENCE)
     page.get_by_role("button", name="Undo", exact=True).click()

@@ -180,3 +180,5 @@ def test_the_command_takes_a_stage_further(valuenet, tiny_katago):
     assert valuenet(f"{command} --out second --start-from first --set minutes=0.0001")[0] == 0
     first, second = (vn.load_model(name).network for name in ("first", "second"))
     assert first.config == second.config and weights_digest(first) != weights_digest(second)
+    one, other = (vn.Dataset.load(f"{run}/games/00000.safetensors") for run in ("first", "second"))
+    assert not set(one.keys) & set(other.keys)

@@ -94,7 +94,7 @@ def edit_metadata(path, **changes):
 DAMAGE = {
     "damaged": lambda path: path.write_bytes(path.read_bytes()[:-10]),
     "not a valuenet model": lambda path: torch.save({"pickled": 1}, path),
-    "format 3 needs a newer": lambda path: edit_metadata(path, format_version="3"),
+    "format 4 needs a newer": lambda path: edit_metadata(path, format_version="4"),
     "planes need a newer": lambda path: edit_metadata(path, feature_version="2"),
     "do not describe": lambda path: edit_metadata(path, config='{"num_filters": 9}'),
     "shipped models are: .*go9": Path.unlink,
@@ -125,3 +125,18 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(OSError, match="No space"):
         storage.write_atomically(tmp_path / "file", b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_dual_heads_lead_is_its_ownership_counted_with_komi(go9):
+    start = vn.Position(9, 7)
+    result = go9.evaluate([start, start.play("E5")], all_symmetries=True)
+    assert result.lead == pytest.approx(result.ownership.sum((1, 2)) + [-7, 7], abs=1e-4)
+
+
+def test_a_model_in_16_bits_is_half_the_size_and_answers_alike(go9, tmp_path):
+    for half in (False, True):
+        go9.save(tmp_path / str(half), half=half)
+    whole, halved = (tmp_path / name for name in ("False", "True"))
+    assert halved.stat().st_size < 0.52 * whole.stat().st_size
+    ours, theirs = (m.evaluate([vn.Position(9, 7)]) for m in (vn.load_model(halved, "cpu"), go9))
+    assert ours.value == pytest.approx(theirs.value, abs=0.005)

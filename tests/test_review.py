@@ -1,6 +1,7 @@
 """`valuenet review`, and the record that it annotates."""
 
 import html
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,9 @@ import pytest
 from sgfmill import sgf
 
 import valuenet as vn
-from helpers import quick_judges
+from helpers import quick_judges, sign
 from valuenet.analysis import review as reviews
+from valuenet.analysis.judges import Judge, judge_of, judges
 from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.annotation import MAX_BYTES, Record
@@ -50,8 +52,45 @@ def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
     game = vn.Game(9, 7, ["E5", "A1", "C3"])
     quick_judges(monkeypatch, noise=0.1)
     worst = vn.review_game(game).turning_points[0]
-    quick_judges(monkeypatch, noise=worst.before - worst.after + 0.01)
+    noise = dict(noise=worst.before - worst.after + 0.01, lead_noise=worst.points_lost + 0.1)
+    quick_judges(monkeypatch, **noise)
     assert worst.move == 2 and not vn.review_game(game).turning_points
+
+
+@pytest.mark.parametrize(("cost", "found"), [(9, []), (12, [3])])
+def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, cost, found):
+    def blind_to_win_rates(evaluator, leaves):
+        """Black wins whatever happens, but a stone on A1 costs points."""
+        positions = leaves.positions()
+        signs = np.array([sign(p.to_move) for p in positions])
+        leads = np.array([40 - cost * (p.stones[8, 0] == vn.BLACK) for p in positions])
+        return vn.Evaluation(0.99 * signs, leaves.legal * 1.0, None, signs * leads * 1.0)
+
+    monkeypatch.setattr(vn.NetworkEvaluator, "__call__", blind_to_win_rates)
+    review = vn.review_game(vn.Game(9, 7, ["E5", "C3", "A1", "G7"]))
+    assert [point.move for point in review.turning_points] == found
+    assert review.black_leads.tolist() == [40, 40, 40, 40 - cost, 40 - cost]
+    for shown in (review_page.review_page(review), review_page.annotated_sgf(review).decode()):
+        assert ("from 100% to 100%. Points lost: 12.0." in " ".join(shown.split())) == bool(found)
+        assert "Black leads by 40.0 points" in shown
+
+
+def test_measured_figures_belong_to_weights_and_not_to_a_name(go9):
+    for size, judge in judges().items():
+        assert judge_of(replace(vn.load_model(judge.name), name="copy"), size) == judge
+    assert not judge_of(go9, 19).is_measured
+    impostor = replace(go9, network=vn.DualHeadNetwork(49, 4, 1))
+    assert judge_of(impostor, 9) == Judge("go9")
+
+
+def test_a_readers_run_reviews_even_with_a_value_head_alone(valuenet, tmp_path):
+    vn.Model(vn.ValueNetwork(49, 2, 1, 5), 5, (0, 7)).save(tmp_path / "mine/model.safetensors")
+    (tmp_path / "g.sgf").write_text("(;SZ[5]KM[0.5];B[cc];W[aa])")
+    assert valuenet("review g.sgf --model mine")[0] == 0
+    page = (tmp_path / "g.review.html").read_text("utf-8")
+    assert "The judge is mine." in page and "leads by" not in page and "Small squares" not in page
+    vn.Model(vn.PolicyNetwork(48, 2, 1, 5), 5, (0, 7)).save(tmp_path / "mine-policy")
+    assert "has no value head" in valuenet("review g.sgf --model mine-policy")[0]
 
 
 def test_a_guess_says_that_it_is_one(quick):
@@ -160,7 +199,7 @@ def test_each_sample_record_is_reviewed_or_refused_in_one_line(quick, monkeypatc
     def upright(model, views=None):
         return vn.NetworkEvaluator(model, views="upright")
 
-    monkeypatch.setattr(reviews, "load_model", narrow)
+    monkeypatch.setattr(reviews, "as_model", narrow)
     monkeypatch.setattr(reviews, "NetworkEvaluator", upright)
     monkeypatch.setattr(reviews, "SUSPECTS", 2)
     reviewed = 0

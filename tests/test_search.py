@@ -279,3 +279,17 @@ def test_a_bad_answer_from_an_evaluator_is_refused(value, policy, message):
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(ValueError, match=message):
         search(constant(), **settings).run([START])
+
+
+def test_leads_are_backed_up_like_values_and_a_finished_game_is_counted():
+    def four_for_black(leaves):
+        leads = np.array([4.0 if p.to_move == vn.BLACK else -4.0 for p in leaves.positions()])
+        return vn.Evaluation(np.zeros(len(leaves)), None, None, leads)
+
+    position = vn.Position(3, 0.5).play("B2").play("pass")
+    result = vn.Search(four_for_black, vn.SearchSettings(simulations=6)).run([position])
+    tried = result.visits[0, :-1] > 0
+    assert (result.leads[0, :-1][tried] == 4).all() and np.isnan(result.leads[0, :-1][~tried]).all()
+    result = vn.Search(four_for_black, vn.SearchSettings(simulations=200)).run([position])
+    assert result.leads[0, -1] == 8.5 and 4 < result.lead[0] <= 8.5
+    assert np.isnan(vn.Search(constant(), vn.SearchSettings(simulations=200)).run([position]).lead)

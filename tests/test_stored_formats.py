@@ -1,17 +1,18 @@
 """Every released file format still opens. A new version adds files to `stored`."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
 
 import valuenet as vn
 from helpers import played
+from running import history, run_in
 from valuenet.analysis.experiments.records import Record
 from valuenet.training.batches import make_batch
-from valuenet.training.pipelines.presets import ZeroPlan
-from valuenet.training.pipelines.run import Run
+from valuenet.training.pipelines.distill import run_distill
+from valuenet.training.pipelines.presets import DistillPlan, ZeroPlan
 from valuenet.training.pipelines.zero import run_zero
 
 STORED = Path(__file__).parent / "stored"
@@ -25,6 +26,7 @@ POSITION = played(vn.Position(3, 0.5), "B2 A1")
         ("run-2", 0.06342, None),
         ("policy-1.safetensors", None, 0.13163),
         ("dual-1.safetensors", 0.12159, 0.11861),
+        ("dual-3.safetensors", 0.00944, 0.12408),
     ],
 )
 def test_a_stored_model_gives_the_answers_it_gave_when_saved(name, value, first_move):
@@ -61,11 +63,27 @@ def test_a_stored_pipeline_resumes_after_its_first_round(tmp_path):
         test_games=2,
     )
     start = vn.load_model(STORED / "dual-1.safetensors", "cpu")
-    run_zero(plan, Run(folder, torch.device("cpu"), quiet=True), start_from=start)
+    run_zero(plan, run_in(folder), start_from=start)
     before, after = (
         (f / "history.csv").read_text().splitlines() for f in (STORED / "zero-1", folder)
     )
     assert (len(before), len(after)) == (2, 3) and after[1].startswith(before[1][:80])
+
+
+def test_a_stored_distillation_keeps_its_labels_and_resumes(tmp_path):
+    data = vn.Dataset.load(STORED / "distill-1" / "games" / "00000.safetensors")
+    targets = make_batch(data, data.examples).targets
+    assert len(data) == 75 and targets.taught_lead[1] == pytest.approx(4.8952, abs=1e-4)
+    assert targets.ownership[1, 0, 0] == pytest.approx(6 / 127)
+
+    model = vn.load_model(STORED / "dual-3.safetensors", "cpu")
+    assert (model.sizes, model.usual_komi, model.komi_range) == (range(3, 5), 0.5, (-2, 5))
+    folder = shutil.copytree(STORED / "distill-1", tmp_path / "run")
+    training = replace(DistillPlan.training, steps=2, batch_size=8)
+    plan = DistillPlan(sizes="3", rounds=2, shards=1, shard_positions=40, training=training)
+    run_distill(plan, run_in(folder), model, start_from=model)
+    before, after = history(STORED / "distill-1"), history(folder)
+    assert after[0] == before[0] and [row["step"] for row in after] == [2, 4]
 
 
 def test_a_stored_experiment_keeps_its_result():

@@ -6,7 +6,7 @@ The names below load on first use, so the rules and records work without importi
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _HOMES = {
     "go.board": ("BLACK", "WHITE", "EMPTY"),

@@ -37,7 +37,7 @@ def train(
     batch_size: Annotated[int, Option(help="Positions in a batch.")] = Settings.batch_size,
     optimizer: Annotated[str, Option(help="adamw, sgd or muon.")] = Settings.optimizer,
     learning_rate: Annotated[
-        float | None, Option(help="Default: adamw 0.002, sgd 0.003, muon 0.006.")
+        float | None, Option(help="Default: adamw 0.002, sgd 0.003, muon 0.004.")
     ] = None,
     weight_decay: Annotated[float | None, Option(help="Default: 0.05, or for sgd 0.0001.")] = None,
     momentum: Annotated[float, Option(help="For sgd.")] = Settings.momentum,

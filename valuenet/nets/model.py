@@ -1,11 +1,11 @@
 """A trained network together with what it was trained for, and its file."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -38,20 +38,24 @@ class OutsideTraining(ValueError):
     """A position has a board size or komi that the model was not trained for."""
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """A model's answers, for the side to move. None for a head that the model lacks.
-
-    It unpacks as `value, policy, ownership`.
-    """
-
+class _Answers(NamedTuple):
     value: np.ndarray | None  # (n,), in [-1, 1]
     policy: np.ndarray | None  # (n, size*size + 1), top row first, pass last; 0 where illegal
     ownership: np.ndarray | None  # (n, size, size), +1 where the point will be the mover's
+
+
+class Evaluation(_Answers):
+    """A model's answers, for the side to move. None for a head that the model lacks.
+
+    It unpacks as the three heads, `value, policy, ownership`. The lead is reached by name.
+    """
+
     lead: np.ndarray | None = None  # (n,), in points after komi
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.value, self.policy, self.ownership))
+    def __new__(cls, value: Any, policy: Any, ownership: Any, lead: Any = None) -> Self:
+        answers = super().__new__(cls, value, policy, ownership)
+        answers.lead = lead
+        return answers
 
 
 @dataclass(frozen=True)
@@ -252,5 +256,5 @@ def join_evaluations(parts: list[Evaluation]) -> Evaluation:
 
 
 def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
-    by_head = ([getattr(part, field.name) for part in parts] for field in fields(Evaluation))
+    by_head = zip(*((*part, part.lead) for part in parts), strict=True)
     return Evaluation(*(None if head[0] is None else join(head) for head in by_head))

@@ -55,12 +55,6 @@ class GameSettings:
         return np.minimum(komi, self.highest_komi)
 
 
-# The teacher at its best, after an opening that is drawn from its policy.
-EXPERT = GameSettings(
-    lowest_komi=7.0, highest_komi=7.0, most_handicap=0, most_blunders=0, careful_after=0.15
-)
-
-
 class TaughtGame(NamedTuple):
     number: int
     game: Game

@@ -63,9 +63,11 @@ def run_distill(
         "distill",
         teacher=weights_digest(teacher.network),
         records=records.digest() if records else None,
-        origin=weights_digest(network),
+        origin=(origin := weights_digest(network)),
         **recipe,
     )
+    if start_from:  # a later stage must not be taught the same positions again
+        run = replace(run, seed=run.seed ^ int(origin, 16))
     settings, folder = plan.training, RunFolder(run.folder, recipe)
     learner = Learner(with_ownership(network), settings, run.device)
     progress = folder.resume(learner)

@@ -24,13 +24,14 @@ fi
 export PYTHONPATH=$stage/code
 
 # Reading an archive takes minutes, and a stage that resumes need not do it again.
-[ -f "$stage/records.safetensors" ] || python -P -c '
+dataset=$stage/records-$(cksum <<<"$records" | cut -d' ' -f1).safetensors
+[ -f "$dataset" ] || python -P -c '
 import pathlib, sys
 from valuenet.cli.common import read_dataset
 read_dataset(pathlib.Path(sys.argv[1]), None, needs_komi=True).save(sys.argv[2])
-' "$records" "$stage/records.safetensors"
+' "$records" "$dataset"
 
-python -P -m valuenet pipeline distill "$stage/records.safetensors" --teacher "$teacher" \
+python -P -m valuenet pipeline distill "$dataset" --teacher "$teacher" \
   --preset "$name" --set "minutes=$minutes" --out "$stage/run" ${start[@]+"${start[@]}"} "$@"
 python -P -c '
 import sys, valuenet

@@ -99,7 +99,7 @@ def test_a_student_learns_its_teachers_answers(go9, tmp_path):
     training = replace(SMOKE.training, steps=150, validate_every=150, learning_rate=0.02)
     plan = replace(SMOKE, filters=12, rounds=1, shards=1, shard_positions=3000, training=training)
     student = run_distill(plan, run_in(tmp_path), go9)
-    assert (student.komi_range, student.most_handicap, student.sizes) == ((0, 14), 0, range(9, 10))
+    assert (student.komi_range, student.most_handicap, student.sizes) == ((0, 14), 0, [9])
     unseen = [game.position(70) for game, _ in zip(vn.bundled_games(), range(60), strict=False)]
     ours, theirs = vn.load_model(tmp_path, "cpu").evaluate(unseen), go9.evaluate(unseen)
     assert np.corrcoef(ours.ownership.ravel(), theirs.ownership.ravel())[0, 1] > 0.75
@@ -117,11 +117,11 @@ def test_it_resumes_to_the_same_weights(teacher, small_data, tmp_path, monkeypat
     assert weights_digest(resumed.network) == weights_digest(whole.network)
     assert [row["step"] for row in history(tmp_path / "cut")] == [4, 8, 10, 14, 18, 20]
     saved = vn.load_model(tmp_path / "cut")
-    assert (saved.board_size, saved.sizes, saved.usual_komi) == (7, range(5, 8), 7)
+    assert (saved.board_size, saved.sizes, saved.usual_komi) == (7, [5, 6, 7], 7)
     with pytest.raises(vn.OutsideTraining, match="5x5 to 7x7, not 9x9"):
         saved.evaluate([vn.Position(9, 7)])
     with pytest.raises(ValueError, match="teacher was"):
-        other = vn.Model(vn.DualHeadNetwork(49, 4, 1), 7, (0, 7), size_range=(5, 7))
+        other = vn.Model(vn.DualHeadNetwork(49, 4, 1), 7, (0, 7), other_sizes=(5, 6))
         run_distill(plan, run_in(tmp_path / "cut"), other, records=small_data)
 
 
@@ -158,7 +158,14 @@ def test_widening_to_the_articles_network_keeps_its_answers_and_can_learn_more()
 
 @pytest.mark.parametrize(
     ("minutes", "step", "outlook"),
-    [(0, 10, (1, 20)), (1, 5, (0, 30)), (1, 10, (1, 30)), (0.4, 10, (0, 14)), (0.2, 5, (0, 2))],
+    [
+        (0, 10, (1, 20)),
+        (1, 5, (0, 30)),
+        (1, 10, (1, 30)),
+        (0.4, 10, (0, 14)),
+        (0.55, 10, (0, 23)),
+        (0.6, 10, (1, 16)),
+    ],
 )
 def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, outlook):
     """Labelling takes 10 seconds, and each of a round's 10 steps one."""
@@ -172,6 +179,25 @@ def test_muon_evens_out_a_step_and_keeps_its_directions(shape):
     evened = left.T @ orthogonalised(left @ torch.logspace(0, -2, 8).diag() @ right) @ right.T
     assert evened.diag().tolist() == pytest.approx([1] * 8, abs=0.35)
     assert (evened - evened.diag().diag()).abs().max() < 1e-3
+
+
+def test_a_time_limit_cuts_the_first_round_short_too(teacher, tmp_path):
+    plan = replace(SMOKE, sizes="5", minutes=1e-6, training=replace(SMOKE.training, steps=999))
+    run_distill(plan, run_in(tmp_path), teacher)
+    assert len(list((tmp_path / "games").iterdir())) == 1
+    assert [row["step"] for row in history(tmp_path)] == [50]
+
+
+def test_a_student_answers_only_for_what_was_labelled(teacher, small_data):
+    def student(teacher=teacher, **changes):
+        teaching = Teaching(replace(SMOKE, **changes), teacher, [9, 13], small_data, True)
+        return teaching.model_of(vn.DualHeadNetwork(49, 1, 1))
+
+    with pytest.raises(vn.OutsideTraining, match="5x5 and 9x9 and 13x13, not 11x11"):
+        student().check(11, 7)
+    assert (student(record_share=1).sizes, student(record_share=1).most_handicap) == ([5], 0)
+    unrecorded = vn.Model(vn.DualHeadNetwork(49, 1, 1), 5, (0, 7), other_sizes=(9, 13))
+    assert (student().most_handicap, student(unrecorded).most_handicap) == (9, 0)
 
 
 def test_the_command_takes_a_stage_further(valuenet, tiny_katago):

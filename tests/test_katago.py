@@ -174,7 +174,7 @@ def test_a_cut_off_or_wrong_download_is_not_kept(server, spoil, reason):
         vn.load_model("katago-b6")
     assert not list(server.cache.iterdir())
     server.body = whole
-    assert vn.load_model("katago-b6", "cpu").sizes == range(2, 20)
+    assert vn.load_model("katago-b6", "cpu").sizes == list(range(2, 20))
 
 
 def test_offline_it_says_where_to_get_the_file_and_where_to_put_it(server):

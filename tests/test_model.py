@@ -1,3 +1,4 @@
+import copy
 import os
 from pathlib import Path
 
@@ -140,3 +141,13 @@ def test_a_model_in_16_bits_is_half_the_size_and_answers_alike(go9, tmp_path):
     assert halved.stat().st_size < 0.52 * whole.stat().st_size
     ours, theirs = (m.evaluate([vn.Position(9, 7)]) for m in (vn.load_model(halved, "cpu"), go9))
     assert ours.value == pytest.approx(theirs.value, abs=0.005)
+
+
+def test_an_ownership_head_that_was_never_taught_gives_no_lead(go9):
+    untaught = copy.deepcopy(go9.network)
+    untaught.to_ownership.reset_parameters()
+    model, start = vn.Model(untaught, 9, (7, 7)), [vn.Position(9, 7)]
+    assert model.evaluate(start).lead is None
+    assert np.isnan(vn.Search(model, vn.SearchSettings(simulations=2)).run(start).lead[0])
+    assert vn.load_model("go19", "cpu").gives_lead
+    assert go9.evaluate(start)._replace(policy=None).lead is not None

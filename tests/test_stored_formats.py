@@ -77,7 +77,7 @@ def test_a_stored_distillation_keeps_its_labels_and_resumes(tmp_path):
     assert targets.ownership[1, 0, 0] == pytest.approx(6 / 127)
 
     model = vn.load_model(STORED / "dual-3.safetensors", "cpu")
-    assert (model.sizes, model.usual_komi, model.komi_range) == (range(3, 5), 0.5, (-2, 5))
+    assert (model.sizes, model.usual_komi, model.komi_range) == ([3, 4], 0.5, (-2, 5))
     folder = shutil.copytree(STORED / "distill-1", tmp_path / "run")
     training = replace(DistillPlan.training, steps=2, batch_size=8)
     plan = DistillPlan(sizes="3", rounds=2, shards=1, shard_positions=40, training=training)

@@ -96,7 +96,7 @@ def review_record(
     # After a pass, a network expects a count with every stone alive. People take the dead ones off.
     seen = [position.with_turn(position.to_move) for position in positions]
     # It has been checked, so now it answers for this game.
-    model = replace(model, komi_range=(judged.komi,) * 2, size_range=(game.size,) * 2)
+    model = replace(model, komi_range=(judged.komi,) * 2, other_sizes=(game.size,))
     sides = black_signs(game)
 
     work = 8 * len(positions) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
@@ -135,7 +135,7 @@ def review_record(
         positions,
         values,
         None if leads is None else sides * leads,
-        None if ownership is None else sides[:, None, None] * ownership,
+        None if ownership is None or leads is None else sides[:, None, None] * ownership,
         mistakes[:TURNING_POINTS],
         is_guess,
     )

@@ -1,7 +1,6 @@
 """KataGo's network files: a gzip of words and arrays, which lists the layers in order."""
 
 import gzip
-import itertools
 import math
 import re
 import zlib
@@ -167,8 +166,10 @@ class _Reader:
         if mark:
             numbers = np.frombuffer(self.data, "<f4", count, mark.end())
             self.at = mark.end() + numbers.nbytes
+        elif words := re.compile(rb"(?:\s*+\S++){%d}+" % count).match(self.data, self.at):
+            numbers, self.at = np.fromstring(words[0], "f4", sep=" "), words.end()
         else:
-            numbers = np.fromiter(itertools.islice(iter(self.word, None), count), "f4", count)
+            raise EOFError
         if not (count and np.isfinite(numbers).all()):
             raise StorageError(NOT_A_NETWORK)
         return torch.tensor(numbers).view(shape)

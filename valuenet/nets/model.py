@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -23,6 +23,7 @@ from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, place, run
 from valuenet.nets.katago_file import read_katago
 from valuenet.nets.network import Network
+from valuenet.nets.ownership import sees_ownership
 from valuenet.storage import SHIPPED, StorageError, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
@@ -57,6 +58,9 @@ class Evaluation(_Answers):
         answers.lead = lead
         return answers
 
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | {"lead": self.lead} | changes)
+
 
 @dataclass(frozen=True)
 class Model:
@@ -65,13 +69,19 @@ class Model:
     komi_range: tuple[float, float]  # lowest and highest
     name: str = "this model"
     most_handicap: int | None = None  # stones set up before play; None if that was not recorded
-    size_range: tuple[int, int] | None = None  # smallest and largest, if it knows several
+    other_sizes: tuple[int, ...] = ()  # that it knows too
     fair_komi: float | None = None  # of its even games, if that is not the middle of its range
 
     @property
-    def sizes(self) -> range:
-        smallest, largest = self.size_range or (self.board_size, self.board_size)
-        return range(smallest, largest + 1)
+    def sizes(self) -> list[int]:
+        return sorted({self.board_size, *self.other_sizes})
+
+    @cached_property
+    def gives_lead(self) -> bool:
+        """A dual-head network's lead counts its ownership, which resigned games never teach."""
+        if isinstance(self.network, DualHeadNetwork):
+            return sees_ownership(self.network, self.board_size)
+        return self.network.reads_katago_planes
 
     @property
     def usual_komi(self) -> float:
@@ -118,7 +128,9 @@ class Model:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
         fits_any_board = "board_size" not in self.network.config
         if size not in self.sizes and not (extrapolate and fits_any_board):
-            trained = " to ".join(f"{n}x{n}" for n in sorted({self.sizes[0], self.sizes[-1]}))
+            names = [f"{n}x{n}" for n in self.sizes]
+            unbroken = 2 < len(names) == self.sizes[-1] - self.sizes[0] + 1
+            trained = f"{names[0]} to {names[-1]}" if unbroken else " and ".join(names)
             raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
         lowest, highest = self.komi_range
         if not lowest <= komi <= highest and not extrapolate:
@@ -153,7 +165,7 @@ class Model:
             board_size=self.board_size,
             komi_range=self.komi_range,
             most_handicap=self.most_handicap,
-            size_range=self.size_range,
+            other_sizes=self.other_sizes,
             fair_komi=self.fair_komi,
             feature_version=FEATURE_VERSION,
         )
@@ -170,7 +182,7 @@ class Model:
             policy = torch.from_numpy(np.where(legal, logits, -np.inf)).softmax(1).numpy()
         if heads.ownership is not None:
             ownership = transform_planes(heads.ownership.tanh().cpu().numpy(), inverse(symmetry))
-        lead = None if heads.lead is None else heads.lead.cpu().numpy()
+        lead = heads.lead.cpu().numpy() if heads.lead is not None and self.gives_lead else None
         return Evaluation(value, policy, ownership, lead)
 
 
@@ -203,7 +215,7 @@ def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
             f"{name}: no such model file; the shipped models are: {', '.join(shipped_models())}"
         )
     if path.suffix.lower() == KATAGO_ENDING and path.is_file():
-        sizes = MIN_SIZE, MAX_SIZE
+        sizes = tuple(range(MIN_SIZE, MAX_SIZE))
         model = Model(read_katago(path), MAX_SIZE, KATAGO_KOMI, str(name), None, sizes, 7.0)
     else:
         model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name))
@@ -224,11 +236,10 @@ def _read_model(path: Path, name: str) -> Model:
             network = ARCHITECTURES[details["architecture"]](**details["config"])
         network.load_state_dict(as_tensors(weights), assign=True)
         size, (lowest, highest) = details["board_size"], details["komi_range"]
-        smallest, largest = details.get("size_range") or (size, size)
+        sizes = tuple(details.get("other_sizes", ()))
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
-    handicap, sizes = details.get("most_handicap"), (smallest, largest)
-    komi = details.get("fair_komi")
+    handicap, komi = details.get("most_handicap"), details.get("fair_komi")
     return Model(network.float(), size, (lowest, highest), name, handicap, sizes, komi)
 
 

@@ -70,6 +70,7 @@ class NetworkEvaluator:
         self.models = [part for part in given if isinstance(part, Model)]
         self.modules = [playing_copy(p.network if isinstance(p, Model) else p) for p in given]
         self.views = views
+        self.gives_lead = not isinstance(model, Model) or model.gives_lead
         self.device = device_of(self.modules[0])
         self.helpers = helpers_for(self.device)  # threads that find leaves while it works
 
@@ -108,7 +109,7 @@ class NetworkEvaluator:
             policy = _priors(logits.gather(1, moved[:, : logits.shape[1]]), legal, planes)
         if ownership is not None:
             ownership = ownership.flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
-        heads = (value, policy, ownership, lead)
+        heads = (value, policy, ownership, lead if self.gives_lead else None)
         return Evaluation(*(None if head is None else head.cpu().numpy() for head in heads))
 
 

@@ -192,7 +192,8 @@ class Forest:
         )
         positions = partial(self._positions, found)
         boards = partial(simulation.leaf_boards, self.trees, found)
-        return evaluator(Leaves(inputs, legal, komi, found["view"], positions, boards))
+        answers = evaluator(Leaves(inputs, legal, komi, found["view"], positions, boards))
+        return answers if isinstance(answers, Evaluation) else Evaluation(*answers)
 
     def _absorb(self, gathered: Gathered, answers: Evaluation) -> None:
         (found, planes, legal), (value, policy, ownership) = gathered, answers

@@ -31,12 +31,13 @@ class Labels(NamedTuple):
     def of(
         cls, values: np.ndarray, policies: np.ndarray, ownership: np.ndarray, leads: np.ndarray
     ) -> Self:
-        """From floats, with NaN for what is unknown."""
+        """From floats, with NaN for what is unknown. Ownership that gives no lead is unknown."""
+        ownership = np.where(np.isnan(leads)[:, None], np.nan, ownership.reshape(len(leads), -1))
         units = np.nan_to_num(np.round(ownership * FULL_OWNERSHIP), nan=UNKNOWN_OWNERSHIP)
         return cls(
             values.astype(np.float32),
             policies.astype(np.float16),
-            units.astype(np.int8).reshape(len(values), -1),
+            units.astype(np.int8),
             leads.astype(np.float32),
         )
 

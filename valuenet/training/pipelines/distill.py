@@ -29,6 +29,8 @@ from valuenet.training.trainer import summary
 
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, less their whole parts, spread evenly from 0 to 1
 SETTLING_SHARE = 0.25  # of the steps, at the end, keep the batch norms' statistics fixed
+FIRST_TIMED_STEPS = 50
+LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one round
 History = list[dict[str, float]]
 
 
@@ -46,16 +48,8 @@ def run_distill(
     network = first_student(plan, every_size, start_from, run.seed)
     known, unseen = records.split() if records else (None, None)
     teaching = Teaching(plan, teacher, sizes, known, network.reads_komi)
-    games = teaching.games
-    model = Model(
-        network,
-        sizes[0],
-        (games.lowest_komi, games.highest_komi),
-        "student",
-        games.most_handicap,
-        (min(every_size), max(every_size)),
-        games.komi,
-    )
+    model, settings = teaching.model_of(network), plan.training
+    learner = Learner(with_ownership(network), settings, run.device)
 
     recipe = flatten(plan)
     del recipe["games.at_once"]  # it changes no game
@@ -68,13 +62,12 @@ def run_distill(
     )
     if start_from:  # a later stage must not be taught the same positions again
         run = replace(run, seed=run.seed ^ int(origin, 16))
-    settings, folder = plan.training, RunFolder(run.folder, recipe)
-    learner = Learner(with_ownership(network), settings, run.device)
+    folder = RunFolder(run.folder, recipe)
     progress = folder.resume(learner)
     run.say(
         f"{teacher.name} teaches {sum(p.numel() for p in network.parameters()):,} parameters, with "
-        f"komi {games.lowest_komi:g} to {games.highest_komi:g} "
-        f"and up to {games.most_handicap} handicap stones"
+        f"komi {model.komi_range[0]:g} to {model.komi_range[1]:g} "
+        f"and up to {model.most_handicap} handicap stones"
     )
 
     lesson: Lesson | None = None
@@ -87,6 +80,8 @@ def run_distill(
 
         learner.settings, tally = replace(settings, steps=last_step), Tally()
         stop = min(progress.step + settings.validate_every, last_step)
+        if plan.minutes:  # short stretches at first, to learn the speed
+            stop = min(stop, max(2 * progress.step, FIRST_TIMED_STEPS))
         if progress.step < (round_end := (number + 1) * settings.steps):
             stop = min(stop, round_end)
         for step in run.counting(range(progress.step, stop), stop - progress.step, "step"):
@@ -117,7 +112,13 @@ class Lesson:
         plan, self.number = teaching.plan, number
         by_size: dict[int, list[Dataset]] = {}
         shards = range(number * plan.shards, (number + 1) * plan.shards)
-        for shard in (teaching.shard(run, n) for n in run.counting(shards, len(shards), "shard")):
+        done = step - number * plan.training.steps
+        deadline = time.monotonic() + 60 * plan.minutes * LABELLING_SHARE * (done == 0)
+        for n in run.counting(shards, len(shards), "shard"):
+            is_late = plan.minutes > 0 and time.monotonic() > deadline and not run.has_shard(n)
+            if ranks.from_first(is_late and n > shards[0]):
+                break
+            shard = teaching.shard(run, n)
             by_size.setdefault(shard.size, []).append(shard)
         parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
         training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))
@@ -126,7 +127,6 @@ class Lesson:
         kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
         self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
         seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))
-        done = step - number * plan.training.steps
         self.batches = _batches(training, replace(plan.training, seed=seed), done, helpers)
 
 
@@ -155,7 +155,9 @@ def _outlook(plan: DistillPlan, history: History) -> tuple[int, int]:
     per_step, per_labelling = (spent - labelling) / step, labelling / (number + 1)
     left = 60 * plan.minutes - spent
     after_this_round = left - per_step * ((number + 1) * steps - step)
-    more_rounds = max(round(after_this_round / (per_labelling + per_step * steps)), 0)
+    # A round is worth labelling if there is time for half its steps.
+    training = per_step * steps
+    more_rounds = max(int((after_this_round + training / 2) / (per_labelling + training)), 0)
     last_step = step + int((left - more_rounds * per_labelling) / per_step)
     return number + (more_rounds > 0 and step >= (number + 1) * steps), last_step
 

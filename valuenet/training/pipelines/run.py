@@ -74,9 +74,12 @@ class Run:
         """A part of the run's games, from disk."""
         return Dataset.load(self._shard_path(number))
 
+    def has_shard(self, number: int) -> bool:
+        return self._shard_path(number).exists()
+
     def play_shard(self, number: int, games: range, play: Callable[[range], Dataset]) -> Dataset:
         """Unless it is on disk already, each rank plays its share of these games."""
-        if not ranks.from_first(self._shard_path(number).exists()):
+        if not ranks.from_first(self.has_shard(number)):
             parts = ranks.gather(play(ranks.share(games)))
             with ranks.first_alone() as is_first:
                 if is_first:

@@ -8,12 +8,14 @@ import numpy as np
 
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
+from valuenet.nets.network import Network
 from valuenet.search.evaluators import NetworkEvaluator, judge_positions
 from valuenet.training.dataset import Dataset
 from valuenet.training.labels import labelled_games, labelled_records
 from valuenet.training.pipelines.presets import DistillPlan
 from valuenet.training.pipelines.run import Run
 from valuenet.training.teacher_games import GameSettings, teacher_games
+from valuenet.training.trainer import most_handicap
 
 OTHER_KOMI_SHARE = 0.3  # of the records' positions, which then lose their result
 SAME_KOMI = 1  # points: as much as counting by territory or by area differs
@@ -42,6 +44,16 @@ class Teaching:
             if not records or set(sizes) != {records.size}:
                 raise ValueError(f"{teacher.name} has no policy to play with: give it records")
             self.record_share = 1
+
+    def model_of(self, student: Network) -> Model:
+        """The student, which answers for what these labels cover."""
+        sizes, games, handicap = self.sizes, self.games, self.games.most_handicap
+        if self.records and self.record_share == 1:
+            sizes, handicap = [self.records.size], most_handicap(self.records)
+        elif self.records and self.record_share:
+            sizes = [*sizes, self.records.size]
+        komi, others = (games.lowest_komi, games.highest_komi), sorted(set(sizes) - {sizes[0]})
+        return Model(student, sizes[0], komi, "student", handicap, tuple(others), games.komi)
 
     def shard(self, run: Run, number: int) -> Dataset:
         """From the run's folder, after labelling it if it is not there."""
@@ -78,7 +90,8 @@ class Teaching:
 def _within_reach(games: GameSettings, teacher: Model, student_reads_komi: bool) -> GameSettings:
     wanted = [games.lowest_komi, games.komi, games.highest_komi]
     komi = np.clip(wanted if student_reads_komi else [games.komi] * 3, *teacher.komi_range).tolist()
-    known = games.most_handicap if teacher.most_handicap is None else teacher.most_handicap
+    is_katago = teacher.network.reads_katago_planes
+    known = games.most_handicap if is_katago else teacher.most_handicap or 0
     return replace(
         games,
         lowest_komi=komi[0],

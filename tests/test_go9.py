@@ -47,6 +47,17 @@ def test_the_bundled_games_are_legal_and_counted(games):
     assert 0.3 < np.mean([game.winner == vn.BLACK for game in games]) < 0.7
 
 
+def test_on_the_expert_games_one_pass_beats_many_rollouts(go9):
+    games = list(islice(vn.bundled_games("expert"), 400))
+    assert played(vn.Position(9, 7), " ".join(games[0].moves)).score() == games[0].margin
+    positions, results = [game.position(20) for game in games], np.sign([g.margin for g in games])
+    by_rollouts = np.array([vn.rollout_value(position, 200) for position in positions])
+    by_network = go9.evaluate(positions).value
+    assert np.mean((by_network - results) ** 2) < np.mean((by_rollouts - results) ** 2) - 0.05
+    with pytest.raises(ValueError, match="'selfplay' and 'expert', not 'pro'"):
+        vn.bundled_games("pro")
+
+
 def test_a_self_play_game_depends_only_on_the_seed_and_its_number(go9):
     three = list(vn.policy_games(go9, 3, komi=7, seed=5))
     assert len({game.moves for game in three}) == 3

@@ -118,6 +118,7 @@ show.game_viewer(positions, black_rates, for_black, start=30)
 import copy
 
 from valuenet.analysis.cache import cached
+from valuenet.nets.devices import choose_device
 
 
 def one_turn(model, games, steps):
@@ -132,6 +133,7 @@ def one_turn(model, games, steps):
 def after_against_before(games, steps, test_games):
     torch.manual_seed(0)
     network = vn.DualHeadNetwork(num_filters=16, num_blocks=1)
+    network.to(choose_device())  # a model plays wherever its network is
     before = vn.Model(network, board_size=5, komi_range=(7, 7))
     after = one_turn(before, games, steps)
     settings = vn.SearchSettings(simulations=8)

@@ -54,13 +54,18 @@ order = random.permutation(len(exact))
 inputs, targets = (np.array(part)[order] for part in zip(*exact.values()))
 unseen = np.argsort(targets[:100])
 
-
 # %% approximate
+from valuenet.nets.devices import choose_device
+
+
 @cached
 def approximate(inputs, targets, steps):
-    planes, labels = torch.tensor(inputs), torch.tensor(targets).float()
+    device = choose_device()
+    planes = torch.tensor(inputs).to(device)
+    labels = torch.tensor(targets).float().to(device)
     torch.manual_seed(0)
     network = vn.ValueNetwork(num_filters=16, num_layers=2, board_size=3)
+    network.to(device)
     optimizer, frames = torch.optim.Adam(network.parameters(), lr=0.001), []
     for step in range(steps + 1):
         if step % (steps // 40) == 0:

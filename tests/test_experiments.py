@@ -71,6 +71,15 @@ def test_the_recorded_runs_fit_six_core_hours():
     assert sum(experiments.record(name).core_minutes for name in experiments.NAMES) < 360
 
 
+@pytest.mark.parametrize(("size", "bars"), [("small", 0), ("gpu", 1)])
+def test_only_a_run_that_no_page_shows_can_have_a_progress_bar(tmp_path, monkeypatch, size, bars):
+    made, visits = [], experiments.experiment("visits")
+    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path))
+    monkeypatch.setattr(bench, "tqdm", lambda items, **options: made.append(items) or items)
+    monkeypatch.setitem(visits.SIZES, size, {"positions": 12, "simulations": 16, "seed": 0})
+    assert experiments.run("visits", size)["shares"].shape == (3,) and len(made) == bars
+
+
 def test_the_command_saves_a_result_and_replaces_none(valuenet, tmp_path, monkeypatch):
     sizes = experiments.experiment("visits").SIZES
     monkeypatch.setitem(sizes, "small", {"positions": 12, "simulations": 16, "seed": 0})

@@ -11,6 +11,7 @@ from types import ModuleType
 import numpy as np
 
 from valuenet.analysis.cache import cached
+from valuenet.analysis.experiments import bench
 from valuenet.analysis.experiments.records import RESULTS, Record
 
 NAMES = (
@@ -46,7 +47,9 @@ def settings(name: str, size: str) -> dict[str, object]:
 
 def run(name: str, size: str = "small", **changes: object) -> Result:
     """Run an experiment, with any of its `settings` changed, or reuse its result from the cache."""
-    return cached(experiment(name).run)(**settings(name, size) | changes)
+    # The site shows the small runs, and a slow machine must not leave a bar in its pages.
+    with bench.quiet(size == "small" and not changes):
+        return cached(experiment(name).run)(**settings(name, size) | changes)
 
 
 def both(name: str, size: str = "small") -> tuple[Result, Result]:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -24,6 +25,8 @@ CHECKS = 10  # measurements in a training run, evenly spaced
 TEST_GAMES = 2000  # the first of the bundled games; no experiment trains on them
 
 Curves = dict[str, np.ndarray]
+
+_is_quiet = False
 
 
 @cache
@@ -95,5 +98,16 @@ def each_run(
 
 
 def progress(items: Any) -> Any:
-    """A bar on a terminal or in a notebook, once the work has taken longer than a small run."""
-    return tqdm(items, leave=False, delay=45, disable=None)
+    """A bar on a terminal or in a notebook, once the work has taken a while."""
+    return items if _is_quiet else tqdm(items, leave=False, delay=10, disable=None)
+
+
+@contextmanager
+def quiet(is_quiet: bool = True) -> Iterator[None]:
+    """Within this, `progress` shows no bar, however long the work takes."""
+    global _is_quiet
+    before, _is_quiet = _is_quiet, is_quiet
+    try:
+        yield
+    finally:
+        _is_quiet = before

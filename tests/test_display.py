@@ -25,7 +25,8 @@ def test_a_figure_is_drawn_in_the_readers_language():
     images = set()
     for language in LANGUAGES:
         show.use_language(language)
-        images.add(show.win_rate_graph([0.5, 0.3, 0.9]).data)
+        drawn = show.curves(range(3), {t("Value"): [0.5, 0.3, 0.9]}, t("Moves played"), "")
+        images.add(drawn.data)
     assert len(images) == len(LANGUAGES) and all(png.startswith(b"\x89PNG") for png in images)
 
 

@@ -5,29 +5,11 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, PercentFormatter
+from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
-from valuenet.display.canvas import BLUE, GREY, INK, ORANGE, WIDTH, picture
+from valuenet.display.canvas import BLUE, GREY, ORANGE, WIDTH, picture
 from valuenet.display.language import t
-
-
-@picture
-def win_rate_graph(black_rates: ArrayLike) -> Figure:
-    """Black's win rate (moves + 1,) through a game, shaded dark where Black leads."""
-    rates = np.asarray(black_rates)
-    moves = np.arange(len(rates))
-    figure = Figure((WIDTH, 3.2))
-    axes = figure.subplots()
-    axes.fill_between(moves, rates, 0.5, where=rates >= 0.5, interpolate=True, color="#59616b")
-    axes.fill_between(moves, rates, 0.5, where=rates < 0.5, interpolate=True, color="#e4e7ea")
-    axes.axhline(0.5, color=GREY, linewidth=0.8)
-    axes.plot(moves, rates, color=INK, linewidth=1.6, clip_on=False)
-    axes.set(xlabel=t("Moves played"), ylabel=t("Black's win rate"), ylim=(0, 1))
-    axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.margins(x=0)
-    return figure
 
 
 @picture

@@ -1,4 +1,4 @@
-"""A review's page, and a game against a live kernel in JupyterLab, in Chromium."""
+"""A review's page, and a game and an upload with a live kernel in JupyterLab, in Chromium."""
 
 import json
 import os
@@ -11,13 +11,13 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browsing import DESKTOP, PHONE, browser, fits, watch_for_errors  # noqa: F401
+from browsing import PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from helpers import quick_judges
 from valuenet.display.language import use_language
+from valuenet.go.annotation import MAX_BYTES
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAME = f"(;SZ[9]KM[7]PB[{HOSTILE}];B[ee]C[{HOSTILE}];W[cc];B[ai];W[gg];B[gc])"
-PATIENCE = 120_000  # milliseconds: a kernel may have to compile
 KERNEL_ANSWERS = """() => {
   const kernel = jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel;
   if (window.hasAnswered) return true;
@@ -31,7 +31,7 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
     (tmp_path / "g.sgf").write_text(GAME)
     assert valuenet(f"review g.sgf --lang {language}")[0] == 0
     use_language("en")
-    page, problems, requests = browser.new_page(viewport=DESKTOP), [], []
+    page, problems, requests = new_page(browser), [], []
     watch_for_errors(page, problems)
     page.on("request", lambda request: requests.append(request.url))
     page.goto(address := (tmp_path / "g.review.html").as_uri())
@@ -58,8 +58,9 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
 @pytest.fixture
 def lab(tmp_path):
     """The address of a notebook in a JupyterLab of our own, which fetches nothing."""
-    cell = "from valuenet.display import show\nshow.play(simulations=4)"
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)])
+    upload = "from valuenet.display import show\nshow.upload_and_review()"
+    cells = [nbformat.v4.new_code_cell(code) for code in (upload, "show.play(simulations=4)")]
+    notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, tmp_path / "play.ipynb")
     options = {
@@ -85,16 +86,37 @@ def lab(tmp_path):
             server.terminate()
 
 
-def test_a_move_is_answered_by_a_live_kernel_in_jupyterlab(browser, lab):
-    page = browser.new_page(viewport=DESKTOP)
-    page.set_default_timeout(PATIENCE)
+def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tmp_path):
+    page, sent = new_page(browser), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(len(m))))
     page.goto(lab)
     page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
     # A kernel that is still starting can drop a request, and `evaluate` would wait for ever.
     page.wait_for_function(KERNEL_ANSWERS, polling=1000)
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-    page.click("[data-vertex=E5]")
-    expect(page.locator(".vn-stone")).to_have_count(2, timeout=PATIENCE)
+    uploading, playing = page.locator(".jp-Cell").first, page.locator(".jp-Cell").nth(1)
+
+    playing.locator("[data-vertex=E5]").click()
+    expect(playing.locator(".vn-stone")).to_have_count(2)
     page.get_by_role("button", name="Undo", exact=True).click()
-    expect(page.locator(".vn-stone")).to_have_count(0, timeout=PATIENCE)
+    expect(playing.locator(".vn-stone")).to_have_count(0)
+
+    def upload(text):
+        (tmp_path / "g.sgf").write_text(text)  # the same file each time
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload a game").click()
+        chooser.value.set_files(tmp_path / "g.sgf")
+
+    upload("(;SZ[9];B[ee])")
+    expect(uploading).to_contain_text("g.sgf: the record gives no komi")
+    page.get_by_placeholder("Komi").fill("6,5")
+    page.keyboard.press("Enter")
+    expect(uploading).to_contain_text("komi 6.5")
+    upload("(;SZ[9]KM[7];B[ee];W[cc])")
+    expect(uploading.locator("input[type=range]")).to_have_attribute("max", "2")
+    upload(" " * (MAX_BYTES + 1))
+    expect(uploading).to_contain_text("g.sgf: it is over the limit of 2 MiB")
+    assert 0 < max(sent) < MAX_BYTES / 10
+    upload("(;SZ[9];B[ee];W[cc];B[gg])".ljust(MAX_BYTES))
+    expect(uploading.locator("input[type=range]")).to_have_attribute("max", "3")
     page.close()

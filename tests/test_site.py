@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from bookkit import sources
 from bookkit.notebooks import MARKER
-from browsing import DESKTOP, PHONE, browser, fits, watch_for_errors  # noqa: F401
+from browsing import DESKTOP, PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from valuenet.display.language import LANGUAGES, direction
 
 SITE = sources.ROOT / "_build" / "html"
@@ -23,10 +23,9 @@ pytestmark = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the bu
 @pytest.fixture(scope="module")
 def tab(browser):
     """One tab for all the tests, since a new one is slow. It has no network."""
-    page, problems = browser.new_page(offline=True), []
+    page, problems = new_page(browser, offline=True), []
     watch_for_errors(page, problems)
     page.on("request", lambda sent: site_file(sent.url) or problems.append(sent.url))
-    page.clock.install()
     return page, problems
 
 
@@ -77,8 +76,20 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
     assert not [link for link in links if not site_file(link) and "github" not in link]
 
 
+@pytest.fixture(scope="module")
+def frozen_page(browser):
+    """Its time passes only when a test says so, however slow the machine is."""
+    page, problems = new_page(browser, offline=True), []
+    watch_for_errors(page, problems)
+    page.clock.install(time=0)
+    page.clock.pause_at(86_400)
+    return page, problems
+
+
 @pytest.mark.parametrize("name", sources.pages()[1:-1])
-def test_every_board_steps_and_plays_without_a_kernel(page, name):
+def test_every_board_steps_and_plays_without_a_kernel(frozen_page, name):
+    page, problems = frozen_page
+    problems.clear()
     visit(page, f"ar/{name}.html")
     viewers = page.locator(".vn-viewer:has(.vn-play:visible)").all()
     assert name != "11-expected-reward" or len(viewers) == 4  # the article's animations
@@ -92,6 +103,7 @@ def test_every_board_steps_and_plays_without_a_kernel(page, name):
         viewer.locator(".vn-play").dispatch_event("click")
         assert int(viewer.get_attribute("data-frame")) > 2
         assert viewer.locator(".vn-panels").inner_html() != before
+    assert not problems
 
 
 def test_boards_answer_a_click(page):

@@ -1,6 +1,6 @@
 """What the clickable board is given to draw, and a game against the network in a notebook."""
 
-from datetime import UTC, datetime
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -83,18 +83,20 @@ def test_the_count_marks_dead_stones_and_a_click_corrects_them():
 
 def test_an_upload_is_reviewed_or_its_fault_is_shown_as_text(monkeypatch):
     quick_judges(monkeypatch)
-    controls, result = show.upload_and_review().children
-    upload, komi = controls.children
+    panel = show.upload_and_review()
+    komi, result = panel.komi, panel.result
 
     def send(name, content):
-        file = {"name": name, "type": "", "size": 0, "last_modified": datetime.now(UTC)}
-        file["content"] = memoryview(content)
-        old_style = {name: {"content": content}}  # ipywidgets 7
-        upload.set_trait("value", old_style if isinstance(upload.value, dict) else (file,))
+        file = {"name": name, "size": len(content), "content": b64encode(content).decode()}
+        panel.button._handle_custom_msg(file, [])
 
     send("<b>.sgf", b"(;SZ[9];B[ee];W[aa])")
     assert "&lt;b&gt;.sgf: the record gives no komi" in result.children[0].value
-    komi.value = "7"
+    komi.value = "6,5"
     assert len(result.children[0].children[0].scene["frames"]) == 3
     send("own.sgf", b"(;SZ[9]KM[0.5];B[ee])")
+    assert "komi 6.5" in result.children[0].children[1].value
+    komi.value = "seven"
+    assert "cannot be reviewed" in result.children[0].value
+    komi.value = ""
     assert "komi 0.5" in result.children[0].children[1].value

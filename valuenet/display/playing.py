@@ -1,6 +1,5 @@
-"""Playing the network, and reviewing a record, in a notebook."""
+"""Playing the network, and showing a review, in a notebook."""
 
-import re
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
@@ -12,14 +11,13 @@ import numpy as np
 
 from valuenet.analysis.friendly import FriendlyGame
 from valuenet.analysis.judges import judges
-from valuenet.analysis.review import Review, review_record
+from valuenet.analysis.review import Review
 from valuenet.display import review_page, scenes
 from valuenet.display.language import isolated, t
 from valuenet.display.tables import block
 from valuenet.display.viewers import illegal_reasons
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
-from valuenet.go.annotation import Record
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.position import IllegalMove
 from valuenet.go.sgf import format_sgf
@@ -132,41 +130,6 @@ def play(
     model = as_model(model)
     chosen = size if size and size in model.sizes else model.board_size
     return PlayPanel(chosen, colour, simulations, model)
-
-
-def upload_and_review(model: Model | str | Path | None = None) -> Panel:
-    """A button that takes a record, and shows its review by `model` or else a shipped one."""
-    judge = None if model is None else as_model(model)
-    upload = widgets.FileUpload(accept=".sgf,.gib,.ngf", description=t("Upload a game"))
-    upload.layout.width = "auto"
-    komi = widgets.Text(placeholder=t("Komi, if the record has none"))
-    result = widgets.VBox()
-
-    def on_change(_: object) -> None:
-        files = upload.value
-        if isinstance(files, dict):  # ipywidgets 7, which Colab has
-            files = [{"name": name, **file} for name, file in files.items()]
-        if not files:
-            return
-        result.children = [widgets.HTML(block(escape(t("Reviewing…"))).data)]
-        try:
-            record = Record.parse(bytes(files[-1]["content"]), files[-1]["name"])
-            stated = float(komi.value) if komi.value.strip() and not record.game.has_komi else None
-            result.children = [
-                review(review_record(record, stated, model=judge, progress_bar=False))
-            ]
-        except ValueError as error:
-            cause = re.sub(
-                r": [\w ]*--(komi|extrapolate|model).*$", "", str(error)
-            )  # the command's advice
-            reason = f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(cause)}</bdi>"
-            result.children = [widgets.HTML(block(reason).data)]
-
-    upload.observe(on_change, "value")
-    komi.continuous_update = False
-    komi.observe(on_change, "value")
-    note = block(escape(t("To upload a game, run this chapter as a notebook."))).data
-    return Panel([widgets.HBox([upload, komi]), result], lambda: note)
 
 
 def review(judged: Review) -> Panel:

@@ -4,9 +4,10 @@ from valuenet.display.boards import board, boards, planes, policy_and_value
 from valuenet.display.comparisons import both_bars, both_runs, settings, surfaces
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
-from valuenet.display.playing import play, review, upload_and_review
-from valuenet.display.plots import architecture, curves, two_heads, win_rate_graph
+from valuenet.display.playing import play, review
+from valuenet.display.plots import architecture, curves, two_heads
 from valuenet.display.tables import check, table
+from valuenet.display.uploading import upload_and_review
 from valuenet.display.viewers import (
     changing_values,
     game_viewer,
@@ -43,5 +44,4 @@ __all__ = [
     "two_heads",
     "upload_and_review",
     "use_language",
-    "win_rate_graph",
 ]

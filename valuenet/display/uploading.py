@@ -1,0 +1,82 @@
+"""Reviewing a record that the reader uploads, in a notebook."""
+
+import re
+from base64 import b64decode
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from valuenet.analysis.review import review_record
+from valuenet.display.language import t
+from valuenet.display.playing import Panel, review
+from valuenet.display.scenes import web_file
+from valuenet.display.tables import block
+from valuenet.go.annotation import MAX_BYTES, Record
+from valuenet.go.dialects import typed_komi
+from valuenet.nets.model import Model, as_model
+
+
+class FileButton(anywidget.AnyWidget):
+    """Sends a message for each file that is chosen: its name, size and content in base64.
+
+    ipywidgets' own `FileUpload` is mute on Colab once a board has been shown: the browser then
+    runs a newer version of it than the kernel has.
+    """
+
+    _esm = web_file("upload.js")
+    label = traitlets.Unicode().tag(sync=True)
+    accept = traitlets.Unicode().tag(sync=True)
+    max_bytes = traitlets.Int().tag(sync=True)  # a larger file's content is None
+
+
+class UploadPanel(Panel):
+    """The last file is reviewed again whenever the komi is changed."""
+
+    def __init__(self, model: Model | None) -> None:
+        self.model = model
+        self.file: dict[str, Any] | None = None
+        self.button = FileButton(
+            label=t("Upload a game"), accept=".sgf,.gib,.ngf", max_bytes=MAX_BYTES
+        )
+        self.komi = widgets.Text(
+            placeholder=t("Komi, instead of the record's"), continuous_update=False
+        )
+        self.result = widgets.VBox()
+        self.button.on_msg(lambda _, file, buffers: self._show(file))
+        self.komi.observe(lambda _: self._show(self.file), "value")
+        note = block(escape(t("To upload a game, run this chapter as a notebook."))).data
+        super().__init__([widgets.HBox([self.button, self.komi]), self.result], lambda: note)
+
+    def _show(self, file: dict[str, Any] | None) -> None:
+        self.file = file
+        if file is None:
+            return
+        self._say(escape(t("Reviewing…")))
+        try:
+            komi = typed_komi(self.komi.value) if self.komi.value.strip() else None
+            judged = review_record(_record(**file), komi, model=self.model, progress_bar=False)
+            self.result.children = [review(judged)]
+        except ValueError as error:
+            # Advice about the command's options is of no use here.
+            cause = re.sub(r": [\w ]*--(komi|extrapolate|model).*$", "", str(error))
+            self._say(f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(cause)}</bdi>")
+
+    def _say(self, html: str) -> None:
+        self.result.children = [widgets.HTML(block(html).data)]
+
+
+def upload_and_review(model: Model | str | Path | None = None) -> UploadPanel:
+    """A button that takes a record, and shows its review by `model` or else a shipped one."""
+    return UploadPanel(None if model is None else as_model(model))
+
+
+def _record(name: str, size: int, content: str | None) -> Record:
+    if size > MAX_BYTES:
+        raise ValueError(f"{name}: it is over the limit of {MAX_BYTES >> 20} MiB")
+    if content is None:
+        raise ValueError(f"{name}: the browser could not read it")
+    return Record.parse(b64decode(content), name)

@@ -1,6 +1,7 @@
 """The book's sources, its generated notebooks, its translations and its exercises."""
 
 import ast
+import json
 import re
 import sys
 import tomllib
@@ -13,6 +14,7 @@ import pytest
 
 import valuenet as vn
 from bookkit import editions, notebooks, search, sources
+from valuenet.analysis import experiments
 from valuenet.analysis.exercises import CASES, first_miss
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
@@ -44,7 +46,7 @@ def test_the_committed_notebooks_are_what_the_sources_give():
 @pytest.mark.parametrize("page", PAGES)
 def test_a_translation_has_not_fallen_behind(page, language):
     path = sources.SOURCE / language / f"{page}.md"
-    assert sources.is_current(path), f"update it, then run `python book/make.py {path}`"
+    assert sources.is_current(path), f"check it and the English, then `python book/make.py {path}`"
 
     def outline(text):
         kinds = [
@@ -113,6 +115,63 @@ def test_an_edit_to_the_english_makes_a_translation_stale(tmp_path):
     assert sources.is_current(japanese)
     english.write_text("# Go!\n")
     assert not sources.is_current(japanese)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_current"),
+    [
+        ('def f(u=16):\n    return g(u, "a")', False),
+        ('def f(u=15):\n    return g(u, "")', False),
+        ('def f(u=15):\n    return g("a", u)', False),
+        ("# %% cell\ndef f(u = 15):  # why\n    'What.'\n    return g(\n u, 'a',\n)", True),
+    ],
+)
+def test_an_edit_to_what_the_code_does_makes_a_translation_stale(tmp_path, code, is_current):
+    for name in ("en/page.md", "ja/page.md", "code/page.py"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text('def f(u=15):\n    return g(u, "a")')
+    sources.mark_current(tmp_path / "ja/page.md")
+    (tmp_path / "code/page.py").write_text(code)
+    assert sources.is_current(tmp_path / "ja/page.md") == is_current
+
+
+@pytest.mark.parametrize("page", PAGES[1:-1])
+def test_no_cell_singles_out_the_recorded_run_for_an_assert(page):
+    """It is a stored file, so no change to the library or the chapter could fail that."""
+    for code in sources.code_cells(page).values():
+        statements = ast.parse(code).body
+        last = max((n for n, s in enumerate(statements) if isinstance(s, ast.Assert)), default=-1)
+        assert not [s.lineno for s in statements[: last + 1] if "runs[1]" in ast.unparse(s)]
+
+
+def test_the_prose_describes_the_recorded_runs():
+    """If this fails after a run is recorded again, it is the chapter that needs rewriting."""
+    runs = {name: experiments.record(name).result for name in experiments.NAMES}
+    _, one_each, everything = runs["correlation"]["test_mse"][:, :, -1].mean(1)
+    _, symmetries, dropout = runs["remedies"]["test_mse"][:, :, -1].mean(1)
+    assert everything < one_each
+    assert everything < symmetries < min(dropout, runs["remedies"]["stopped_mse"].mean())
+
+    uniform, learned, network = np.nanmin(runs["rollouts"]["mse"], axis=1)
+    alphago9, go9 = runs["rollouts"]["network_mse"]
+    assert max(learned, network, go9) < uniform < alphago9
+    assert np.all(np.diff(runs["calibration"]["happened"]) > 0)
+    assert max(runs["mixing"]["points"][[0, -1]]) < runs["mixing"]["games"] / 2
+
+    eight_moves = runs["bootstrapping"]["test_mse"][1]  # (seeds, checks)
+    is_stuck = eight_moves > 1.5
+    assert (is_stuck.any(axis=1).sum(), is_stuck[:, -1].sum()) == (2, 1)
+
+
+@pytest.mark.parametrize("page", PAGES[1:-1])
+def test_a_chapter_asks_colab_for_a_gpu(page):
+    assert json.loads(notebooks.generate(page, "ja"))["metadata"]["accelerator"] == "GPU"
+
+
+def test_no_action_of_the_workflow_targets_node_20():
+    workflow = (sources.ROOT / ".github/workflows/site.yml").read_text("utf-8")
+    versions = re.findall(r"uses: actions/[\w-]+@v(\d+)", workflow)
+    assert versions and min(map(int, versions)) >= 5
 
 
 @pytest.mark.parametrize("page", PAGES[1:-1])

@@ -4,6 +4,7 @@ One Sphinx build has one language, for the theme's words and for search. So each
 Jupyter Book of its own, whose settings are made from the shared `_config.yml`.
 """
 
+import importlib
 import os
 import re
 import shutil
@@ -34,6 +35,8 @@ def build_all(site: Path) -> None:
     for path, text in notebooks.generate_all().items():
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             raise SphinxError(f"{path} is not what book/source gives: run `python book/make.py`")
+    # Its first import lists the fonts, and says so if that is slow. No page should hear of it.
+    importlib.import_module("matplotlib.font_manager")
     with ThreadPoolExecutor(AT_ONCE) as builders:
         list(builders.map(partial(_publish_edition, site), LANGUAGES))
     _build_wheel(site)

@@ -73,6 +73,7 @@ def generate(page: str, language: str) -> str:
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells)],
         "metadata": {
+            **({"accelerator": "GPU"} if code else {}),  # or Colab starts it on a CPU
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
         },

@@ -1,5 +1,6 @@
 """The book's sources: each chapter's code, its prose in each language, and the site's labels."""
 
+import ast
 import hashlib
 import re
 import tomllib
@@ -15,7 +16,7 @@ ROOT = BOOK.parent
 SOURCE = BOOK / "source"
 WHEEL = f"valuenet-{valuenet.__version__}-py3-none-any.whl"
 
-# A translation's first line names the version of the English text that it was made from.
+# A translation's first line names the version of the English text and code that it goes with.
 _MARK = re.compile(r"\A<!-- translates (\w+) -->\n+")
 
 
@@ -52,19 +53,35 @@ def glossary(language: str) -> dict[str, Any]:
 
 
 def is_current(translation: Path) -> bool:
-    """Was this translation made from the English text as it is now?"""
+    """Was this translation made from the English text and the chapter's code as they are now?"""
     mark = _MARK.match(_read(translation))
-    return mark is not None and mark[1] == _english_digest(translation)
+    return mark is not None and mark[1] == _source_digest(translation)
 
 
 def mark_current(translation: Path) -> None:
-    mark = f"<!-- translates {_english_digest(translation)} -->\n\n"
+    mark = f"<!-- translates {_source_digest(translation)} -->\n\n"
     translation.write_text(mark + _MARK.sub("", _read(translation)), "utf-8", newline="\n")
 
 
-def _english_digest(translation: Path) -> str:
-    english = _read(translation.resolve().parent.parent / "en" / translation.name)
-    return hashlib.sha256(english.encode()).hexdigest()[:12]
+def _source_digest(translation: Path) -> str:
+    source = translation.resolve().parent.parent
+    text, code = _read(source / "en" / translation.name), source / "code" / f"{translation.stem}.py"
+    if code.exists():
+        text += ascii(_meaning(ast.parse(_read(code))))
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _meaning(node: object) -> object:
+    """A syntax tree without its docstrings. Unlike `ast.dump`, it is the same in every Python."""
+    if isinstance(node, list):
+        return [meaning for part in node if (meaning := _meaning(part)) is not None]
+    match node:
+        case ast.Expr(ast.Constant(str())) | ast.Constant(""):  # some Pythons add "" to f-strings
+            return None
+        case ast.AST():
+            fields = {name: _meaning(part) for name, part in ast.iter_fields(node)}
+            return type(node).__name__, {k: v for k, v in fields.items() if v not in (None, [])}
+    return node
 
 
 def _read(path: Path) -> str:

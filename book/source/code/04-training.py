@@ -143,6 +143,7 @@ from time import perf_counter
 
 @cached
 def full_size_rate(batch_size):
+    torch.manual_seed(0)
     network = vn.ValueNetwork().to(device)
     optimizer = torch.optim.SGD(network.parameters(), lr=0.0015)
     planes = torch.rand(batch_size, 49, 19, 19, device=device).round()

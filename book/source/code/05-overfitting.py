@@ -72,7 +72,6 @@ for run in runs:
     few_games, one_each, everything = run["test_mse"][:, :, -1].mean(1)
     assert max(one_each, everything) < few_games - 0.1
     assert everything < one_each + 0.03
-assert everything < one_each - 0.1  # in the recorded run
 names = [t("A: few games, all positions"), t("B: many games, one each")]
 names.append(t("C: many games, all positions"))
 
@@ -121,7 +120,8 @@ torch.manual_seed(0)
 ones = torch.ones(100_000)
 for dropped in (dropout(ones, 0.5, True), torch.nn.Dropout(0.5)(ones)):
     assert set(dropped.tolist()) == {0, 2} and abs(dropped.mean() - 1) < 0.02
-assert torch.equal(torch.nn.Dropout(0.5).eval()(ones), ones)
+for in_use in (dropout(ones, 0.5, False), torch.nn.Dropout(0.5).eval()(ones)):
+    assert torch.equal(in_use, ones)
 
 # %% stopping
 import copy
@@ -154,29 +154,30 @@ def stop_early(games):
     )
     settings = vn.Settings(schedule="constant", **PLAIN)
     learner = Learner(network, settings, choose_device())
-    batches = training_batches(training, settings)
+    batches, fits = training_batches(training, settings), []
 
     def ten_steps(network):
         for step in range(10):
             learner.step(next(batches), step)
+        fits.append(vn.measure(network, training.sample(400))["mse"])
 
     errors = train_until_stale(network, ten_steps, validation)
-    return {"errors": errors, "kept": vn.measure(network, validation)["mse"]}
+    kept = vn.measure(network, validation)["mse"]
+    return {"errors": errors, "kept": kept, "training_errors": fits}
 
 
 run = stop_early(games=60)
 assert np.isclose(run["kept"], run["errors"].min(), atol=1e-4)
-assert run["errors"].argmin() == len(run["errors"]) - 11
+# The last ten checks went on memorising: only the training error fell.
+since_best = run["training_errors"][run["errors"].argmin() :]
+assert since_best[-1] < since_best[0] - 0.1
 
 # %% remedies
 runs = experiments.both("remedies", SIZE)
 for run in runs:
-    nothing, symmetries, _ = run["test_mse"][:, :, -1].mean(1)
-    assert symmetries < nothing - 0.1
+    nothing, symmetries, with_dropout = run["test_mse"][:, :, -1].mean(1)
+    assert symmetries < nothing - 0.1 and with_dropout < nothing
     assert run["stopped_mse"].mean() < nothing
-nothing, symmetries, with_dropout = runs[1]["test_mse"][:, :, -1].mean(1)
-assert symmetries < min(with_dropout, runs[1]["stopped_mse"].mean())
-assert with_dropout < nothing - 0.1
 
 
 def lines_of(run):

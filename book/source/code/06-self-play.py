@@ -119,11 +119,18 @@ def value_game(u, random):
 
 
 # %% sample-show
+from valuenet.go.game import counted_result
+
 u = 15
 positions = value_game(u, np.random.default_rng(0))
 example, black_result = positions[u], np.sign(positions[-1].score())
 label = black_result if example.to_move == vn.BLACK else -black_result
-assert example.to_move == vn.WHITE and label == -black_result
+
+# The library gives that position of the game the same label.
+moves = [position.last_move for position in positions[1:]]
+game = vn.Game(9, 7, moves, result=counted_result(positions[-1].score()))
+data = vn.Dataset.from_games([game])
+assert label == make_batch(data, data.examples).targets.value[u]
 
 captions = [t("Supervised policy")] * u
 captions.append(t("The random move. This position is the example."))

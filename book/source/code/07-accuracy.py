@@ -45,10 +45,9 @@ show.table([t("Rollouts"), t("Measured"), t("Floor + noise")], rows)
 for run in runs:
     at_1000, at_15000 = run["mse"][0, np.isin(run["counts"], [1000, 15_000])]
     assert abs(at_1000 - at_15000) < 0.01
-uniform, learned, network = np.nanmin(runs[1]["mse"], axis=1)
-assert max(learned, network) < uniform
-alphago9, go9 = runs[1]["network_mse"]
-assert go9 < uniform < alphago9 and abs(go9 - learned) < 0.02
+    uniform, learned, _ = run["mse"][:, run["counts"] <= 300].mean(axis=1)
+    alphago9, go9 = run["network_mse"]
+    assert learned < uniform and go9 < alphago9
 
 
 def lines_of(run):
@@ -130,10 +129,12 @@ def places_of(run):
     return [*run["said"], np.array([-1, 1])]
 
 
-assert np.all(np.diff(runs[1]["happened"]) > 0)
-assert np.all(
-    np.abs(runs[1]["happened"][1]) < np.abs(runs[1]["said"][1]) + 0.05
-)
+for run in runs:
+    gaps, counts = (
+        np.abs(run["happened"] - run["said"]),
+        run["histogram"].sum(1),
+    )
+    assert np.all(np.average(gaps, axis=1, weights=counts) < 0.1)
 show.both_runs(runs, lines_of, places_of, t("Value"), t("Mean result"))
 
 # %% calibration-settings

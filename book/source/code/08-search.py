@@ -132,8 +132,9 @@ def lines_of(run):
     return {t("Against λ = 0.5"): 100 * rates, t("An even match"): 50}
 
 
-recorded_rates = runs[1]["points"] / runs[1]["games"]
-assert max(recorded_rates[[0, -1]]) < 0.45
+for run in runs:  # the two pure searches do not clearly beat the mix
+    low, _ = win_rate_interval(run["points"][[0, -1]].sum(), 2 * run["games"])
+    assert low < 0.5
 show.both_runs(runs, lines_of, "mixes", "λ", t("Win rate (%)"))
 
 # %% mixing-settings

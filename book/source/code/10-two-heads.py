@@ -76,9 +76,11 @@ show.table(["", t("Parameters")], rows)
 from valuenet.analysis import experiments
 
 runs = experiments.both("trunks", SIZE)
-errors = runs[1]["test_mse"][:, :, -1].mean(axis=1)
-accuracies = runs[1]["test_move_accuracy"].mean(axis=1)
-assert np.ptp(errors) < 0.03 and np.all(accuracies[::2] > accuracies[1::2])
+for run in runs:
+    shared, _, separate, _ = run["test_mse"][:, :, -1].mean(axis=1)
+    assert shared < separate + 0.05 < run["test_constant_mse"].mean()
+    accuracies = run["test_move_accuracy"]
+    assert accuracies[::2].mean() > accuracies[1::2].mean()  # residual, plain
 
 names = [t("Shared, residual"), t("Shared, plain")]
 names += [t("Separate, residual"), t("Separate, plain")]

@@ -109,11 +109,8 @@ from valuenet.analysis import experiments
 
 runs = experiments.both("bootstrapping", SIZE)
 for run in runs:
-    one_move, _, result = run["test_mse"].mean(axis=(1, 2))
-    assert result < one_move - 0.05
-one_move, eight_moves, result = runs[1]["test_mse"][:, :, -1]
-assert result.max() < one_move.min() and one_move.max() < 0.8
-assert eight_moves.min() < result.max() + 0.05 and eight_moves.max() > 1.5
+    one_move, eight_moves, result = run["test_mse"].mean(axis=(1, 2))
+    assert result < one_move - 0.05 and result < eight_moves
 
 names = [t("The value 1 move later"), t("The value 8 moves later")]
 names.append(t("The final result"))

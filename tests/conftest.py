@@ -50,3 +50,15 @@ def valuenet(tmp_path, monkeypatch, capsys):
         return stop.value.code, capsys.readouterr().out
 
     return run
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Saves text or bytes as a file, and gives its first game."""
+
+    def read_one(content, name="game.sgf"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return next(vn.read_games(path))
+
+    return read_one

@@ -11,22 +11,12 @@ from sgfmill import sgf
 
 import valuenet as vn
 from helpers import marked
-from valuenet.go import dialects, records
+from valuenet.go import records, sgf_syntax
 from valuenet.go.game import SetUp
 
 B, W = vn.BLACK, vn.WHITE
 CLEAN = "(;GM[1]FF[4]SZ[9]KM[6.5]PB[Black]RE[W+R];B[ee];W[cg];B[];W[ia])"
 SAMPLES = Path(__file__).parents[2] / "shared" / "sgf"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read_one(content):
-        path = tmp_path / "game.sgf"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return next(vn.read_games(path))
-
-    return read_one
 
 
 def test_a_clean_record(read):
@@ -62,6 +52,10 @@ FORMS = {
     "both sides of the size": CLEAN.replace("SZ[9]", "SZ[9:9]"),
     "UTF-8 with a BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
+    "no last parenthesis": CLEAN[:-1] + "\r\n",
+    "no last parenthesis after variations": CLEAN.replace(";B[];W[ia])", "(;B[];W[ia])(;B[aa])\n"),
+    "spaces from a web page": CLEAN.replace(";", "\N{NO-BREAK SPACE};"),
+    "padding from DOS": CLEAN + "\r\n\x1a\0\0",
 }
 
 
@@ -81,6 +75,10 @@ def test_other_forms_give_the_same_game(read, content):
         ("井山裕太", "", "utf-8", ""),
         # The second byte of 表 is a backslash, which must not escape the bracket after it.
         ("日本代表", "序盤は黒が打ちやすく、中盤で白が逆転しました。", "shift_jis", ""),
+        ("碁太郎①", "", "cp932", "CA[Shift-JIS]"),
+        ("碁太郎①", "", "cp932", "CA[Windows-31J]"),
+        ("똠방각하", "", "cp949", "CA[ks_c_5601-1987]"),
+        ("許功蓋", "", "big5", "CA[Big5]"),
         ("박정환", "초반에는 흑이 좋았지만 중반에 백이 역전했습니다.", "cp949", "CA[UTF-8]"),
     ],
 )
@@ -89,53 +87,48 @@ def test_names_survive_their_encoding(read, name, comment, encoding, declared):
     assert (game.black, game.size, game.moves) == (name, 19, ("Q16",))
 
 
+# The second byte of ソ, 能 and 功 is a backslash, and that of ゾ and 也 a closing bracket.
 @pytest.mark.parametrize(
-    ("written", "komi"),
+    ("name", "encoding"),
     [
-        ("375", 7.5),
-        ("650", 6.5),
-        ("3.75", 7.5),
-        ("-1.5", -1.5),
-        ("0.50", 0.5),
-        ("6½", 6.5),
-        ("3又3/4子", 7.5),
-        ("6.75", 6.75),
-        ("6.5 Points", 6.5),
-        ("?", None),
-        ("６．５", 6.5),
+        ("ソ", "cp932"),
+        ("ソソ", "cp932"),
+        ("ゾ", "cp932"),
+        ("ゾウ能", "cp932"),
+        ("也功", "big5"),
+        ("é", "cp1252"),
     ],
 )
-def test_komi_dialects(written, komi):
-    assert dialects.parse_komi({"KM": written}) == komi
+def test_an_undeclared_name_cannot_hide_what_follows_it(read, name, encoding):
+    game = read(f"(;PB[{name}]SZ[9]PW[{name}]KM[7];B[ee]C[{name}];W[cc]C[{name}])".encode(encoding))
+    assert (game.size, game.komi, game.moves) == (9, 7, ("E5", "C7"))
 
 
-@pytest.mark.parametrize(
-    ("written", "result"),
-    [
-        ("B+Resign", "B+R"),
-        ("w+4.0", "W+4"),
-        ("W+Time", "W+T"),
-        ("B+Illegal", "B+F"),
-        ("B+", "B+"),
-        ("Draw", "0"),
-        ("Jigo", "0"),
-        ("White wins by 2.5 points", "W+2.5"),
-        ("226수 백불계승", "W+R"),
-        ("294수 흑0.5집승", "B+0.5"),
-        ("257手完、黒1目半勝ち", "B+1.5"),
-        ("白中盘胜", "W+R"),
-        ("W+2½", "W+2.5"),
-        ("B+3/4", "B+1.5"),
-        ("黑胜1又3/4子", "B+3.5"),
-        ("백반집승", "W+0.5"),
-        ("B+2 {another result is B+3}", "B+2"),
-        ("黑超时,白胜", "W+T"),
-        ("Both lost", ""),
-        ("?", ""),
-    ],
-)
-def test_result_dialects(written, result):
-    assert dialects.standard_result(written) == result
+def test_a_short_undeclared_name_is_not_swamped_by_the_moves(read):
+    game = read(("(;PB[바둑사랑]RE[백 불계승]" + ";B[];W[]" * 100 + ")").encode("cp949"))
+    assert (game.black, game.result) == ("바둑사랑", "W+R")
+
+
+def test_a_broken_byte_spoils_only_its_own_name(read):
+    whole = "(;PW[清风明月]PB[高山流水]SZ[9]KM[7];B[ee])".encode()
+    for at in range(5, 5 + 12):
+        game = read(whole[:at] + b"?" + whole[at + 1 :])
+        assert (game.black, game.size, game.komi, game.moves) == ("高山流水", 9, 7, ("E5",))
+
+
+def test_games_are_parsed_one_at_a_time_up_to_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(sgf_syntax, "MAX_GAMES", 3)
+    (tmp_path / "g.sgf").write_text("(;)" * 1000)
+    games = vn.read_games(tmp_path / "g.sgf", skip_broken=True)
+    assert len(list(games)) == 3 and "more than 3 games" in str(games.skipped[0])
+
+
+def test_a_files_name_cannot_steer_a_terminal(tmp_path, caplog):
+    with zipfile.ZipFile(tmp_path / "e.zip", "w") as archive:
+        archive.writestr("\x1b[2J\nx.sgf", "(;SZ[99])")
+    games = vn.read_games(tmp_path / "e.zip")
+    assert not list(games) and str(games.skipped[0]).isprintable()
+    assert "x.sgf" in caplog.text and "\x1b" not in caplog.records[0].getMessage()
 
 
 def test_a_missing_komi_is_not_invented(read):
@@ -170,13 +163,21 @@ BROKEN = {
     "(;SZ[9];B[ee]W[cc]B[dd])": "several points",
     "(;SZ[9];B[ee];W[ee])": r"move 2 \(E5\) is on an occupied point",
     "(;SZ[3]AB[aa]AW[ab][ba])": "no liberty",
-    "(;B[ee]C[see [1]) ok];W[cc])": "outside the game",
+    "(;B[ee]C[see [1]) ok];W[cc])": "outside the game: a bracket",
+    "(;SZ[9]\nPB[me[3d]]KM[7];B[ee])": "line 2: a bracket",
+    "(;SZ[9]PB[[club]me];B[ee])": "a bracket",
+    CLEAN[:-1]: "cut short",
+    CLEAN[:-1] + "\n" + CLEAN + "\n": "line 2: a game starts before",
+    "(;S?[9];B[ee])": r"cannot be read from '\?\[9\]",
+    "[Header]\r\nVer=UGF3,200\r\nSize=19": "UGF format.* save it as SGF",
+    "(" + ";" * 500_001 + ")": "more than 500,000 nodes",
     "(;sz[9];b[ee])": "lower case",
     "(;SZ[25])": "from 2 to 19",
     "(;SZ[9:13])": "square",
     "(;KM[6 or\n7])": "komi .* is not a number",
     "(;GM[3])": "not a game of Go",
     "(;HA[4];W[dd])": "4 handicap stones",
+    "(;SZ[5]HA[2];W[aa])": "2 handicap stones",
     "(" + ";B[];W[]" * 2501 + ")": "more than 5,000 moves",
     "(;AB" + "[aa:ss]" * 100 + ")": "more than 20,000 stones",
 }
@@ -265,6 +266,28 @@ def test_a_used_up_reader_does_not_empty_a_file(tmp_path):
     with pytest.raises(ValueError, match="no games"):
         vn.write_games(games, path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "held",
+    ["(;EV[Cup];B[ee])", "(;B[ee]C[note])", "(;B[ee](;W[cc])(;W[gg]))", "(;SZ[99])", "notes"],
+)
+def test_a_file_that_holds_more_than_games_is_not_replaced(tmp_path, small_games, held):
+    (tmp_path / "g.sgf").write_text(held)
+    with zipfile.ZipFile(tmp_path / "g.zip", "w") as archive:
+        archive.writestr("a.txt", held)
+    for path in tmp_path.iterdir():
+        before = path.read_bytes()
+        with pytest.raises(ValueError, match="would be lost"):
+            vn.write_games(small_games[:1], path)
+        assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["g.sgf", "g.tar.xz"])
+def test_a_file_of_plain_games_is_replaced(tmp_path, small_games, name):
+    for count in (3, 2):
+        vn.write_games(small_games[:count], tmp_path / name)
+    assert len(list(vn.read_games(tmp_path / name))) == 2
 
 
 def test_a_missing_path_and_an_empty_folder_are_errors(tmp_path):

@@ -12,6 +12,8 @@ Compiled code also has *cells*: see `board`.
 from functools import cache
 from string import ascii_lowercase
 
+from valuenet.errors import BadInput
+
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 
 
@@ -24,7 +26,7 @@ def vertices(size: int) -> tuple[str, ...]:
 
 def to_vertex(index: int, size: int) -> str:
     if not 0 <= index <= size * size:
-        raise ValueError(f"move index {index} is not on a {size}x{size} board")
+        raise BadInput(f"move index {index} is not on a {size}x{size} board")
     return vertices(size)[index]
 
 
@@ -32,7 +34,7 @@ def from_vertex(vertex: str, size: int) -> int:
     try:
         return _vertex_indices(size)[vertex.strip().upper()]
     except KeyError:
-        raise ValueError(
+        raise BadInput(
             f"{vertex!r} is not a move on a {size}x{size} board: "
             f"use A1 to {COLUMNS[size - 1]}{size} (there is no column I), or 'pass'"
         ) from None
@@ -47,7 +49,7 @@ def from_sgf(point: str, size: int) -> int:
     try:
         return _sgf_indices(size)[point.strip()]
     except KeyError:
-        raise ValueError(f"{point[:20]!r} is not a point of a {size}x{size} board") from None
+        raise BadInput(f"{point[:20]!r} is not a point of a {size}x{size} board") from None
 
 
 @cache

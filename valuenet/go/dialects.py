@@ -1,13 +1,10 @@
 """What Go servers and editors write in place of standard SGF, and what they mean by it."""
 
+import math
 import re
 import unicodedata
-from itertools import accumulate
 
-_BARE_ROOT = r"\((?=\s*[A-Z]{1,2}\[)"
-_BARE_VARIATION = r"\)(?=\s*;)"
-_VALUE = r"\[[^\\\]]*(?:\\.[^\\\]]*)*\]?"
-_MOVE = r";\s*[BW](?=\[)"
+from valuenet.errors import BadInput
 
 # "6.5", "6,5", "6目半", "반집", "3 3/4", "3又3/4子"
 _AMOUNT = (
@@ -15,52 +12,31 @@ _AMOUNT = (
     r"\s*(?:目|집|호|点|點|子|points?|pts?|moku)?\s*(?P<half>[半반])?"
 )
 
-# Files that name the first of these encodings often use characters of the second.
-WIDER_ENCODINGS = {"gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949", "shift_jis": "cp932"}
+FOX_KOMI, FOX_CHINESE_KOMI = 6.5, 7.5
+SMALLEST_MARGIN = 0.25  # in stones
 
-_SIDES = {"B": r"b|black|[黒黑흑]", "W": r"w|white|[白백]"}
+_SIDES = {"B": r"b|black|[黒黑흑]|ด\u0e4d\u0e32", "W": r"w|white|[白백]|ขาว"}
+_WON = r"^(?:{0})\s*(?:\+|wins?|won|ชนะ(?:ด้วยแต้ม!?)?|(?=[\d.]+\s*win)|棋(?=\d))"
+_WON += r"|(?<![a-z])(?:{0})(?=[^黒黑흑白백]*[勝胜승])"
+_LOST = (
+    r"^(?:{0})\s*(?:los[et]|(?=resign|forfeit|ran out))|(?<![a-z])(?:{0})(?=[^黒黑흑白백]*[負负패])"
+)
 _ENDINGS = {
-    "R": r"\br\b|res|中押|中盘|中盤|불계",
-    "T": r"\bt\b|time|時間|时间|超时|시간",
+    "R": r"\br\b|res|中押|中盘|中盤|投了|认输|불계",
+    "T": r"\bt\b|time|時間|时间|超时|超時|시간",
     "F": r"\bf\b|forf|illegal|反則|반칙|기권",
 }
 
 
-def repair_tree(text: str) -> str:
-    """Put back the punctuation that some programs leave out.
-
-    Cyberoro and the Nihon Ki-in omit the `;` that starts a game. Some old editors omit the
-    parentheses round the last of several variations.
-    """
-    if text.count(")") <= 1 and not re.search(f"{_BARE_ROOT}|{_BARE_VARIATION}", text):
-        return text
-    owed: list[int] = []  # for each open parenthesis, how many must be written to close it
-
-    def repair(token: re.Match[str]) -> str:
-        if token["bare_root"] or token[0] == "(":
-            owed.append(1)
-            return "(;" if token["bare_root"] else "("
-        if token["move"] and not owed:
-            raise ValueError("there are moves outside the game's parentheses")
-        if token[0] != ")" or not owed:
-            return token[0]
-        closing = ")" * owed.pop()
-        if not token["bare_variation"]:
-            return closing
-        if not owed:
-            raise ValueError("the game goes on after its closing parenthesis")
-        owed[-1] += 1
-        return closing + "("
-
-    tokens = rf"{_VALUE}|(?P<bare_root>{_BARE_ROOT})|(?P<bare_variation>{_BARE_VARIATION})"
-    tokens += rf"|(?P<move>{_MOVE})|[()]"
-    return re.sub(tokens, repair, text, flags=re.DOTALL)
-
-
-def nesting(text: str) -> int:
-    """How deep the variations go, found without parsing them."""
-    brackets = re.sub(rf"{_VALUE}|[^()[]+", "", text, flags=re.DOTALL)
-    return max(accumulate(1 if bracket == "(" else -1 for bracket in brackets), default=0)
+def typed_komi(text: str) -> float:
+    """Komi as a person types it: 6.5 or 6,5, in any script's digits."""
+    try:
+        komi = float(re.sub("[,\N{ARABIC DECIMAL SEPARATOR}\N{ARABIC COMMA}]", ".", _plain(text)))
+    except ValueError:
+        komi = math.nan
+    if not math.isfinite(komi):
+        raise BadInput(f"komi must be a number such as 6.5, not {text[:20]!r}")
+    return komi
 
 
 def parse_komi(info: dict[str, str]) -> float | None:
@@ -73,13 +49,33 @@ def parse_komi(info: dict[str, str]) -> float | None:
         return None
     amount = re.fullmatch(rf"[+-]?{_AMOUNT}", plain)
     if not amount:
-        raise ValueError(f"komi {written[:20]!r} is not a number")
-    komi = _number(amount) * (-1 if plain.startswith("-") else 1)
+        raise BadInput(f"komi {written[:20]!r} is not a number")
+    komi, sign = _number(amount), -1 if plain.startswith("-") else 1
 
     # Chinese rules state komi in stones, each worth two points. Fox also multiplies by 100.
-    if komi >= 200 and komi % 25 == 0:
-        return komi / 50 if komi < 400 else komi / 100
-    return 2 * komi if "子" in plain or komi in (2.25, 2.75, 3.25, 3.75) else komi
+    if komi % 25 == 0 and (komi >= 200 or (is_from_fox(info) and "." not in plain)):
+        komi /= 100
+        in_stones = komi % 0.5 == 0.25 or (
+            2 <= komi < 4 and "jap" not in _plain(info.get("RU", ""))
+        )
+    else:
+        in_stones = "子" in plain or komi in (2.25, 2.75, 3.25, 3.75)
+    return sign * komi * (2 if in_stones else 1)
+
+
+def is_from_fox(info: dict[str, str]) -> bool:
+    """Older files name only GNU Go, and editors replace the name. The clock's TC and TT stay."""
+    program = info.get("AP", "")
+    return "foxwq" in program or (
+        {"TC", "TT"} <= info.keys() and ("GNU" in program or "RL" in info)
+    )
+
+
+def fox_even_komi(info: dict[str, str]) -> float | None:
+    """Fox writes KM[0] for its usual komi. Its game with no komi has HA[1]."""
+    if is_from_fox(info) and info.get("KM") == "0" and info.get("HA", "0") == "0":
+        return FOX_CHINESE_KOMI if "chin" in _plain(info.get("RU", "")) else FOX_KOMI
+    return None
 
 
 def parse_handicap(info: dict[str, str]) -> int:
@@ -90,21 +86,22 @@ def parse_handicap(info: dict[str, str]) -> int:
 
 def standard_result(written: str) -> str:
     """A result in SGF's own form, such as "W+R" for "226수 백불계승". Empty if it names none."""
-    text = _plain(written)
+    text, counts, _ = _plain(written).partition(">>")  # WBaduk adds each side's points
     if re.match(r"0$|draw|jigo", text) or re.search("持碁|ジゴ|和棋|무승부", text):
         return "0"
-    for side, names in _SIDES.items():
-        won = rf"^(?:{names})\s*(?:\+|wins|won)|(?<![a-z])(?:{names})(?=[^黒黑흑白백]*[勝胜승])"
-        if match := re.search(won, text):
-            return f"{side}+{_standard_ending(text, match.end())}"
+    for verdict, winners in ((_WON, "BW"), (_LOST, "WB")):
+        for winner, names in zip(winners, _SIDES.values(), strict=True):
+            if match := re.search(verdict.format(names), text):
+                return f"{winner}+{_standard_ending(text, match.end(), in_points=bool(counts))}"
     return ""
 
 
-def _standard_ending(text: str, after_winner: int) -> str:
-    if amount := re.match(rf"\s*(?:by\s*|[勝胜])?{_AMOUNT}", text[after_winner:]):
+def _standard_ending(text: str, after_side: int, in_points: bool) -> str:
+    if amount := re.match(rf"\s*(?:s?\s*by\s*|[棋方]?[勝胜])?{_AMOUNT}", text[after_side:]):
         margin = _number(amount)
-        in_stones = "子" in amount[0] or margin % 0.5 == 0.25
-        return f"{2 * margin if in_stones else margin:g}" if margin else ""
+        in_stones = not in_points and ("子" in amount[0] or margin % 0.5 == 0.25)
+        # No count gives Fox's B+0.02, which says only who won.
+        return f"{2 * margin if in_stones else margin:g}" if margin >= SMALLEST_MARGIN else ""
     return next((letter for letter, words in _ENDINGS.items() if re.search(words, text)), "")
 
 

@@ -24,11 +24,9 @@ def finishing_actions(game: Game) -> np.ndarray:
     """(n,) of int16: moves that end the game with its recorded winner. Empty if none are found."""
     if not game.margin:
         return np.empty(0, np.int16)
-    # Counting by area also gives Black a point for each handicap stone but the first.
-    expected = game.margin + max(game.handicap - 1, 0)
-    last = game.position()
+    last = game.by_area().position()
     last = last.with_turn(last.to_move)
-    return _first_that_agrees(last.board, game.komi, game.margin, expected, _strengths())
+    return _first_that_agrees(last.board, last.komi, game.margin, _strengths())
 
 
 @cache
@@ -38,7 +36,7 @@ def _strengths() -> np.ndarray:
 
 @kernel
 def _first_that_agrees(
-    start: Board, komi: float, margin: float, expected: float, strengths: np.ndarray
+    start: Board, komi: float, margin: float, strengths: np.ndarray
 ) -> np.ndarray:
     boards, streams, sums = np.empty(1, BOARD), np.empty(1, STREAM), np.empty(CELLS)
     actions = np.empty(2 * start.size**2, np.int16)
@@ -52,6 +50,6 @@ def _first_that_agrees(
             play(board, cell)
             moves += 1
         counted = black_margin(board, komi)
-        if board.passes == 2 and counted * margin > 0 and abs(counted - expected) <= TOLERANCE:
+        if board.passes == 2 and counted * margin > 0 and abs(counted - margin) <= TOLERANCE:
             return actions[:moves]
     return actions[:0]

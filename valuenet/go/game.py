@@ -1,19 +1,22 @@
 """A recorded game: its main line, its players and its result."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import Position, check_size
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay
 
+PLAIN_AREA = "Tromp-Taylor"  # the rules that count the board as it is, and add komi
 
-class RecordError(ValueError):
+
+class RecordError(BadInput):
     """A game record that cannot be used. The message is one line: the file, then the cause."""
 
 
@@ -45,7 +48,7 @@ class Game:
         check_size(self.size)
         turns = self.turns or [(BLACK, WHITE)[n % 2] for n in range(len(self.moves) + 1)]
         if len(turns) != len(self.moves) + 1 or not set(turns) <= {BLACK, WHITE}:
-            raise ValueError("turns must be BLACK or WHITE for each move, and once more after them")
+            raise BadInput("turns must be BLACK or WHITE for each move, and once more after them")
         object.__setattr__(self, "moves", tuple(self.moves))
         object.__setattr__(self, "turns", tuple(turns))
 
@@ -66,7 +69,38 @@ class Game:
     @property
     def handicap_stones(self) -> int:
         """The handicap that the record states or, if it states none, that its set-up shows."""
-        return self.handicap or (0 if self.is_set_up else len(set(self.setup)))
+        shown = 0 if self.is_set_up else len(set(self.setup))
+        return self.handicap or (shown if shown >= 2 else 0)
+
+    @property
+    def placing_moves(self) -> int:
+        """How many of the first moves only place the handicap, with any passes between them."""
+        stones = sum(stone.after_moves == 0 for stone in self.setup)
+        for number, (colour, move) in enumerate(zip(self.turns, self.moves, strict=False)):
+            if stones >= self.handicap or (colour == WHITE and move != "pass"):
+                return number
+            stones += move != "pass"
+        return len(self.moves)
+
+    @property
+    def compensation(self) -> int:
+        """What White gets for the handicap, beside komi, if the board is counted by area.
+
+        Each handicap stone is a point of Black's area. Chinese rules give that point back, and
+        rules that count territory never award it. AGA rules let Black keep the first.
+        """
+        rules, stones = self.rules.lower(), self.handicap_stones
+        if re.search(r"\b(aga|bga)\b|american|british|french|whbn-1", rules):
+            return max(stones - 1, 0)
+        if re.search(r"tromp|zealand|^nz$|scorearea(?!.*whbn)", rules):
+            return 0
+        return stones
+
+    def by_area(self) -> "Game":
+        """The game as models and `Position.score` count it, with the compensation in its komi."""
+        if not self.compensation:
+            return self
+        return replace(self, komi=self.komi + self.compensation, rules=PLAIN_AREA)
 
     @property
     def lacks_komi(self) -> bool:
@@ -107,6 +141,14 @@ class Game:
             raise RecordError(f"{self.source}: {cause}")
         give_turn(board, self.turns[count])
         return Position.from_board(board, history[:hashes], self.komi)
+
+    def opening(self, moves: int | None) -> "Game":
+        """The game as it stood after at most that many moves."""
+        if moves is None or moves >= len(self.moves):
+            return self
+        setup = tuple(stone for stone in self.setup if stone.after_moves <= moves)
+        turns = self.turns[: moves + 1]
+        return replace(self, moves=self.moves[:moves], turns=turns, setup=setup, result="")
 
     def positions(self) -> list[Position]:
         """Every position, from before the first move to after the last."""

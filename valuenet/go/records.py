@@ -1,4 +1,4 @@
-"""Game records on disk: an SGF file, a folder of them, or a tar or zip archive."""
+"""Game records on disk: an SGF, GIB or NGF file, a folder of them, or a tar or zip archive."""
 
 import io
 import logging
@@ -6,17 +6,21 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from valuenet.errors import BadInput
 from valuenet.go.game import Game, RecordError
-from valuenet.go.sgf import format_sgf, parse_sgf
+from valuenet.go.sgf import format_sgf, holds_more_than_game, named_trees, parse_games, read_tree
+from valuenet.go.sgf_syntax import MAX_GAMES
 from valuenet.storage import write_atomically
 
 MAX_FILE_BYTES = 16 * 2**20
 BUNDLED_GAMES = Path(__file__).parent.parent / "games" / "go9-selfplay.tar.xz"
 EXPERT_GAMES = BUNDLED_GAMES.with_name("expert.tar.xz")
+
+RECORD_ENDINGS = (".sgf", ".gib", ".ngf", ".ugf", ".ugi")  # the last two are refused by name
 
 _TAR_MODES = {
     ".tar": "w",
@@ -63,7 +67,7 @@ class GameReader(Iterator[Game]):
 
 
 def read_games(path: str | Path, *, skip_broken: bool = False) -> GameReader:
-    """The main line of every game in an SGF file, a folder, or a tar or zip archive.
+    """The main line of every game in an SGF, GIB or NGF file, a folder, or a tar or zip archive.
 
     A broken record in a folder or archive is skipped and counted. In a lone file it raises
     `RecordError`, unless `skip_broken` is set.
@@ -78,19 +82,32 @@ def bundled_games(name: str = "selfplay") -> GameReader:
     """9×9 games that ship with the package: a small network's "selfplay", or "expert" ones."""
     files = {"selfplay": BUNDLED_GAMES, "expert": EXPERT_GAMES}
     if name not in files:
-        raise ValueError(f"the bundled games are {' and '.join(map(repr, files))}, not {name!r}")
+        raise BadInput(f"the bundled games are {' and '.join(map(repr, files))}, not {name!r}")
     return read_games(files[name])
 
 
 def write_games(games: Iterable[Game], path: str | Path) -> None:
     """Save games as one SGF file, or one file each in a tar or zip archive, as the name says.
 
-    Only what `Game` holds is written: no comments or variations.
+    Only what `Game` holds is written, so a file that holds more, such as comments, is not replaced.
     """
-    path, buffer = Path(path), io.BytesIO()
-    files = [(f"{n:06}.sgf", format_sgf(game).encode()) for n, game in enumerate(games)]
-    if not files:
-        raise ValueError(f"{path}: there are no games to write")
+    path = Path(path).expanduser()
+    texts = [format_sgf(game).encode() for game in games]
+    if not texts:
+        raise BadInput(f"{path}: there are no games to write")
+    if path.suffix.lower() in RECORD_ENDINGS[1:]:
+        raise BadInput(f"{path}: games are written as SGF, so the name should end in .sgf")
+    if path.is_file() and path.stat().st_size and not _holds_only_games(path):
+        raise BadInput(
+            f"{path} holds comments, variations or other things that would be lost: "
+            "choose another name, or remove it"
+        )
+    write_atomically(path, packed(texts, path))
+
+
+def packed(texts: Sequence[bytes], path: Path) -> bytes:
+    """The content of a file of this name that holds these games."""
+    files, buffer = ((f"{n:06}.sgf", text) for n, text in enumerate(texts)), io.BytesIO()
     if mode := _tar_mode(path):
         with tarfile.open(fileobj=buffer, mode=mode) as tar:
             for name, data in files:
@@ -102,23 +119,23 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
             for name, data in files:
                 archive.writestr(name, data)
     else:
-        buffer.writelines(data for _, data in files)
-        if buffer.tell() > MAX_FILE_BYTES:
-            raise ValueError(f"{path}: too many games to read back from one file: use a .tar.xz")
-    write_atomically(path, buffer.getvalue())
+        buffer.writelines(texts)
+        if buffer.tell() > MAX_FILE_BYTES or len(texts) > MAX_GAMES:
+            raise BadInput(f"{path}: too many games to read back from one file: use a .tar.xz")
+    return buffer.getvalue()
 
 
 def each_record(path: Path) -> Iterator[Game | RecordError]:
     """Every record under `path`, in order: its game, or why it is broken."""
     files = [path]
     if path.is_dir():
-        files = [file for file in sorted(path.rglob("*")) if _is_sgf(file) or _is_archive(file)]
+        files = [file for file in sorted(path.rglob("*")) if _is_record(file) or _is_archive(file)]
     found = False
     for file in filter(lambda file: not file.is_dir(), files):
         try:
-            for record in _records_in(file):
+            for source, content in _files_in(file, _is_record):
                 found = True
-                yield record
+                yield from _parse(content, source)
         except _READ_ERRORS as error:
             cause = str(error).partition("\n")[0].rstrip(":")
             unreadable = RecordError(f"{file}: it cannot be read: {cause}")
@@ -127,7 +144,22 @@ def each_record(path: Path) -> Iterator[Game | RecordError]:
             found = True
             yield unreadable
     if not found:
-        raise RecordError(f"{path}: there is no .sgf file in it")
+        raise RecordError(f"{path}: there is no .sgf file in it, nor a .gib or .ngf")
+
+
+def _holds_only_games(path: Path) -> bool:
+    try:
+        for source, file in _files_in(path, lambda _: True):
+            data = file.read(MAX_FILE_BYTES + 1)
+            if data.lstrip()[:1] + data.rstrip()[-1:] != b"()":
+                return False
+            for name, tree in named_trees(data, source):
+                read_tree(tree, name)
+                if holds_more_than_game(tree):
+                    return False
+    except (RecordError, *_READ_ERRORS):
+        return False
+    return True
 
 
 def _is_archive(path: Path) -> bool:
@@ -144,27 +176,29 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _is_sgf(name: str | Path) -> bool:
+def _is_record(name: str | Path) -> bool:
     # macOS adds a "._" file of its own beside each file that it zips or copies.
     path = PurePath(name)
-    return path.suffix.lower() == ".sgf" and not path.name.startswith("._")
+    return path.suffix.lower() in RECORD_ENDINGS and not path.name.startswith("._")
 
 
-def _records_in(path: Path) -> Iterator[Game | RecordError]:
+def _files_in(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes]]]:
+    """The name and content of a lone file, or of each wanted one in an archive."""
     if _tar_mode(path):
         with tarfile.open(path) as tar:
             for member in tar:
-                if member.isfile() and _is_sgf(member.name) and (file := tar.extractfile(member)):
-                    yield from _parse(file, f"{path}/{member.name}")
+                if member.isfile() and is_wanted(member.name) and (file := tar.extractfile(member)):
+                    yield f"{path}/{member.name}", file
             _check_ending(tar)
     elif _is_zip(path):
         with zipfile.ZipFile(path) as archive:
-            for name in filter(_is_sgf, archive.namelist()):
-                with archive.open(name) as file:
-                    yield from _parse(file, f"{path}/{name}")
+            for entry in archive.infolist():
+                if not entry.is_dir() and is_wanted(entry.filename):
+                    with archive.open(entry) as file:
+                        yield f"{path}/{entry.filename}", file
     else:
         with path.open("rb") as file:
-            yield from _parse(file, str(path))
+            yield str(path), file
 
 
 def _check_ending(tar: tarfile.TarFile) -> None:
@@ -182,4 +216,4 @@ def _parse(file: IO[bytes], source: str) -> Iterator[Game | RecordError]:
     if len(data) > MAX_FILE_BYTES:
         yield RecordError(f"{source}: it is over the limit of {MAX_FILE_BYTES >> 20} MiB per file")
     else:
-        yield from parse_sgf(data, source)
+        yield from parse_games(data, source)

@@ -1,74 +1,67 @@
-"""Between SGF and `Game`. sgfmill does the grammar; this module gives the properties meaning."""
+"""Between a record's tree and `Game`: the meaning of SGF's properties."""
 
+import itertools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 from sgfmill import sgf_grammar
+from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 
+from valuenet.errors import BadInput
 from valuenet.go import dialects
 from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import from_sgf, from_vertex, to_sgf, to_vertex
 from valuenet.go.game import Game, RecordError, SetUp
+from valuenet.go.gib_ngf import gib_tree, ngf_tree
+from valuenet.go.handicap import stones_before_white, with_fixed_stones
 from valuenet.go.position import check_size
+from valuenet.go.sgf_syntax import GAME_START, Node, each_tree
 
 MAX_MOVES = 5000
 MAX_SET_UP_STONES = 20_000
 
-Node = dict[str, list[bytes]]  # property name -> raw values, in UTF-8
-
 _COLOURS = {"B": BLACK, "W": WHITE}
 _SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 _TEXT_FIELDS = {"PB": "black", "PW": "white", "RU": "rules", "DT": "date"}
-_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", *_TEXT_FIELDS}
+_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", *_TEXT_FIELDS}
+_KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *_COLOURS, *_SET_UP, *_TEXT_FIELDS}
 
 
-def parse_sgf(data: bytes, source: str) -> Iterator[Game | RecordError]:
+def parse_games(data: bytes, source: str) -> Iterator[Game | RecordError]:
     """The main line of each game in one file, or why it could not be read."""
-    try:
-        trees = parse_trees(sgf_text(data, source), source)
-    except RecordError as error:
-        yield error
-        return
-    for number, tree in enumerate(trees, 1):
+    for name, tree in named_trees(data, source):
         try:
-            yield read_tree(tree, source if len(trees) == 1 else f"{source}, game {number}")
+            yield read_tree(tree, name)
         except RecordError as error:
             yield error
 
 
-def sgf_text(data: bytes, source: str) -> str:
-    """A file as SGF text. If its name says that it is GIB or NGF, pysgf converts it."""
-    named = [name.decode().lower() for name in re.findall(rb"CA\[([\w-]{1,40})\]", data)[:1]]
-    declared = [dialects.WIDER_ENCODINGS.get(name, name) for name in named]
-    text = UnicodeDammit(data, user_encodings=["utf-8", *declared]).unicode_markup or ""
-    kind = source[-4:].lower()
-    if kind not in (".gib", ".ngf"):
-        return text
-    text = "\n".join(text.splitlines())
-    if text.count("\nSTO" if kind == ".gib" else "\nPM") > MAX_MOVES:
-        raise RecordError(f"{source}: it has more than {MAX_MOVES:,} moves")
-    import pysgf
+def named_trees(data: bytes, source: str) -> Iterator[tuple[str, Tree | BadInput]]:
+    """Each game of an SGF, GIB or NGF file, with its name for messages."""
+    trees = _trees(data, source[-4:].lower())
+    first_two = list(itertools.islice(trees, 2))
+    for number, tree in enumerate(itertools.chain(first_two, trees), 1):
+        yield source if len(first_two) == 1 else f"{source}, game {number}", tree
 
+
+def read_tree(tree: Tree | BadInput, source: str) -> Game:
     try:
-        return (pysgf.GoGame.parse_gib if kind == ".gib" else pysgf.GoGame.parse_ngf)(text).sgf()
-    except (pysgf.ParseError, ValueError, IndexError) as error:
-        raise RecordError(f"{source}: not valid {kind[1:].upper()}: {str(error)[:80]!r}") from None
-
-
-def parse_trees(text: str, source: str) -> list[sgf_grammar.Coarse_game_tree]:
-    try:
-        return sgf_grammar.parse_sgf_collection(dialects.repair_tree(text).encode())
-    except ValueError as error:
-        cause = re.sub(r"error parsing game (\d+)", lambda m: f"game {int(m[1]) + 1}", str(error))
-        raise RecordError(f"{source}: not valid SGF: {cause}") from None
-
-
-def read_tree(tree: sgf_grammar.Coarse_game_tree, source: str) -> Game:
-    try:
+        if isinstance(tree, BadInput):
+            raise tree
         return _read_game(list(sgf_grammar.main_sequence_iter(tree)), source)
-    except ValueError as error:
+    except BadInput as error:
         raise RecordError(f"{source}: {error}") from None
+
+
+def holds_more_than_game(tree: Tree) -> bool:
+    """Has it variations, comments or any other property that `format_sgf` would not write?"""
+    return bool(tree.children) or any(node.keys() - _KEPT_BY_GAME for node in tree.sequence)
+
+
+def sgf_point(vertex: str, size: int) -> bytes:
+    return to_sgf(from_vertex(vertex, size), size).encode()
 
 
 def format_sgf(game: Game) -> str:
@@ -80,44 +73,57 @@ def format_sgf(game: Game) -> str:
     letters = {colour: name for name, colour in _COLOURS.items()}
     set_up_names = {colour: name for name, colour in _SET_UP.items()}
 
-    def point(vertex: str) -> bytes:
-        return to_sgf(from_vertex(vertex, game.size), game.size).encode()
-
     # A node's set-up has no order, so only the last change to each point is written.
     changes = {(stone.after_moves, stone.vertex): stone.colour for stone in game.setup}
     edits: dict[int, Node] = {
         0: {name: [sgf_grammar.escape_text(text.encode())] for name, text in info.items() if text}
     }
     for (after_moves, vertex), colour in changes.items():
-        edits.setdefault(after_moves, {}).setdefault(set_up_names[colour], []).append(point(vertex))
+        node = edits.setdefault(after_moves, {})
+        node.setdefault(set_up_names[colour], []).append(sgf_point(vertex, game.size))
     if game.turns[-1] != _next_turn(game.turns[:-1], game.handicap):
         edits.setdefault(len(game.moves), {})["PL"] = [letters[game.turns[-1]].encode()]
 
-    tree = sgf_grammar.Coarse_game_tree()
+    tree = Tree()
     tree.sequence.append(edits[0])
     for number, (colour, vertex) in enumerate(zip(game.turns, game.moves, strict=False), 1):
-        tree.sequence.append({letters[colour]: [point(vertex)]})
+        tree.sequence.append({letters[colour]: [sgf_point(vertex, game.size)]})
         if number in edits:
             tree.sequence.append(edits[number])
     return sgf_grammar.serialise_game_tree(tree).decode()
 
 
+def _trees(data: bytes, ending: str) -> Iterator[Tree | BadInput]:
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    if marked not in (None, "utf-8"):
+        data = data.decode(str(marked), "replace").encode()
+    head = data[:1000].lstrip()
+    try:
+        if head.startswith(b"[Header]"):
+            raise BadInput("it is in Pandanet's UGF format: open it there, and save it as SGF")
+        if GAME_START.match(head) or not (ending in (".gib", ".ngf") or head.startswith(b"\\HS")):
+            yield from each_tree(data)
+        else:
+            yield ngf_tree(data) if ending == ".ngf" else gib_tree(data)
+    except BadInput as error:
+        yield error
+
+
 def _read_game(nodes: list[Node], source: str) -> Game:
     # Game information is usually in the first node, but may be in any: the earliest counts.
     info = {
-        name: _text(node[name][0]) for node in reversed(nodes) for name in _GAME_INFO & node.keys()
+        name: _text(b" ".join(node[name]) if name == "AP" else node[name][0])
+        for node in reversed(nodes)
+        for name in _GAME_INFO & node.keys()
     }
     if info.get("GM", "") not in ("", "1"):
-        raise ValueError(f"it is not a game of Go (GM is {info['GM'][:20]!r})")
+        raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})")
     size = _read_size(info.get("SZ") or "19")
     komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
     moves, turns, setup = _read_line(nodes, size, handicap)
     if not moves and any("" in node for node in nodes):  # sgfmill drops lower-case letters
-        raise ValueError("its property names are in lower case, and SGF needs capitals")
-    has_first_stones = any(stone.after_moves == 0 for stone in setup)
-    if handicap and moves and turns[0] == WHITE and not has_first_stones:
-        raise ValueError(f"it does not say where its {handicap} handicap stones are")
-    return Game(
+        raise BadInput("its property names are in lower case, and SGF needs capitals")
+    game = Game(
         size=size,
         komi=komi or 0.0,
         has_komi=komi is not None,
@@ -129,6 +135,15 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         source=source,
         **{field: info.get(name, "") for name, field in _TEXT_FIELDS.items()},
     )
+    is_bare = not any(stone.after_moves == 0 for stone in setup)
+    if handicap and is_bare and turns[0] == WHITE:
+        is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
+        return with_fixed_stones(game, top_and_bottom=is_early_fox)
+    if (stones := stones_before_white(game)) != handicap:
+        return replace(game, handicap=stones)
+    if is_bare and not handicap and (usual := dialects.fox_even_komi(info)):
+        return replace(game, komi=usual)
+    return game
 
 
 def _read_line(
@@ -144,21 +159,21 @@ def _read_line(
             for value in node.get(name, ()):
                 setup += [SetUp(len(moves), colour, vertex) for vertex in _rectangle(value, size)]
                 if len(setup) > MAX_SET_UP_STONES:
-                    raise ValueError(f"it sets up more than {MAX_SET_UP_STONES:,} stones")
+                    raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones")
         for name, values in node.items():
             if name in _COLOURS:
                 if len(values) > 1:
-                    raise ValueError(f"move {len(moves) + 1} has several points: is a ';' missing?")
+                    raise BadInput(f"move {len(moves) + 1} has several points: is a ';' missing?")
                 try:
                     moves.append(to_vertex(from_sgf(values[0].decode(), size), size))
-                except ValueError as error:
-                    raise ValueError(f"move {len(moves) + 1}: {error}") from None
+                except BadInput as error:
+                    raise BadInput(f"move {len(moves) + 1}: {error}") from None
                 turns.append(_COLOURS[name])
                 named_next = None
         if "PL" in node:
             named_next = _COLOURS.get(_text(node["PL"][0]).upper()[:1])
         if len(moves) > MAX_MOVES:
-            raise ValueError(f"it has more than {MAX_MOVES:,} moves")
+            raise BadInput(f"it has more than {MAX_MOVES:,} moves")
     return moves, [*turns, named_next or _next_turn(tuple(turns), handicap)], setup
 
 
@@ -170,7 +185,7 @@ def _next_turn(turns: tuple[int, ...], handicap: int) -> int:
 def _read_size(written: str) -> int:
     match = re.fullmatch(r"(\d{1,3})(?:\s*[:x]\s*\1)?", written)
     if not match:
-        raise ValueError(f"the board size {written[:20]!r} is not that of a square board")
+        raise BadInput(f"the board size {written[:20]!r} is not that of a square board")
     return check_size(int(match[1]))
 
 

@@ -6,7 +6,6 @@ Each line of the labelled file has a `size`, `komi` and `moves`, and `katago_sea
 """
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ import typer
 
 import valuenet as vn
 from valuenet.analysis.calibration import reliability
-from valuenet.go.endgame import agreed_score
 from valuenet.nets.inputs import run
 from valuenet.training.batches import make_batch
 from valuenet.training.dataset import VALIDATION_ONE_IN, game_key
@@ -73,30 +71,6 @@ def by_komi(model: vn.Model, data: vn.Dataset) -> None:
         show(f"Recounted at komi {komi:g}", figures)
 
 
-def counting(model: vn.Model, games: list[vn.Game]) -> None:
-    """Does a count of the last position, as `final_score` makes it, give the recorded winner?"""
-    games = [game for game in games if game.margin][: SAMPLE[model.board_size]]
-    player = vn.Player(replace(model, komi_range=(-np.inf, np.inf)))
-    ends = [game.position() for game in games]
-    area = np.array([agreed_score(end, player.ownership(end)) for end in ends])
-    by_area = area - [game.handicap for game in games]
-    by_territory = area - [blacks_extra_stones(game) for game in games]
-    counts_area = [game.rules in ("Chinese", "Ing") or game.komi >= 7 for game in games]
-    counts = {"by area": by_area, "by its own rules": np.where(counts_area, by_area, by_territory)}
-    recorded, has_komi = np.array([(game.margin, game.has_komi) for game in games]).T
-    for label, chosen in (("", has_komi >= 0), (" that state komi", has_komi == 1)):
-        right = {
-            name: (np.sign(c) == np.sign(recorded))[chosen].mean() for name, c in counts.items()
-        }
-        show(f"Winner named in {chosen.sum():,} counted games{label}", right)
-
-
-def blacks_extra_stones(game: vn.Game) -> int:
-    """Counting by area gives a point for each stone played, and counting by territory does not."""
-    movers = [side for side, move in zip(game.turns, game.moves, strict=False) if move != "pass"]
-    return len(game.setup) + movers.count(vn.BLACK) - movers.count(vn.WHITE)
-
-
 def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:
     """One random position from each game."""
     random = np.random.default_rng(0)
@@ -145,7 +119,6 @@ def main(name: str, records: str, most: int = 1_000_000, labelled: str | None = 
     show(f"All {data.sample(most)}", vn.measure(model.network, data.sample(most)))
     by_stage(model, data)
     by_komi(model, data)
-    counting(model, games)
     if model.board_size == 9:
         against_rollouts(model, games)
 

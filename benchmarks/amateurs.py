@@ -15,7 +15,8 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from valuenet.analysis.review import GRAVE_POINTS, GRAVE_WIN_RATE, as_judged, black_signs, severity
+from valuenet.analysis.judging import as_judged, black_signs
+from valuenet.analysis.review import GRAVE_POINTS, GRAVE_WIN_RATE, severity
 from valuenet.go.game import SetUp
 
 WORST = 3

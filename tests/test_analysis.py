@@ -13,6 +13,7 @@ import pytest
 
 import valuenet as vn
 from helpers import constant
+from valuenet.errors import BadInput
 from valuenet.gtp.analysis import AnalysingEngine
 from valuenet.gtp.engine import Seat
 
@@ -23,7 +24,7 @@ INFO = r"info move (\w+) visits (\d+) winrate (\d+) prior \d+ lcb \d+ order (\d+
 def served(*lines, size=2, evaluator=None):
     player = vn.Player(evaluator or constant(), vn.SearchSettings(simulations=30), resigns=False)
     engine, output = (
-        AnalysingEngine(lambda _: Seat(player, 0.5, lambda *_: None), size),
+        AnalysingEngine(lambda _: Seat(player, 0.5), size),
         io.StringIO(),
     )
     engine.serve(lines, output)
@@ -95,3 +96,11 @@ def test_kata_analyze_gives_leads_and_ownership_for_the_side_to_move():
 def test_kata_analyze_makes_up_no_lead_for_a_model_without_one():
     (reply,) = served("kata-analyze 10 ownership true", size=5)
     assert "winrate 0.5000" in reply and "score" not in reply and "ownership" not in reply
+
+
+def test_a_failed_move_is_an_error_and_the_engine_goes_on():
+    def failing(leaves):
+        raise BadInput("too many simulations")
+
+    replies = served("7 lz-genmove_analyze b 10", "name", evaluator=failing)
+    assert replies == ["?7 too many simulations", "= valuenet"]

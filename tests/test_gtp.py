@@ -1,4 +1,6 @@
+import io
 import math
+import re
 import subprocess
 import sys
 
@@ -13,13 +15,13 @@ from valuenet.search.clock import Clock
 WALLS = [f"play {colour} {column}{row}" for colour, column in ("bC", "wD") for row in range(1, 6)]
 
 
-def engine_of(player, size, komi, check=lambda size, komi: None):
-    return Engine(lambda _: Seat(player, komi, check), size)
+def engine_of(player, size, komi, models=()):
+    return Engine(lambda _: Seat(player, komi, models), size)
 
 
 @pytest.fixture
 def engine(go9):
-    return engine_of(vn.Player(go9, vn.SearchSettings(simulations=8)), 9, 7, go9.check)
+    return engine_of(vn.Player(go9, vn.SearchSettings(simulations=8)), 9, 7, [go9])
 
 
 def ask(engine, *lines):
@@ -164,3 +166,72 @@ def test_the_command_writes_nothing_but_replies():
     name, unknown, move, bye, rest = done.stdout.decode().split("\n\n")
     assert (name, unknown, bye, rest) == ("=1 valuenet", "? unknown command", "=3 ", "")
     assert move.removeprefix("=2 ") in vn.Position(9, 7).legal_moves()
+
+
+def test_a_handicap_outside_the_training_is_played_with_one_warning(engine, caplog):
+    assert ask(engine, "komi 0,5", "fixed_handicap 9", "genmove w", "genmove w").startswith("= ")
+    assert caplog.text.count("no handicap stones, not 9") == 1
+
+
+def test_extrapolating_plays_at_any_komi(valuenet, monkeypatch):
+    command = "gtp --model alphago9-value --policy alphago9-policy --simulations 2"
+    replies = []
+    for options in ("", "--extrapolate"):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("komi 7.5\ngenmove b\n"))
+        replies.append(valuenet(f"{command} {options}")[1].split("\n\n")[1])
+    assert "not 7.5: --extrapolate" in replies[0] and re.fullmatch(r"= [A-J]\d", replies[1])
+    assert vn.load_model("alphago9-policy").most_handicap == 0
+
+
+def test_loadsgf_stops_before_the_move_that_it_is_given(engine, tmp_path):
+    (path := tmp_path / "g.sgf").write_text("(;SZ[9]KM[5.5];B[ee];W[cc];AB[aa];B[gg])")
+    assert ask(engine, f"loadsgf {path}") == "=" and len(engine.game.moves) == 3
+    assert ask(engine, "undo", "undo", "play w A9") == "="
+    assert ask(engine, f"loadsgf {path} 2") == "="
+    assert engine.game.position() == vn.Position(9, 5.5).play("E5")
+    path.write_text("(;SZ[9];B[ee];W[ee])")
+    for name in (path, tmp_path, tmp_path / "absent.sgf"):
+        assert ask(engine, f"loadsgf {name}").startswith("? cannot load file")
+    assert engine.game.moves == ("E5",)
+
+
+def test_the_rules_decide_what_white_gets_for_a_handicap():
+    engine = engine_of(vn.Player(constant()), 7, 0.5)
+    scores = [
+        ask(engine, f"kgs-rules {rules}", "clear_board", "fixed_handicap 4", "final_score")
+        for rules in ("chinese", "aga", "new_zealand")
+    ]
+    assert scores == ["= B+44.5", "= B+45.5", "= B+48.5"]
+    assert ask(engine, "kgs-game_over", "kgs-rules chess") == "? unknown rules"
+    assert "kgs-genmove_cleanup" in ask(engine, "list_commands").split()
+
+
+def test_cleanup_captures_dead_stones_that_an_ordinary_move_leaves():
+    player = vn.Player(constant(0.9, owned("X X X O O\n" * 5)), vn.SearchSettings(simulations=0))
+    engine = engine_of(player, 5, -20)
+    assert ask(engine, *WALLS, "play w A3", "reg_genmove b") == "= pass"
+    moves = [ask(engine, "kgs-genmove_cleanup b")[2:] for _ in range(4)]
+    assert sorted(moves) == ["A2", "A4", "B3", "pass"]
+
+
+def test_an_open_border_is_reported_with_the_score(engine, caplog):
+    walls = [f"play {side} {column}{row}" for row in range(2, 10) for side, column in ("bE", "wF")]
+    assert ask(engine, *walls, "final_score") == "= B+2" and "open at E1 F1" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("system", "seconds"),
+    [("none", math.inf), ("absolute 400", 10), ("canadian 0 50 5", 10), ("byoyomi 0 10 5", 10)],
+)
+def test_kgs_time_settings(engine, system, seconds):
+    ask(engine, f"kgs-time_settings {system}")
+    if "byoyomi" in system:
+        ask(engine, "time_left b 10 5")  # five periods, not five stones
+    assert engine.clocks[vn.BLACK].allowance(80) == pytest.approx(0.8 * seconds - 0.15)
+    assert ask(engine, "kgs-time_settings absolute") == "? syntax error"
+
+
+def test_a_bug_is_logged_with_its_traceback_and_the_engine_lives(engine, monkeypatch, caplog):
+    monkeypatch.setattr(vn.Player, "move", lambda *_: int("a bug"))
+    assert ask(engine, "genmove b").startswith("? internal error") and "Traceback" in caplog.text
+    assert ask(engine, "name") == "= valuenet"

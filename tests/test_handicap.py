@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import valuenet as vn
-from helpers import scatterbrain
-from valuenet.analysis.review import as_judged
+from helpers import constant, scatterbrain
+from valuenet.analysis.judging import as_judged
 from valuenet.go.game import SetUp
+from valuenet.gtp.engine import Engine, Seat
 from valuenet.training.batches import make_batch
 
 # Walls on D and E of a 7×7 board, each with two eyes, and a dead white stone at B4.
@@ -63,3 +64,23 @@ def test_blacks_value_falls_as_komi_rises(name, moves):
     positions = [vn.Game(model.board_size, komi, moves).position() for komi in (0, 3.5, 5.5, 7.5)]
     values = model.evaluate(positions, all_symmetries=True).value
     assert (np.diff(vn.black_win_rate(values, positions[0].to_move)) < 0).all()
+
+
+@pytest.mark.parametrize(
+    ("rules", "points"),
+    [("Chinese", 3), ("Japanese", 3), ("", 3), ("AGA", 2), ("NZ", 0), ("Tromp-Taylor", 0)],
+)
+def test_one_compensation_serves_review_gtp_and_training(read, tmp_path, rules, points):
+    game = read(f"(;SZ[9]KM[0.5]RU[{rules}]RE[B+R];B[cc];B[gg];B[cg];W[gc];B[ee])")
+    assert game.komi == 0.5 and game.by_area().by_area().komi == 0.5 + points
+    model = vn.Model(vn.DualHeadNetwork(49, 4, 1), 9, (0, 7), most_handicap=3)
+    assert as_judged(game, model)[0].komi == 0.5 + points
+    data = vn.Dataset.from_games([game])
+    assert data.komi.tolist() == [0.5 + points] and len(data) == 2
+
+    seen = set()
+    player = vn.Player(lambda leaves: seen.update(leaves.komi) or constant()(leaves))
+    engine = Engine(lambda _: Seat(player, 7), 9)
+    assert engine.reply(f"loadsgf {tmp_path / 'game.sgf'}").startswith("=")
+    engine.reply("genmove w")
+    assert seen == {0.5 + points}

@@ -5,7 +5,8 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, drawn, marked, owned
-from valuenet.go.endgame import agreed_score, dead_stones, has_points_to_gain, is_settled
+from valuenet.go.counting import count
+from valuenet.go.endgame import dead_stones, has_points_to_gain, is_settled
 from valuenet.go.seki import seki_stones
 
 WALLS = ". . X O .\n" * 5  # Black has 15 points and White 10
@@ -77,14 +78,14 @@ def test_seki():
 @pytest.mark.parametrize("has_ownership_head", [True, False])
 def test_a_seki_is_neither_counted_as_a_kill_nor_thrown_away(go9, has_ownership_head):
     judge, position = player(go9 if has_ownership_head else constant()), drawn(SEKI, komi=7)
-    assert agreed_score(position, judge.ownership(position)) == position.score() == 18
+    assert judge.count(position).margin == position.score() == 18
     winning = drawn(SEKI, komi=25.5).play("pass")
     assert vn.Player(constant(), vn.SearchSettings(simulations=200)).move(winning) == "pass"
 
 
 def test_a_gap_in_a_wall_does_not_cost_the_territory():
     position = drawn(WALLS.replace("X", ".", 1))
-    assert position.score() == -6 and agreed_score(position, OWNERSHIP) == 4  # C5 touches White
+    assert position.score() == -6 and count(position, OWNERSHIP).margin == 4  # C5 touches White
 
 
 @pytest.mark.parametrize(("colour", "komi"), [(vn.BLACK, 0.5), (vn.WHITE, 5.5)])

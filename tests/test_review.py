@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from sgfmill import sgf
 
 import valuenet as vn
@@ -16,15 +17,13 @@ from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.annotation import MAX_BYTES, Record
 from valuenet.go.coordinates import to_vertex
+from valuenet.nets.network import Heads
 
 HOSTILE = '</script><img src=x onerror="document.title=1">'
 GAME = (
     f"(;SZ[9]KM[7]CA[EUC-KR]PB[이세돌 {HOSTILE}]PW[a\\]b]C[시작]XX[kept];B[ee]C[{HOSTILE}]"
     "(;W[cc];C[between];B[aa](;W[gf])(;W[gc]C[deep]))(;W[gg]C[side]junk[x];B[cc]))"
 )
-GIB = "\\HS\n\\[GAMEBLACKNAME=흑돌 (1K)\\]\n\\[GAMEINFOMAIN=GRLT:3,ZIPSU:0,GONGJE:65,\\]\n\\HE\n"
-GIB += "\\GS\nINI 0 1 0\nSTO 0 2 1 15 3\nSTO 0 3 2 3 15\n\\GE\n"
-NGF = "Rated\n19\nwhite 3D\nblack 1D\nsite\n2\n0\n0\n20200101\n5\nWhite wins\n1\nPMABWQRRQ\n"
 SHARED = Path(__file__).parents[2] / "shared"
 
 
@@ -101,12 +100,11 @@ def test_a_guess_says_that_it_is_one(quick):
 
 
 def test_the_work_grows_in_step_with_the_moves(quick, monkeypatch):
-    def counting(evaluator, leaves):
-        judged.append(len(leaves) * (8 if evaluator.views == "all" else 1))
-        count = len(leaves)
-        return vn.Evaluation(np.zeros(count), leaves.legal * 1.0, np.zeros((count, 9, 9)))
+    def counting(network, planes, komi, passed):
+        judged.append(count := len(planes))
+        return Heads(torch.zeros(count), torch.zeros(count, 82), torch.zeros(count, 9, 9))
 
-    monkeypatch.setattr(vn.NetworkEvaluator, "__call__", counting)
+    monkeypatch.setattr(vn.DualHeadNetwork, "heads", counting)
     totals = []
     for moves in (60, 600):
         judged = []
@@ -123,7 +121,7 @@ def test_the_annotated_record_keeps_all_that_the_original_had():
     written = record.annotated(notes, np.linspace(0.1, 0.5, 5), {2: "C3", 3: "G5"})
     root = sgf.Sgf_game.from_bytes(written).get_root()
     assert (root.get("PB"), root.get("PW"), root.get("XX")) == (f"이세돌 {HOSTILE}", "a]b", "kept")
-    assert root.get("C") == "시작\n\nnote 0 ] \\" and root[0].get("C").startswith(HOSTILE)
+    assert root.get("C") == "시작\n\nvaluenet: note 0 ] \\" and root[0].get("C").startswith(HOSTILE)
     assert [node.get_raw_move()[1] for node in root[0]] == [b"cc", b"gg", b"cg"]
     assert root[0][1].get("C") == "side" and root[0][1][0].get_raw_move() == ("b", b"cc")
     between = root[0][0][0]
@@ -170,22 +168,42 @@ def test_a_record_that_cannot_be_judged_gets_one_line(valuenet, tmp_path, record
     assert [path.name for path in tmp_path.iterdir()] == ["g.sgf"]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_tygem_and_wbaduk_records_are_read(tmp_path, newline):
-    (tmp_path / "a.GIB").write_text(GIB, "utf-8-sig", newline=newline)
-    (tmp_path / "b.ngf").write_text(NGF, newline=newline)
-    tygem, wbaduk = (next(vn.read_games(tmp_path / name)) for name in ("a.GIB", "b.ngf"))
-    assert (tygem.black, tygem.komi, tygem.result, tygem.moves) == (
-        "흑돌",
-        6.5,
-        "B+R",
-        ("Q16", "D4"),
-    )
-    assert (wbaduk.handicap, wbaduk.turns[0], wbaduk.moves) == (2, vn.WHITE, ("Q3",))
-    with pytest.raises(vn.RecordError, match="more than 5,000 moves"):
-        Record.parse(b"\nSTO 0 1 1 3 3" * 5001, "long.gib")
-    with pytest.raises(vn.RecordError, match="not valid GIB"):
-        Record.parse(b"STO 0 1 1 99 99", "bad.gib")
+def test_a_second_review_replaces_the_first_ones_notes_and_keeps_the_readers():
+    record = Record.parse(GAME.encode("cp949"), "game.sgf")
+    arguments = ["two\nlines"] * 5, np.full(5, 0.5), {2: "C3", 3: "G5"}
+    once = record.annotated(*arguments)
+    assert Record.parse(once, "game.sgf").annotated(*arguments) == once
+    edited = once.replace(b"lines", b"lines\nmine", 1).replace(b"W[cg]", b"W[cg];B[cf]")
+    again = Record.parse(edited, "game.sgf")
+    assert again.comments()[0] == "시작\nmine" and b"B[cf]" in again.annotated(*arguments)
+
+
+@pytest.mark.parametrize(("typed", "komi"), [("6,5", 6.5), ("0", 0)])
+def test_the_annotated_record_has_the_komi_that_was_judged(quick, valuenet, tmp_path, typed, komi):
+    (tmp_path / "g.sgf").write_text("(;SZ[9]KM[0]HA[0]AP[foxwq]RE[B+R];B[ee];W[cc])")
+    assert valuenet(f"review g.sgf --komi {typed} --out a.html")[0] == 0
+    assert next(vn.read_games(tmp_path / "a.sgf")).komi == komi
+    assert "Black wins by resignation." in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_the_annotated_record_places_a_handicap_that_the_original_only_stated():
+    record = Record.parse(b"(;HA[2];W[qq])", "game.sgf")
+    root = sgf.Sgf_game.from_bytes(record.annotated(["", ""], np.zeros(2), {})).get_root()
+    assert root.get_setup_stones()[0] == {(3, 3), (15, 15)}
+
+
+def test_evaluate_and_review_give_one_figure_after_passes(quick, valuenet, tmp_path, monkeypatch):
+    monkeypatch.setattr(reviews, "SUSPECTS", 0)
+    (tmp_path / "g.sgf").write_text("(;SZ[9]KM[7];B[ee];W[cc];B[];W[])")
+    reviewed = (vn.review_game(tmp_path / "g.sgf").values[-1] + 1) / 2
+    assert valuenet("evaluate g.sgf")[1].splitlines()[-1].split()[3] == f"{reviewed:.1%}"
+
+
+def test_moves_that_place_a_handicap_are_not_judged(quick):
+    game = Record.parse(b"(;KM[0.5];B[aa];B[sa];W[dd];B[pp])", "game.sgf").game
+    review = vn.review_game(game)
+    assert review.positions[0].komi == 2.5 and review.values[0] == review.values[1]
+    assert all(point.move > 2 for point in review.turning_points)
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the sample records are not here")
@@ -196,11 +214,8 @@ def test_each_sample_record_is_reviewed_or_refused_in_one_line(quick, monkeypatc
     def narrow(name, device):
         return vn.Model(**vars(shipped[name]) | {"network": tiny.network})
 
-    def upright(model, views=None):
-        return vn.NetworkEvaluator(model, views="upright")
-
     monkeypatch.setattr(reviews, "as_model", narrow)
-    monkeypatch.setattr(reviews, "NetworkEvaluator", upright)
+    monkeypatch.setattr("valuenet.nets.model.SYMMETRIES", 1)
     monkeypatch.setattr(reviews, "SUSPECTS", 2)
     reviewed = 0
     for path in [*SHARED.glob("sgf/*.sgf"), *SHARED.glob("gib-ngf/*")]:

@@ -72,9 +72,9 @@ def test_the_count_marks_dead_stones_and_a_click_corrects_them():
     for move in f"{WALLS} C3 H3 C7 H7 B5 A1 pass pass".split():
         game.play(move)
     assert np.flatnonzero(game.dead).tolist() == [from_vertex("A1", 9)]
-    assert game.margin == 45 - 36 - 7 and game.record().result == "B+2"
+    assert game.tally.margin == 45 - 36 - 7 and game.record().result == "B+2"
     game.click(from_vertex("A1", 9))
-    assert not game.dead.any() and game.margin < 0
+    assert not game.dead.any() and game.tally.margin < 0
     game.click(from_vertex("F1", 9))
     assert game.dead.sum() == 9
     game.undo()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
 
 CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
@@ -112,7 +113,7 @@ class Miss(NamedTuple):
 def first_miss(function: Callable[..., Any]) -> Miss | None:
     """Try a reader's function on the cases for its name. None if it gets them all."""
     if function.__name__ not in CASES:
-        raise ValueError(f"no exercise asks for a function named {function.__name__}")
+        raise BadInput(f"no exercise asks for a function named {function.__name__}")
     for arguments, expected in CASES[function.__name__]:
         answer = function(*copy.deepcopy(arguments))
         if not _agrees(answer, expected):

@@ -3,8 +3,11 @@
 import numpy as np
 
 from valuenet.analysis.judges import judge_for
+from valuenet.analysis.judging import as_seen
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY
-from valuenet.go.endgame import is_settled, without_stones
+from valuenet.go.counting import Count, count
+from valuenet.go.endgame import is_settled
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import Position
 from valuenet.nets.model import Model, load_model
@@ -14,7 +17,7 @@ from valuenet.search.settings import SearchSettings
 
 
 class FriendlyGame:
-    """`colour` is the person's. `dead` (size, size) is None until the game is being counted."""
+    """`colour` is the person's. `tally` is None until the game is being counted."""
 
     def __init__(
         self, size: int, colour: int, simulations: int, model: Model | None = None
@@ -24,12 +27,17 @@ class FriendlyGame:
         self._judge = NetworkEvaluator(self.model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move
-        self.dead: np.ndarray | None = None
+        self.tally: Count | None = None
         self._go_to(Position(size, self.model.usual_komi))
 
     @property
     def position(self) -> Position:
         return self.positions[-1]
+
+    @property
+    def dead(self) -> np.ndarray | None:
+        """(size, size) of bool, during the count."""
+        return None if self.tally is None else self.tally.dead
 
     @property
     def is_networks_turn(self) -> bool:
@@ -41,7 +49,8 @@ class FriendlyGame:
             self.play(index)
         elif self.position.stones.flat[index] != EMPTY:
             chains = self.position.chains
-            self.dead = self.dead ^ (chains == chains.flat[index])
+            dead = self.dead ^ (chains == chains.flat[index])
+            self.tally = count(self.position, self._for_black, dead)
 
     def play(self, move: str | int) -> None:
         if self.dead is None:
@@ -57,42 +66,33 @@ class FriendlyGame:
         """Leave a count that was asked for, or else take back the person's last move."""
         own_turns = [n for n, p in enumerate(self.positions[:-1]) if p.to_move == self.colour]
         if self.dead is not None and not self.position.is_over:
-            self.dead = None
+            self.tally = None
         elif own_turns:
             back_to = self.positions[own_turns[-1]]
             del self.positions[own_turns[-1] :], self.values[own_turns[-1] :]
             self._go_to(back_to)
 
     def count(self) -> None:
-        self.dead = self._player.dead_stones(self.position)
-
-    @property
-    def counted(self) -> Position:
-        return self.position if self.dead is None else without_stones(self.position, self.dead)
-
-    @property
-    def margin(self) -> float:
-        """Black's, by area, with the dead stones off the board."""
-        return self.counted.score()
+        self._for_black = self._player.final_ownership(self.position)
+        self.tally = count(self.position, self._for_black)
 
     def record(self) -> Game:
         moves = tuple(str(position.last_move) for position in self.positions[1:])
         black, white = ("", self.model.name) if self.colour == BLACK else (self.model.name, "")
-        result = "" if self.dead is None else counted_result(self.margin)
+        result = "" if self.tally is None else counted_result(self.tally.margin)
         size, komi = self.position.size, self.position.komi
         return Game(size, komi, moves, black=black, white=white, result=result, rules="Chinese")
 
     def _go_to(self, position: Position) -> None:
-        # After a pass, the network would expect a count with every stone alive.
-        seen = position.with_turn(position.to_move)
+        seen = as_seen(position)
         answers = judge_positions(self._judge, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
         if value is None or policy is None:
-            raise ValueError(f"{self.model.name} needs both a value head and a policy head to play")
+            raise BadInput(f"{self.model.name} needs both a value head and a policy head to play")
         self.black_lead = None if lead is None else lead[0] * (1 if seen.to_move == BLACK else -1)
         self.positions.append(position)
         self.values.append(float(value[0]))
         self.policy: np.ndarray = policy[0]
-        self.dead = None
+        self.tally = None
         if position.is_over:
             self.count()

@@ -2,13 +2,15 @@
 
 import math
 
+from valuenet.errors import BadInput
+
 Z = 1.96  # standard deviations that hold 95%
 
 
 def win_rate_interval(wins: float, games: int) -> tuple[float, float]:
     """Wilson's 95% interval. Count a draw as half a win."""
     if games < 1 or not 0 <= wins <= games:
-        raise ValueError(f"{wins} wins in {games} games is not possible")
+        raise BadInput(f"{wins} wins in {games} games is not possible")
     centre = wins + Z**2 / 2
     spread = Z * math.sqrt(wins * (games - wins) / games + Z**2 / 4)
     low, high = (centre - spread) / (games + Z**2), (centre + spread) / (games + Z**2)

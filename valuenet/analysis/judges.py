@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from valuenet.errors import BadInput
 from valuenet.storage import SHIPPED
 
 if TYPE_CHECKING:
@@ -37,9 +38,7 @@ def judges() -> dict[int, Judge]:
 def judge_for(size: int) -> Judge:
     if size not in judges():
         known = " and ".join(f"{size}x{size}" for size in judges())
-        raise ValueError(
-            f"the shipped models know {known}, not {size}x{size}: try --model katago-b6"
-        )
+        raise BadInput(f"the shipped models know {known}, not {size}x{size}: try --model katago-b6")
     return judges()[size]
 
 

@@ -4,8 +4,6 @@ The network alone judges every position. It zigzags in a fight, and may see a bl
 reply. So the moves that look worst are only suspects, and a search before and after each decides.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,20 +13,20 @@ from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from valuenet.analysis.judges import Judge, judge_for, judge_of
+from valuenet.analysis.judging import as_seen, black_signs, judge_game, naming
+from valuenet.errors import BadInput
 from valuenet.go.annotation import Record
-from valuenet.go.board import BLACK
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.go.sgf import format_sgf
-from valuenet.nets.model import Model, OutsideTraining, as_model, join_evaluations
-from valuenet.search.evaluators import NetworkEvaluator, judge_positions
+from valuenet.nets.model import Model, as_model
+from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 
 MAX_MOVES = 4000
 SUSPECTS, TURNING_POINTS = 10, 5
 GRAVE_WIN_RATE, GRAVE_POINTS = 0.15, 5.0  # losses that count as equally bad
-AT_ONCE = 16  # positions
 SEARCHED_AT_ONCE = 4
 
 
@@ -88,37 +86,31 @@ def review_record(
     with naming(game):
         model = model or judge_for(game.size).name
         if not 0 < len(game.moves) <= MAX_MOVES:
-            raise ValueError(f"a review needs 1 to {MAX_MOVES:,} moves, not {len(game.moves):,}")
+            raise BadInput(f"a review needs 1 to {MAX_MOVES:,} moves, not {len(game.moves):,}")
     model = as_model(model, device)
-    with naming(game):
-        judged, is_guess = as_judged(game, model, extrapolate)
-    judge, positions = judge_of(model, game.size), judged.positions()
-    # After a pass, a network expects a count with every stone alive. People take the dead ones off.
-    seen = [position.with_turn(position.to_move) for position in positions]
-    # It has been checked, so now it answers for this game.
-    model = replace(model, komi_range=(judged.komi,) * 2, other_sizes=(game.size,))
-    sides = black_signs(game)
+    judge, sides = judge_of(model, game.size), black_signs(game)
 
-    work = 8 * len(positions) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
+    work = 8 * len(sides) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
     form = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(
-        total=work, desc="Reviewing", bar_format=form, leave=False, disable=not progress_bar
+        total=work,
+        desc="Reviewing",
+        bar_format=form,
+        leave=False,
+        disable=not progress_bar,
+        delay=0.5,
     ) as bar:
-        evaluator, parts = NetworkEvaluator(model, views="all"), []
-        for first in range(0, len(positions), AT_ONCE):
-            parts.append(judge_positions(evaluator, seen[first : first + AT_ONCE]))
-            bar.update(8 * len(seen[first : first + AT_ONCE]))
-        answers = join_evaluations(parts)
-        values, leads, ownership = answers.value, answers.lead, answers.ownership
-        assert values is not None
-
-        suspects = _suspects(sides, values, leads)
+        positions, values, leads, ownership, is_guess = judge_game(
+            game, model, extrapolate, lambda done: bar.update(8 * done)
+        )
+        suspects = _suspects(sides, values, leads, after=game.placing_moves)
         searched = sorted({number for move in suspects for number in (move - 1, move)})
-        evaluator = NetworkEvaluator(model)
+        evaluator = NetworkEvaluator(model.unchecked())
         preferred: dict[int, str] = {}
         for first in range(0, len(searched), SEARCHED_AT_ONCE):
             numbers = searched[first : first + SEARCHED_AT_ONCE]
-            found = search_values(evaluator, [seen[n] for n in numbers], judge.simulations)
+            seen = [as_seen(positions[number]) for number in numbers]
+            found = search_values(evaluator, seen, judge.simulations)
             values[numbers] = found.values
             if leads is not None:
                 leads[numbers] = found.leads
@@ -135,7 +127,7 @@ def review_record(
         positions,
         values,
         None if leads is None else sides * leads,
-        None if ownership is None or leads is None else sides[:, None, None] * ownership,
+        None if ownership is None else sides[:, None, None] * ownership,
         mistakes[:TURNING_POINTS],
         is_guess,
     )
@@ -145,44 +137,6 @@ def severity(value_lost: ArrayLike, points_lost: ArrayLike | None) -> np.ndarray
     """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
     by_rate = np.divide(value_lost, 2 * GRAVE_WIN_RATE)
     return by_rate if points_lost is None else (by_rate + np.divide(points_lost, GRAVE_POINTS)) / 2
-
-
-def black_signs(game: Game) -> np.ndarray:
-    """(moves + 1,): each turns a position's figures from the mover's view to Black's."""
-    return np.where(np.equal(game.turns, BLACK), 1, -1)
-
-
-@contextmanager
-def naming(game: Game) -> Iterator[None]:
-    """Put the record's name before the reason why it cannot be judged."""
-    try:
-        yield
-    except ValueError as error:
-        raise type(error)(f"{game.source}: {error}") from None
-
-
-def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game, bool]:
-    """The game as a model should see it, and whether that is outside the model's training.
-
-    Unless told to `extrapolate`, it raises `OutsideTraining` for such a game.
-
-    Models count area, where each handicap stone is a point for Black. Common rules give that point
-    back to White, or count territory and never award it, so it is added to komi.
-    """
-    model.check(game.size, model.usual_komi, extrapolate=extrapolate)
-    if model.network.architecture == "policy":
-        raise ValueError(f"{model.name} has no value head")
-    if game.lacks_komi:
-        raise ValueError("the record gives no komi: state it with --komi")
-    judged = replace(game, komi=game.komi + game.handicap_stones)
-    try:
-        model.check_set_up(judged)
-        model.check(judged.size, judged.komi)
-    except OutsideTraining as error:
-        if not extrapolate:
-            raise OutsideTraining(f"{error}: --extrapolate makes it guess") from None
-        return judged, True
-    return judged, False
 
 
 class Searched(NamedTuple):
@@ -201,7 +155,9 @@ def search_values(
     return Searched(result.q[chosen], result.leads[chosen], result.moves)
 
 
-def _suspects(sides: np.ndarray, values: np.ndarray, leads: np.ndarray | None) -> list[int]:
+def _suspects(
+    sides: np.ndarray, values: np.ndarray, leads: np.ndarray | None, after: int
+) -> list[int]:
     """The moves after which their player lost most, at once or with the reply."""
 
     def losses(figures: np.ndarray) -> np.ndarray:
@@ -210,7 +166,7 @@ def _suspects(sides: np.ndarray, values: np.ndarray, leads: np.ndarray | None) -
         return sides[:-1] * (for_black[:-1] - later)  # (2, moves)
 
     worst = severity(losses(values), None if leads is None else losses(leads)).max(0)
-    return (np.argsort(-worst)[:SUSPECTS] + 1).tolist()
+    return (np.argsort(-worst[after:])[:SUSPECTS] + after + 1).tolist()
 
 
 def _turning_point(

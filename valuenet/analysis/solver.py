@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, NOWHERE, cell_of, clear, index_of, play, set_up
 from valuenet.go.compiled import kernel
 from valuenet.go.position import Position
@@ -34,7 +35,7 @@ class Solution(NamedTuple):
         """The worst and the best margin of one position."""
         points = position.size**2
         if self.worst.shape[1] != points + 2:
-            raise ValueError(f"this is not the solution of {position.size}x{position.size}")
+            raise BadInput(f"this is not the solution of {position.size}x{position.size}")
         if position.is_over:
             margin = int(position.area().sum()) * (1 if position.to_move == BLACK else -1)
             return margin, margin
@@ -52,7 +53,7 @@ class Solution(NamedTuple):
 @cache
 def solve(size: int = 3) -> Solution:
     if not 2 <= size <= LARGEST_SIZE:
-        raise ValueError(f"only sizes 2 to {LARGEST_SIZE} can be solved, not {size}")
+        raise BadInput(f"only sizes 2 to {LARGEST_SIZE} can be solved, not {size}")
     points = size * size
     after, ko_after, counts, is_legal = _all_moves(size)
     barred = np.eye(points + 2, points, dtype=bool)  # (columns, points): the ko of each column

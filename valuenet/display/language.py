@@ -4,6 +4,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from valuenet.errors import BadInput
+
 LANGUAGES = {
     "id": "Bahasa Indonesia",
     "ko": "한국어",
@@ -20,7 +22,7 @@ def use_language(language: str) -> None:
     """Draw and label everything from now on in "id", "ko", "ja", "ar" or "en"."""
     global _language
     if language not in LANGUAGES:
-        raise ValueError(f"the language must be one of {', '.join(LANGUAGES)}, not {language!r}")
+        raise BadInput(f"the language must be one of {', '.join(LANGUAGES)}, not {language!r}")
     _language = language
 
 

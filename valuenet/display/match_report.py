@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from valuenet.analysis.intervals import elo_difference, win_rate_interval
+from valuenet.errors import printable
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.position import COLOUR_NAMES
 from valuenet.search.match import MatchGame
@@ -13,8 +14,7 @@ def match_report(first: str, second: str, games: Sequence[MatchGame]) -> str:
     points, count = sum(game.points for game in games), len(games)
     rate, (low, high) = points / count, win_rate_interval(points, count)
     elo, lowest, highest = (f"{elo_difference(each):+.0f}" for each in (rate, low, high))
-    names = ("".join(filter(str.isprintable, name)) for name in (first, second))
-    lines = [" against ".join(names), f"{count} games: {_tally(games)}"]
+    lines = [printable(f"{first} against {second}"), f"{count} games: {_tally(games)}"]
     for colour in (BLACK, WHITE):
         lines.append(
             f"  as {COLOUR_NAMES[colour]}: {_tally([g for g in games if g.colour == colour])}"

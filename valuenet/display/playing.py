@@ -13,12 +13,14 @@ from valuenet.analysis.friendly import FriendlyGame
 from valuenet.analysis.judges import judges
 from valuenet.analysis.review import Review
 from valuenet.display import review_page, scenes
-from valuenet.display.language import isolated, t
+from valuenet.display.language import t
+from valuenet.display.results import result_in_words
 from valuenet.display.tables import block
 from valuenet.display.viewers import illegal_reasons
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK, WHITE
+from valuenet.go.game import counted_result
 from valuenet.go.position import IllegalMove
 from valuenet.go.sgf import format_sgf
 from valuenet.nets.model import Model, as_model
@@ -94,17 +96,18 @@ class PlayPanel(Panel):
         frame = scenes.frame(
             position, scenes.move_caption(position, rates[-1], game.black_lead), note=note
         )
-        if game.dead is not None:
-            margin = isolated(f"{abs(game.margin):g}")
+        if tally := game.tally:
+            note = t("Faded stones are dead. Click a chain to change that.")
+            if tally.gaps.any():
+                note += " " + t(
+                    "A border is still open where the marks are, so this count is a guess."
+                )
             frame |= {
-                "caption": {
-                    1: t("Black wins by {margin}.", margin=margin),
-                    0: t("The game is drawn."),
-                    -1: t("White wins by {margin}.", margin=margin),
-                }[int(np.sign(game.margin))],
-                "note": t("Faded stones are dead. Click a chain to change that."),
-                "dead": np.flatnonzero(game.dead).tolist(),
-                "owners": scenes.owners(game.counted.area()),
+                "caption": result_in_words(counted_result(tally.margin)),
+                "note": note,
+                "dead": np.flatnonzero(tally.dead).tolist(),
+                "owners": scenes.owners(tally.area),
+                "marks": dict.fromkeys(np.flatnonzero(tally.gaps).tolist(), "?"),
             }
         elif self.hints.value and not game.is_networks_turn:
             best = np.argsort(-game.policy[:-1])[:HINTS].tolist()

@@ -6,6 +6,7 @@ from valuenet.analysis.judges import Judge
 from valuenet.analysis.review import Review, TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
+from valuenet.display.results import result_in_words
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
@@ -65,8 +66,8 @@ def about_the_judge(review: Review) -> list[str]:
             komi=isolated(f"{review.positions[0].komi:g}"),
         ),
     ]
-    if review.game.handicap_stones:
-        sentences.append(t("That komi includes a point for each handicap stone."))
+    if points := review.game.compensation:
+        sentences.append(t("That komi includes {points} for the handicap stones.", points=points))
     return [warning(review), *sentences] if review.is_guess else sentences
 
 
@@ -129,7 +130,7 @@ def review_page(review: Review) -> str:
         t("Date"): game.date,
         t("Komi"): f"{game.komi:g}",
         t("Handicap"): str(game.handicap_stones or ""),
-        t("Result"): game.result,
+        t("Result"): result_in_words(game.result),
     }
     rows = "".join(
         f"<div><dt>{escape(name)}</dt><dd><bdi>{escape(text)}</bdi></dd></div>"
@@ -169,7 +170,6 @@ def annotated_sgf(review: Review) -> bytes:
     comments[0] += about_the_judge(review)
     for point in review.turning_points:
         comments[point.move].append(describe(review, point))
-    texts = ["valuenet: " + "\n".join(lines) for lines in comments]
-    return review.record.annotated(
-        texts, rates, {p.move: p.preferred for p in review.turning_points}
-    )
+    better = {point.move: point.preferred for point in review.turning_points}
+    komi = review.game.komi if review.game.has_komi else None
+    return review.record.annotated(list(map("\n".join, comments)), rates, better, komi)

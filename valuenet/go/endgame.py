@@ -6,7 +6,7 @@ The rules count every stone as alive. These answers need a guess at *ownership*:
 
 import numpy as np
 
-from valuenet.go.board import BLACK, EMPTY, WHITE, Board, cell_at, set_up
+from valuenet.go.board import BLACK, EMPTY, Board, cell_at, set_up
 from valuenet.go.compiled import kernel
 from valuenet.go.position import Position
 from valuenet.go.rules import is_safe, owners
@@ -38,17 +38,6 @@ def is_settled(position: Position, ownership: np.ndarray) -> bool:
     area = cleared.area() * (1 if position.to_move == BLACK else -1)
     is_sure = np.all((area * ownership > SURE) | (area == 0))
     return bool(is_sure) and not has_points_to_gain(cleared.board, ownership)
-
-
-def agreed_score(position: Position, ownership: np.ndarray) -> float:
-    """Black's margin as people count: dead stones come off, and a gap in a wall is overlooked."""
-    cleared = without_stones(position, dead_stones(position, ownership))
-    for_black, area = ownership if position.to_move == BLACK else -ownership, cleared.area()
-    for colour, sign in ((WHITE, 1), (BLACK, -1)):
-        enemy = np.pad(cleared.stones == colour, 1)
-        touched = enemy[:-2, 1:-1] | enemy[2:, 1:-1] | enemy[1:-1, :-2] | enemy[1:-1, 2:]
-        area[(area == 0) & (sign * for_black > SURE) & ~touched] = sign
-    return float(area.sum() - position.komi)
 
 
 @kernel

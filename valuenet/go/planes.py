@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import (
     BLACK,
     CELLS,
@@ -57,7 +58,7 @@ def packed_planes(positions: Sequence[Position]) -> np.ndarray:
     """(n, size, size) of int64, for positions of one size."""
     size = positions[0].size
     if any(position.size != size for position in positions):
-        raise ValueError("the positions of one batch must have the same board size")
+        raise BadInput("the positions of one batch must have the same board size")
     packed = np.empty((len(positions), size * size), np.int64)
     workspace = np.empty(1, WORKSPACE)[0]
     for position, points in zip(positions, packed, strict=True):

@@ -7,6 +7,7 @@ import operator
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go import board as boards
 from valuenet.go import rules
 from valuenet.go.board import BLACK, BOARD, EMPTY, MAX_SIZE, MIN_SIZE, ROW, WHITE, Board
@@ -23,7 +24,7 @@ _REASONS = {
 }
 
 
-class IllegalMove(ValueError):
+class IllegalMove(BadInput):
     """A move that the rules forbid. `reason` is "occupied", "suicide" or "ko"."""
 
     def __init__(self, message: str, reason: str = "") -> None:
@@ -33,7 +34,7 @@ class IllegalMove(ValueError):
 
 def check_size(size: int) -> int:
     if not MIN_SIZE <= operator.index(size) <= MAX_SIZE:
-        raise ValueError(f"the board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size}")
+        raise BadInput(f"the board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size}")
     return int(size)
 
 
@@ -47,7 +48,7 @@ class Position:
 
     def __init__(self, size: int = 19, komi: float = 7.5) -> None:
         if not math.isfinite(komi):
-            raise ValueError(f"komi must be a finite number, not {komi}")
+            raise BadInput(f"komi must be a finite number, not {komi}")
         self._komi = float(komi)
         self._boards = np.zeros(1, BOARD)
         self._history = np.zeros(1, np.uint64)
@@ -67,14 +68,14 @@ class Position:
         """Read a drawn board: one line per row, with X for Black, O for White and . for empty."""
         rows = ["".join(line.split()) for line in diagram.strip().splitlines()]
         if any(len(row) != len(rows) or set(row) - set(SYMBOLS) for row in rows):
-            raise ValueError("a diagram must be a square of X, O and . characters")
+            raise BadInput("a diagram must be a square of X, O and . characters")
         if to_move not in COLOUR_NAMES:
-            raise ValueError(f"to_move must be BLACK or WHITE, not {to_move!r}")
+            raise BadInput(f"to_move must be BLACK or WHITE, not {to_move!r}")
         position = cls(len(rows), komi)
         for index, symbol in enumerate("".join(rows)):
             boards.set_up(position.board, boards.cell_of(index, len(rows)), SYMBOLS.index(symbol))
         if rules.has_breathless_chain(position.board):
-            raise ValueError("the diagram has stones with no liberty")
+            raise BadInput("the diagram has stones with no liberty")
         boards.give_turn(position.board, to_move)
         position._history[0] = position.board["hash"]
         return position
@@ -100,6 +101,15 @@ class Position:
         boards.give_turn(position.board, colour)
         if self.passes:
             position.board["passes"], position.board["in_turn_since"] = 0, self.move_number
+        return position
+
+    def before_passes(self) -> Position:
+        """The same stones, no older for the passes that led here, with no ko and no last move."""
+        position = Position.from_board(self.board, self._history, self.komi)
+        board = position.board
+        board["move_number"] -= self.passes
+        board["passes"], board["in_turn_since"] = 0, board["move_number"]
+        board["ko"] = board["last_move"] = boards.NOWHERE
         return position
 
     @property

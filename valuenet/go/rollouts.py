@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, CELLS, PASS, Board, play, swap_empties
 from valuenet.go.compiled import kernel
 from valuenet.go.patterns import RolloutPolicy, is_candidate, learned_move
@@ -24,7 +25,7 @@ def rollout_results(
 ) -> np.ndarray:
     """(rollouts,): each rollout's result for the side to move, -1, 0 or +1."""
     if rollouts < 1:
-        raise ValueError(f"the number of rollouts must be at least 1, not {rollouts}")
+        raise BadInput(f"the number of rollouts must be at least 1, not {rollouts}")
     return _run_rollouts(position.board, position.komi, rollouts, seed, strengths_of(policy))
 
 

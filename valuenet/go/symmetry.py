@@ -5,13 +5,15 @@ from functools import cache
 
 import numpy as np
 
+from valuenet.errors import BadInput
+
 SYMMETRIES = 8
 
 
 def transform_planes(planes: np.ndarray, symmetry: int) -> np.ndarray:
     """Turn or mirror the last two axes of `planes` (..., size, size)."""
     if not 0 <= symmetry < SYMMETRIES:
-        raise ValueError(f"a symmetry is a number from 0 to 7, not {symmetry}")
+        raise BadInput(f"a symmetry is a number from 0 to 7, not {symmetry}")
     mirrored = planes[..., ::-1] if symmetry >= 4 else planes
     return np.rot90(mirrored, symmetry % 4, axes=(-2, -1)).copy()
 

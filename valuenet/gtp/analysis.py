@@ -7,9 +7,11 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, TextIO
 
+from valuenet.errors import BadInput
+from valuenet.go.board import BLACK
 from valuenet.go.position import Position
 from valuenet.gtp.engine import Engine
-from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, parse, to_colour, to_count
+from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, parse, reason, to_count
 from valuenet.search.search import Search
 from valuenet.search.variations import Report, info_line
 
@@ -23,6 +25,7 @@ USUAL_INTERVAL, SHORTEST_INTERVAL = 1.0, 0.05  # seconds
 
 class AnalysingEngine(Engine):
     _search: Search | None = None
+    _heading = ""
 
     def serve(self, lines: Iterable[str], output: TextIO) -> None:
         """A thread reads ahead, so that an analysis can see that the next command has come."""
@@ -51,25 +54,27 @@ class AnalysingEngine(Engine):
             self._waiting.put(None)
 
     def _stream(self, number: str, name: str, arguments: list[str]) -> None:
+        # Success is announced with the first report, so that a failure before it can be an error.
+        self._heading = f"={number}\n"
         try:
             colour, seconds, self._wanted = _request(arguments, name.startswith("kata-"))
-            position = self._position(to_colour(colour) if colour else self.game.turns[-1])
-            self.check(position.size, position.komi)
+            colour = colour or ("b" if self.game.turns[-1] == BLACK else "w")
+            position, _ = self._task(colour)
             if name in ANALYSES:
                 self._analyser().run([position], seconds=0)  # fails now, if it has no value head
-        except ValueError as error:
-            self._write(f"?{number} {error}\n\n")
-            return
-        self._write(f"={number}\n")
-        if name in ANALYSES:
-            self._analyse(position, seconds)
-            self._write("\n")
-            return
-        self.watch = self._reporter(self.player.search, seconds)
-        move = self.gtp_genmove(next(k for k, side in COLOURS.items() if side == position.to_move))
+                self._write("")
+                self._analyse(position, seconds)
+            else:
+                self.watch = self._reporter(self.player.search, seconds)
+                move = self.gtp_genmove(colour)
+                self._report(self.player.search)
+                self._write(f"play {move}\n")
+        except Exception as error:
+            has_begun, self._heading = not self._heading, ""
+            cause = reason(error)
+            self._write("" if has_begun else f"?{number} {cause}\n")
         self.watch = None
-        self._report(self.player.search)
-        self._write(f"play {move}\n\n")
+        self._write("\n")
 
     def _analyse(self, position: Position, seconds: float) -> None:
         search = self._analyser()
@@ -108,7 +113,8 @@ class AnalysingEngine(Engine):
             self._write(f"{line}\n")
 
     def _write(self, text: str) -> None:
-        self._output.write(text)
+        self._output.write(self._heading + text)
+        self._heading = ""
         self._output.flush()
 
 
@@ -129,5 +135,5 @@ def _request(arguments: list[str], like_katago: bool) -> tuple[str | None, float
             switch: dict[str, Any] = {SWITCHES[key]: value == "true"}
             report = report._replace(**switch)
         else:
-            raise ValueError(SYNTAX_ERROR)
+            raise BadInput(SYNTAX_ERROR)
     return colour, max(seconds, SHORTEST_INTERVAL), report

@@ -1,25 +1,35 @@
-"""The protocol's own commands. Each `gtp_` method is the command of that name."""
+"""Each `gtp_` method is the command of that name, with `kgs-` for `kgs_`."""
 
 import inspect
+import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from valuenet import __version__
+from valuenet.errors import BadInput
+from valuenet.go.annotation import Record
 from valuenet.go.board import BLACK, EMPTY, WHITE, opponent
 from valuenet.go.coordinates import from_vertex, to_vertex
-from valuenet.go.endgame import agreed_score, dead_stones, without_stones
+from valuenet.go.counting import Count, in_seki
+from valuenet.go.dialects import typed_komi
+from valuenet.go.endgame import without_stones
 from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.handicap import fixed_handicap, most_fixed_stones
 from valuenet.go.position import IllegalMove, Position, check_size
-from valuenet.go.seki import seki_stones
-from valuenet.gtp.words import SYNTAX_ERROR, parse, to_colour, to_count, to_number
+from valuenet.gtp.words import SYNTAX_ERROR, parse, reason, to_clock, to_colour, to_count, to_number
+from valuenet.nets.model import Model, OutsideTraining
 from valuenet.search.clock import Clock
 from valuenet.search.player import RESIGN, Player
+
+KGS_RULES = ("chinese", "japanese", "aga", "new_zealand")
+
+log = logging.getLogger(__name__)
 
 
 class Seat(NamedTuple):
@@ -27,29 +37,33 @@ class Seat(NamedTuple):
 
     player: Player
     komi: float  # until another is given
-    check: Callable[[int, float], None]  # raises ValueError for a size and komi it does not know
+    models: Sequence[Model] = ()  # the player's, whose training each game is checked against
+    extrapolates: bool = False
 
 
 class Engine:
-    """`seat_for(size)` raises ValueError if there is no player for that size."""
+    """`seat_for(size)` raises BadInput if there is no player for that size."""
 
     version = __version__
 
     def __init__(self, seat_for: Callable[[int], Seat], size: int) -> None:
-        self.seat_for = seat_for
-        self.player, self.own_komi, self.check = seat_for(size)
-        self.game = Game(size, self.own_komi, (), has_komi=False)
+        self.seat_for, self.seat = seat_for, seat_for(size)
+        self.game = Game(size, self.seat.komi, (), has_komi=False)
         self.full_clock: Clock | None = None
         self.has_quit = False
         self.watch: Callable[[], bool] | None = None  # for the search of `genmove`
         self.gtp_clear_board()
 
+    @property
+    def player(self) -> Player:
+        return self.seat.player
+
     def warm_up(self) -> None:
-        """Compile all that a game needs before any clock is running, in a short game of its own."""
+        """Compile all that a move needs before any clock is running, in a short game of its own."""
         search = self.player.search
         player = Player(search.evaluator, replace(search.settings, simulations=2))
-        engine = Engine(lambda _: Seat(player, self.own_komi, self.check), self.game.size)
-        for line in ("genmove b", "genmove w", "final_status_list seki"):
+        engine = Engine(lambda _: self.seat._replace(player=player), self.game.size)
+        for line in ("genmove b", "genmove w"):
             engine.reply(line)
         without_stones(engine.game.position(), engine.game.position().stones != EMPTY)
 
@@ -58,7 +72,7 @@ class Engine:
         if not (parsed := parse(line)):
             return ""
         number, name, arguments = parsed
-        command = getattr(self, f"gtp_{name}", None)
+        command = self._commands().get(name)
         if command is None:
             return f"?{number} unknown command\n\n"
         try:
@@ -67,8 +81,8 @@ class Engine:
             return f"?{number} {SYNTAX_ERROR}\n\n"
         try:
             return f"={number} {command(*arguments) or ''}\n\n"
-        except ValueError as error:
-            return f"?{number} {error}\n\n"
+        except Exception as error:
+            return f"?{number} {reason(error)}\n\n"
 
     def gtp_protocol_version(self) -> str:
         return "2"
@@ -80,10 +94,10 @@ class Engine:
         return self.version
 
     def gtp_known_command(self, name: str) -> str:
-        return str(hasattr(self, f"gtp_{name}")).lower()
+        return str(name in self._commands()).lower()
 
     def gtp_list_commands(self) -> str:
-        return "\n".join(name[4:] for name in dir(self) if name.startswith("gtp_"))
+        return "\n".join(self._commands())
 
     def gtp_quit(self) -> None:
         self.has_quit = True
@@ -92,21 +106,43 @@ class Engine:
         number = to_count(size)
         try:
             seat = self.seat_for(check_size(number))
-            seat.check(number, seat.komi)
-        except ValueError:
-            raise ValueError("unacceptable size") from None
-        self.player, self.own_komi, self.check = seat
-        komi = self.game.komi if self.game.has_komi else self.own_komi
-        self.game = Game(number, komi, (), has_komi=self.game.has_komi)
-        self._reset_clocks()
+            for model in seat.models:
+                model.check(number, model.usual_komi, extrapolate=seat.extrapolates)
+        except BadInput:
+            raise BadInput("unacceptable size") from None
+        self.seat = seat
+        self._start_game(number, self.game.komi if self.game.has_komi else seat.komi)
 
     def gtp_clear_board(self) -> None:
-        self.game = Game(self.game.size, self.game.komi, (), has_komi=self.game.has_komi)
-        self._reset_clocks()
+        self._start_game(self.game.size, self.game.komi)
 
     def gtp_komi(self, komi: str) -> None:
         """The protocol has any komi accepted. One that the model does not know fails `genmove`."""
-        self.game = replace(self.game, komi=to_number(komi), has_komi=True)
+        try:
+            self.game = replace(self.game, komi=typed_komi(komi), has_komi=True)
+        except BadInput:
+            raise BadInput(SYNTAX_ERROR) from None
+
+    def gtp_kgs_rules(self, rules: str) -> None:
+        """They decide what White gets for a handicap. The count is by area under all of them."""
+        if rules.lower() not in KGS_RULES:
+            raise BadInput("unknown rules")
+        self.game = replace(self.game, rules=rules)
+
+    def gtp_kgs_game_over(self) -> None:
+        """There is nothing to tidy: the next game starts with `clear_board`."""
+
+    def gtp_loadsgf(self, name: str, before_move: str | None = None) -> None:
+        moves = None if before_move is None else max(to_count(before_move) - 1, 0)
+        try:
+            game = Record.read(Path(name).expanduser()).game.opening(moves)
+            game.position()
+            self.gtp_boardsize(str(game.size))
+        except (BadInput, OSError, RuntimeError) as error:  # the last for an unknown "~name"
+            raise BadInput(f"cannot load file: {error}") from None
+        if game.lacks_komi:
+            game = replace(game, komi=self.game.komi, has_komi=self.game.has_komi)
+        self.game = game
 
     def gtp_fixed_handicap(self, stones: str) -> str:
         vertices = fixed_handicap(self.game.size, to_count(stones))
@@ -116,15 +152,15 @@ class Engine:
     def gtp_place_free_handicap(self, stones: str) -> str:
         """The protocol lets an engine place fewer stones than were asked for."""
         if not 2 <= to_count(stones) < self.game.size**2:
-            raise ValueError("invalid number of stones")
+            raise BadInput("invalid number of stones")
         return self.gtp_fixed_handicap(str(min(int(stones), most_fixed_stones(self.game.size))))
 
     def gtp_set_free_handicap(self, *vertices: str) -> None:
         if self.game.position().stones.any():
-            raise ValueError("board not empty")
+            raise BadInput("board not empty")
         size, points = self.game.size, {self._vertex(v, "bad vertex list") for v in vertices}
         if "pass" in points or not 2 <= len(points) == len(vertices) < size**2:
-            raise ValueError("bad vertex list")
+            raise BadInput("bad vertex list")
         setup = tuple(SetUp(0, BLACK, point) for point in sorted(points))
         self.game = replace(self.game, moves=(), turns=(WHITE,), setup=setup, handicap=len(setup))
 
@@ -133,73 +169,111 @@ class Engine:
         try:
             self._position(mover).play(move)
         except IllegalMove:
-            raise ValueError("illegal move") from None
+            raise BadInput("illegal move") from None
         turns = (*self.game.turns[:-1], mover, opponent(mover))
         self.game = replace(self.game, moves=(*self.game.moves, move), turns=turns)
 
     def gtp_genmove(self, colour: str) -> str:
-        started = time.monotonic()
-        move = self.gtp_reg_genmove(colour)
-        if move != RESIGN:
-            self.gtp_play(colour, move)
-        self.clocks[to_colour(colour)].spend(time.monotonic() - started)
-        return move
+        return self._play_own(colour, lambda: self.gtp_reg_genmove(colour))
+
+    def gtp_kgs_genmove_cleanup(self, colour: str) -> str:
+        return self._play_own(colour, lambda: self.player.cleanup_move(*self._task(colour)))
 
     def gtp_reg_genmove(self, colour: str) -> str:
-        position = self._position(to_colour(colour))
-        self.check(position.size, position.komi)
-        seconds = self.clocks[position.to_move].allowance(int((position.stones == EMPTY).sum()))
-        return self.player.move(position, seconds, self.watch)
+        return self.player.move(*self._task(colour), self.watch)
 
     def gtp_undo(self) -> None:
         if not self.game.moves:
-            raise ValueError("cannot undo")
-        self.game = replace(self.game, moves=self.game.moves[:-1], turns=self.game.turns[:-1])
+            raise BadInput("cannot undo")
+        self.game = self.game.opening(len(self.game.moves) - 1)
 
     def gtp_time_settings(self, main_time: str, period: str, stones: str) -> None:
-        self.full_clock = Clock(to_number(period), to_count(stones), to_number(main_time))
+        self.gtp_kgs_time_settings("canadian", main_time, period, stones)
+
+    def gtp_kgs_time_settings(self, system: str, *numbers: str) -> None:
+        self.full_clock = to_clock(system, numbers)
         self._reset_clocks()
 
     def gtp_time_left(self, colour: str, seconds: str, stones: str) -> None:
-        left, clock = (to_number(seconds), to_count(stones)), self.clocks[to_colour(colour)]
-        clock.seconds_left, clock.stones_left = left
+        clock = self.clocks[to_colour(colour)]
+        clock.report(to_number(seconds), to_count(stones))
         if self.full_clock is None:
             clock.period = 0  # there is a limit after all
 
     def gtp_final_score(self) -> str:
-        return counted_result(agreed_score(self.game.position(), self._ownership()))
+        tally = self._count()
+        if tally.gaps.any():
+            gaps = _vertices(tally.gaps)
+            log.warning("The border is open at %s, so this count is a guess", gaps)
+        return counted_result(float(tally.area.sum()) - self.game.by_area().komi)
 
     def gtp_final_status_list(self, status: str) -> str:
         """A line for each chain."""
         if status not in ("alive", "dead", "seki"):
-            raise ValueError(SYNTAX_ERROR)
-        position = self.game.position()
-        dead = dead_stones(position, self._ownership())
-        seki = seki_stones(without_stones(position, dead))
+            raise BadInput(SYNTAX_ERROR)
+        position, dead = self.game.position(), self._count().dead
+        seki = in_seki(position, dead)
         listed = {"dead": dead, "seki": seki, "alive": (position.stones != EMPTY) & ~dead & ~seki}
         chains = position.chains
-        lines = (
-            np.flatnonzero(chains == chain).tolist() for chain in np.unique(chains[listed[status]])
-        )
-        return "\n".join(" ".join(to_vertex(i, position.size) for i in line) for line in lines)
+        return "\n".join(_vertices(chains == chain) for chain in np.unique(chains[listed[status]]))
 
     def gtp_showboard(self) -> str:
         return f"\n{self.game.position()}"
 
-    def _position(self, to_move: int) -> Position:
-        return replace(self.game, turns=(*self.game.turns[:-1], to_move)).position()
+    def _commands(self) -> dict[str, Callable[..., str | None]]:
+        methods = (name for name in dir(self) if name.startswith("gtp_"))
+        return {name[4:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
 
-    def _ownership(self) -> np.ndarray:
+    def _start_game(self, size: int, komi: float) -> None:
+        self.game = Game(size, komi, (), rules=self.game.rules, has_komi=self.game.has_komi)
+        self._warnings: set[str] = set()
+        self._reset_clocks()
+
+    def _position(self, to_move: int) -> Position:
+        return replace(self.game.by_area(), turns=(*self.game.turns[:-1], to_move)).position()
+
+    def _task(self, colour: str) -> tuple[Position, float]:
+        """The position that a side must move in, and the seconds that it may take."""
+        position = self._position(to_colour(colour))
+        self._check_training()
+        empty_points = int((position.stones == EMPTY).sum())
+        return position, self.clocks[position.to_move].allowance(empty_points)
+
+    def _check_training(self) -> None:
+        """An unknown komi is refused. A handicap only warns: people expect the game to go on."""
+        for model in self.seat.models:
+            try:
+                model.check(self.game.size, self.game.komi, extrapolate=self.seat.extrapolates)
+            except OutsideTraining as error:
+                if model.doubt_about(self.game):  # the handicap's points may bring it into range
+                    raise OutsideTraining(f"{error}: --extrapolate makes it play anyway") from None
+            if (doubt := model.doubt_about(self.game)) and doubt not in self._warnings:
+                self._warnings.add(doubt)
+                log.warning("Warning: %s, so its moves and win rates are guesses", doubt)
+
+    def _play_own(self, colour: str, choose: Callable[[], str]) -> str:
+        started = time.monotonic()
+        if (move := choose()) != RESIGN:
+            self.gtp_play(colour, move)
+        self.clocks[to_colour(colour)].spend(time.monotonic() - started)
+        return move
+
+    def _count(self) -> Count:
         """Life and death do not depend on komi, so they are judged at one that the model knows."""
-        return self.player.ownership(replace(self.game, komi=self.own_komi).position())
+        return self.player.count(replace(self.game, komi=self.seat.komi).position())
 
     def _reset_clocks(self) -> None:
         self.clocks = {colour: replace(self.full_clock or Clock()) for colour in (BLACK, WHITE)}
 
     def _vertex(self, text: str, off_the_board: str) -> str:
         if not re.fullmatch(r"(?i)[a-hj-z][0-9]{1,2}|pass", text):
-            raise ValueError(SYNTAX_ERROR)
+            raise BadInput(SYNTAX_ERROR)
         try:
             return to_vertex(from_vertex(text, self.game.size), self.game.size)
-        except ValueError:
-            raise ValueError(off_the_board) from None
+        except BadInput:
+            raise BadInput(off_the_board) from None
+
+
+def _vertices(points: np.ndarray) -> str:
+    """For (size, size) of bool."""
+    return " ".join(to_vertex(index, len(points)) for index in np.flatnonzero(points).tolist())

@@ -1,8 +1,9 @@
 """A trained network together with what it was trained for, and its file."""
 
 import hashlib
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import torch
 
+from valuenet.errors import BadInput
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
 from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
@@ -35,7 +37,7 @@ ARCHITECTURES: dict[str, Any] = {
 }
 
 
-class OutsideTraining(ValueError):
+class OutsideTraining(BadInput):
     """A position has a board size or komi that the model was not trained for."""
 
 
@@ -108,11 +110,11 @@ class Model:
             raise TypeError("evaluate takes a list of positions: use evaluate([position])")
         positions = list(positions)
         if not positions:
-            raise ValueError("there are no positions to evaluate")
+            raise BadInput("there are no positions to evaluate")
         for size, komi in {(position.size, position.komi) for position in positions}:
             self.check(size, komi, extrapolate=extrapolate)
         if len({position.size for position in positions}) > 1:
-            raise ValueError("the positions must all have the same board size")
+            raise BadInput("the positions must all have the same board size")
 
         self.network.eval()
         views = range(SYMMETRIES if all_symmetries else 1)
@@ -143,16 +145,31 @@ class Model:
             return
         if game.is_set_up:
             raise OutsideTraining(f"{self.name} was trained on games, not on set-up positions")
-        if (stones := max(game.handicap, len(set(game.setup)))) > self.most_handicap:
+        if (stones := game.handicap_stones) > self.most_handicap:
             known = f"at most {self.most_handicap}" if self.most_handicap else "no"
             raise OutsideTraining(
                 f"{self.name} was trained with {known} handicap stones, not {stones}"
             )
 
+    def doubt_about(self, game: Game) -> str:
+        """Why a game is outside the model's training. Empty if it is not."""
+        try:
+            self.check_set_up(game)
+            self.check(game.size, game.by_area().komi)
+        except OutsideTraining as error:
+            return str(error)
+        return ""
+
+    def unchecked(self) -> "Model":
+        """A copy that answers for any komi and size, for a caller that has checked them itself."""
+        sizes = tuple(range(MIN_SIZE, MAX_SIZE + 1))
+        any_komi = (-math.inf, math.inf)
+        return replace(self, komi_range=any_komi, other_sizes=sizes, fair_komi=self.usual_komi)
+
     def save(self, path: str | Path, *, half: bool = False) -> None:
         """half: store the weights in 16 bits. They are loaded back into 32."""
         if self.network.reads_katago_planes:
-            raise ValueError(f"{self.name} is KataGo's network: copy its own file instead")
+            raise BadInput(f"{self.name} is KataGo's network: copy its own file instead")
         weights = weights_of(self.network)
         if half:  # not biases or norms, which are few, and whose variances can be out of range
             weights |= {name: w.astype(np.float16) for name, w in weights.items() if w.ndim > 1}
@@ -239,6 +256,7 @@ def _read_model(path: Path, name: str) -> Model:
         sizes = tuple(details.get("other_sizes", ()))
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
+    network.is_trained = True
     handicap, komi = details.get("most_handicap"), details.get("fair_komi")
     return Model(network.float(), size, (lowest, highest), name, handicap, sizes, komi)
 

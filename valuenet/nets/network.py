@@ -4,7 +4,10 @@ from typing import ClassVar, NamedTuple
 
 from torch import Tensor, nn
 
+from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
+
+DEEPEST, LARGEST = 200, 2**24  # AlphaGo Zero's 256 filters in 40 blocks are a sixth of that
 
 
 class Heads(NamedTuple):
@@ -22,6 +25,7 @@ class Network(nn.Module):
     reads_katago_planes: ClassVar[bool] = False  # in place of the 49
     can_pass: ClassVar[bool] = True
     config: dict[str, float]  # the constructor's arguments
+    is_trained = False  # True once it is loaded or trained: more training may then make it worse
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
         """Run on `planes` (n, 49, size, size), `komi` (n,) and `passed` (n,)."""
@@ -31,15 +35,25 @@ class Network(nn.Module):
         """Check the constructor's arguments, and keep them for the model file."""
         for name, value in config.items():
             if name not in ("dropout", "counts") and value < 1:
-                raise ValueError(f"{name} must be at least 1, not {value}")
+                raise BadInput(f"{name} must be at least 1, not {value}")
+        depth = config.get("num_blocks") or config.get("num_layers", 1)
+        check_shape(int(config.get("num_filters", 1)), int(depth))
         self.config = config
 
     def own_planes(self, planes: Tensor) -> Tensor:
         """The first `input_channels` of the 49 planes."""
         channels = int(self.config["input_channels"])
         if channels > PLANES:
-            raise ValueError(f"the network takes {channels} planes, but there are only {PLANES}")
+            raise BadInput(f"the network takes {channels} planes, but there are only {PLANES}")
         return planes[:, :channels]
+
+
+def check_shape(filters: int, depth: int) -> None:
+    if depth > DEEPEST or filters**2 * depth > LARGEST:
+        raise BadInput(
+            f"{filters:,} filters at a depth of {depth:,} is too large a network: the depth can be "
+            f"{DEEPEST}, and filters x filters x depth {LARGEST:,}"
+        )
 
 
 def he_initialise(*modules: nn.Module) -> None:

@@ -25,6 +25,11 @@ class Clock:
             share += self.period / max(self.period_stones, 1)
         return max(0.0, SAFETY_SHARE * share - LAG_SECONDS)
 
+    def report(self, seconds: float, stones: int) -> None:
+        """Take the controller's figures. With a period for each move, `stones` counts periods."""
+        self.seconds_left = seconds
+        self.stones_left = min(stones, 1) if self.period_stones == 1 else stones
+
     def spend(self, seconds: float) -> None:
         """Keep count of a move, for a controller that does not report the time left."""
         self.seconds_left -= seconds

@@ -4,38 +4,66 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
+import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from queue import Empty, Queue
 from typing import Self
 
+from valuenet.errors import BadInput, printable
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import Game
+from valuenet.search.settings import REPLY_SECONDS
 
 GNU_GO_OPTIONS = ("--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--level", "10")
 GTP_COLOURS = {BLACK: "black", WHITE: "white"}
 DEBIAN_GAMES = "/usr/games"  # where `gnugo` is installed, and often not on the PATH
 QUIT_SECONDS = 2
+WAITING_LINES = 1000  # a program that writes more than is read has to wait
 
 
 class EngineError(OSError):
     """Another program stopped answering, or refused a command."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+def split_command(command: str) -> list[str]:
+    """A command's words, as this system's shell reads them. On Windows, "\\" parts folders."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape, words.quotes = "", '"'
+    try:
+        return list(words)
+    except ValueError as error:
+        raise BadInput(f"{command}: {error}") from None
+
 
 class GtpPlayer:
-    """Any GTP command. Each game that is played at the same time gets a process of its own."""
+    """Any GTP command. Each game that is played at the same time gets a process of its own.
 
-    def __init__(self, command: str | Sequence[str]) -> None:
-        words = shlex.split(command) if isinstance(command, str) else list(command)
-        if words and Path(words[0]).name == "gnugo":
+    timeout: the seconds that it may take over any one reply.
+    """
+
+    def __init__(self, command: str | Sequence[str], timeout: float = REPLY_SECONDS) -> None:
+        if not timeout > 0:
+            raise BadInput(f"the timeout must be above 0, not {timeout}")
+        words = split_command(command) if isinstance(command, str) else list(command)
+        if words and PureWindowsPath(words[0]).name.lower() in ("gnugo", "gnugo.exe"):
             words[1:1] = GNU_GO_OPTIONS  # the user's own come later, and so count
         folders = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
-        program = shutil.which(Path(words[0]).expanduser(), path=folders) if words else None
+        program = shutil.which(os.path.expanduser(words[0]) if words else "", path=folders)  # noqa: PTH111
         if program is None:
             raise FileNotFoundError(f"{shlex.join(words[:1])}: no such program")
-        self._command = [str(program), *words[1:]]
-        self._engines = {0: _Engine(self._command)}
+        self._start = partial(_Engine, [program, *words[1:]], timeout)
+        self._engines = {0: self._start()}
         try:
             self.name = f"{self._engines[0].ask('name')} {self._engines[0].ask('version')}".strip()
         except BaseException:
@@ -44,7 +72,7 @@ class GtpPlayer:
 
     def moves(self, games: Mapping[int, Game]) -> list[str]:
         for slot in games.keys() - self._engines.keys():
-            self._engines[slot] = _Engine(self._command)
+            self._engines[slot] = self._start()
         return [self._engines[slot].next_move(game) for slot, game in games.items()]
 
     def close(self) -> None:
@@ -59,14 +87,17 @@ class GtpPlayer:
 
 
 class _Engine:
-    def __init__(self, command: list[str]) -> None:
-        self._name = Path(command[0]).name
+    def __init__(self, command: list[str], timeout: float) -> None:
+        self._name, self._timeout = Path(command[0]).name, timeout
         self._errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=self._errors, text=True, errors="replace"
         )
         self._told: list[str] = []  # the commands that give its board
+        # A pipe cannot be read with a time limit on every system, but a queue can.
+        self._lines: Queue[str] = Queue(WAITING_LINES)
+        threading.Thread(target=self._listen, daemon=True).start()
 
     def next_move(self, game: Game) -> str:
         commands = [f"boardsize {game.size}", "clear_board", f"komi {game.komi:g}"]
@@ -81,28 +112,51 @@ class _Engine:
         return move if move in ("pass", "resign") else move.upper()
 
     def ask(self, command: str) -> str:
-        assert self._process.stdin and self._process.stdout
-        with suppress(BrokenPipeError):
-            print(command, file=self._process.stdin, flush=True)
-        reply: list[str] = []
-        for line in self._process.stdout:
-            if reply and not line.strip():
-                break
+        self._tell(command)
+        deadline, reply = time.monotonic() + self._timeout, list[str]()
+        while (line := self._next_line(command, deadline)).strip() or not reply:
             if reply or line.startswith(("=", "?")):  # some programs greet first
                 reply.append(line)
-        else:
-            self._errors.seek(0)
-            last_words = self._errors.read().strip().splitlines()[-1:]
-            raise EngineError(": ".join([f"{self._name} stopped at {command!r}", *last_words]))
         text = " ".join("".join(reply)[1:].split())
         if reply[0].startswith("?"):
             raise EngineError(f"{self._name} refused {command!r}: {text}")
         return text
 
     def close(self) -> None:
+        assert self._process.stdin
+        self._tell("quit")
+        with suppress(OSError):
+            self._process.stdin.close()
         try:
-            self._process.communicate("quit\n", timeout=QUIT_SECONDS)
+            self._process.wait(QUIT_SECONDS)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
         self._errors.close()
+
+    def _tell(self, command: str) -> None:
+        with suppress(OSError):  # it has stopped, which the reading will show
+            print(command, file=self._process.stdin, flush=True)
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as output:
+            for line in output:
+                self._lines.put(line)
+        self._lines.put("")
+
+    def _next_line(self, command: str, deadline: float) -> str:
+        try:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Empty
+            if line := self._lines.get(timeout=min(left, threading.TIMEOUT_MAX)):
+                return line
+        except Empty:
+            raise EngineError(
+                f"{self._name} did not answer {command!r} in {self._timeout:g} seconds: "
+                "--timeout allows more"
+            ) from None
+        self._lines.put("")
+        self._errors.seek(0)
+        last_words = self._errors.read().strip().splitlines()[-1:]
+        raise EngineError(": ".join([f"{self._name} stopped at {command!r}", *last_words]))

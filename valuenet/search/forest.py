@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import WHITE
 from valuenet.go.coordinates import vertices
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
@@ -68,7 +69,7 @@ class Forest:
         """Start a new tree. All that is random in it follows from the seed and the number."""
         history = position.history
         if len(history) >= MAX_HISTORY:
-            raise ValueError(f"a game of {MAX_HISTORY:,} moves is too long to search")
+            raise BadInput(f"a game of {MAX_HISTORY:,} moves is too long to search")
         self.make_room(slots=slot + 1)
         game = self.trees.games[slot]
         game["board"], game["komi"] = position.board, position.komi
@@ -147,7 +148,7 @@ class Forest:
             return
         slots, nodes = max(slots, old_slots), old_nodes if nodes <= old_nodes else nodes * 5 // 4
         if slots * nodes * (self.size**2 + 1) * (EDGE.itemsize + 4) > MAX_TREE_BYTES:
-            raise ValueError(
+            raise BadInput(
                 f"the trees would take over {MAX_TREE_BYTES // 2**30} GB: "
                 "use fewer simulations, or fewer games at once"
             )
@@ -198,7 +199,7 @@ class Forest:
     def _absorb(self, gathered: Gathered, answers: Evaluation) -> None:
         (found, planes, legal), (value, policy, ownership) = gathered, answers
         if value is None and self.settings.mix < 1 and self.settings.simulations:
-            raise ValueError("the model has no value head: give it a value network, or use mix 1")
+            raise BadInput("the model has no value head: give it a value network, or use mix 1")
         values = _checked("values", value, (len(found),), -1, default=0)
         policies = _checked("policy", policy, legal.shape, 0, default=1)
         leads = np.full(len(found), np.nan if answers.lead is None else answers.lead, np.float32)
@@ -235,7 +236,7 @@ def _checked(
         return np.full(shape, default, np.float32)
     answer = np.ascontiguousarray(answer, np.float32)
     if answer.shape != shape:
-        raise ValueError(f"the evaluator's {name} must have shape {shape}, not {answer.shape}")
+        raise BadInput(f"the evaluator's {name} must have shape {shape}, not {answer.shape}")
     if not lowest <= answer.min() <= answer.max() <= 1.001:
-        raise ValueError(f"the evaluator's {name} must be numbers from {lowest} to 1")
+        raise BadInput(f"the evaluator's {name} must be numbers from {lowest} to 1")
     return answer

@@ -1,12 +1,13 @@
 """Matches between two players: each opening is played twice, with the colours changed."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import Game, counted_result
@@ -14,6 +15,7 @@ from valuenet.go.position import Position
 from valuenet.go.rollouts import is_finished
 from valuenet.go.symmetry import move_table
 from valuenet.search.player import RESIGN
+from valuenet.search.settings import check_most
 
 OPENING_MOVES = 4
 OPENING_TRIES = 100  # for one that has not been played yet
@@ -51,15 +53,20 @@ def play_match(
     opening_moves: int | None = None,
     at_once: int = 32,
     seed: int = 0,
+    skip: Container[int] = (),
 ) -> Iterator[MatchGame]:
-    """Yield each game as it ends. After two passes every stone counts as alive."""
+    """Yield each game as it ends. After two passes every stone counts as alive.
+
+    skip: the numbers of games that have been played already.
+    """
+    check_most(games=games, at_once=at_once)
     if min(games, at_once) < 1:
-        raise ValueError("a match needs at least 1 game, and 1 at a time")
+        raise BadInput("a match needs at least 1 game, and 1 at a time")
     if opening_moves is None:
         opening_moves = min(OPENING_MOVES, size - 1)
     openings = random_openings(Position(size, komi), opening_moves, seed)
     twice = (opening for opening in openings for _ in range(2))
-    waiting = zip(range(games), twice, strict=False)
+    waiting = (pair for pair in zip(range(games), twice, strict=False) if pair[0] not in skip)
     playing: dict[int, MatchGame] = {}
     while True:
         free = [slot for slot in range(at_once) if slot not in playing]
@@ -88,7 +95,7 @@ def random_openings(start: Position, moves: int, seed: int) -> Iterator[tuple[st
     inner = slice(margin, size - margin)
     points = np.arange(size * size).reshape(size, size)[inner, inner].ravel()
     if not 0 <= moves <= points.size // 2:
-        raise ValueError(f"an opening on {size}x{size} has 0 to {points.size // 2} moves")
+        raise BadInput(f"an opening on {size}x{size} has 0 to {points.size // 2} moves")
     seen = set()
     while True:
         for tries in itertools.count():
@@ -111,7 +118,7 @@ def _after(game: Game, move: str) -> Game:
         return replace(game, result=f"{other}+R")
     try:
         position = game.position().play(move)
-    except ValueError:
+    except BadInput:
         return replace(game, result=f"{other}+F")
     result = counted_result(position.score()) if is_finished(position) else ""
     return replace(game, moves=(*game.moves, move), turns=(), result=result)

@@ -8,10 +8,12 @@ from torch import nn
 
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.coordinates import to_vertex
+from valuenet.go.counting import Count, count, read_out
 from valuenet.go.endgame import dead_stones, is_settled, without_stones
 from valuenet.go.game import Game
 from valuenet.go.planes import BINS, SELF_ATARI_SIZE, SENSIBLE, feature_planes
 from valuenet.go.position import Position
+from valuenet.go.regions import beside
 from valuenet.go.rollouts import rollout_ownership
 from valuenet.go.symmetry import SYMMETRIES
 from valuenet.nets.model import Model
@@ -23,7 +25,8 @@ from valuenet.search.settings import SearchSettings
 RESIGN = "resign"
 HOPELESS_VALUE = -0.97  # AlphaGo resigned at -0.8, but a small network is less reliable
 HOPELESS_DEFICIT = 0.1  # of the board's points, by the expected ownership
-QUICK_ROLLOUTS, CAREFUL_ROLLOUTS = 32, 1000  # for ownership, when the evaluator gives none
+QUICK_ROLLOUTS, CAREFUL_ROLLOUTS = 32, 400  # for ownership
+NETWORKS_SAY = 0.15  # in a count. A small network takes many dead groups for living ones
 
 
 class Player:
@@ -53,15 +56,38 @@ class Player:
 
     def ownership(self, position: Position) -> np.ndarray:
         """(size, size), for the side to move: averaged over all views, and over who moves next."""
-        for_black = np.zeros((position.size, position.size))
-        for colour, sign in ((BLACK, 1), (WHITE, -1)):
-            # After a pass, a network expects the game to be counted with every stone alive.
-            for_black += sign * self._careful_ownership(position.with_turn(colour)) / 2
+        for_black = _whoever_moves(position, self._careful_ownership)
         return for_black if position.to_move == BLACK else -for_black
+
+    def final_ownership(self, position: Position) -> np.ndarray:
+        """(size, size), for Black: who owns each point of a game that its players have ended.
+
+        Rollouts play out what is unsettled, and walled-in groups are read to the end.
+        """
+        played_out = _whoever_moves(position, self._rollout_ownership)
+        judged = _whoever_moves(position, self._careful_ownership)
+        return read_out(position.before_passes(), played_out + NETWORKS_SAY * (judged - played_out))
+
+    def count(self, position: Position) -> Count:
+        """The count that people would agree on."""
+        return count(position, self.final_ownership(position))
 
     def dead_stones(self, position: Position) -> np.ndarray:
         """(size, size) of bool."""
-        return dead_stones(position, self.ownership(position))
+        return self.count(position).dead
+
+    def cleanup_move(self, position: Position, seconds: float = math.inf) -> str:
+        """Like `move`, but it neither passes nor resigns while it has dead stones to capture."""
+        result = self.search.run([position], seconds=seconds)
+        if (move := self._decide(position, result, 0)) not in ("pass", RESIGN):
+            return move
+        prey = self.dead_stones(position) & (position.stones != position.to_move)
+        liberties = np.flatnonzero(beside(prey).ravel() & position.legal_mask()[:-1])
+        if not len(liberties):
+            return "pass"
+        safe = np.intersect1d(liberties, _harmless_moves(position))
+        choices = safe if len(safe) else liberties
+        return to_vertex(int(choices[result.ranking[0, choices].argmax()]), position.size)
 
     def _decide(self, position: Position, result: SearchResult, n: int) -> str:
         ownership = result.ownership[n]
@@ -86,8 +112,7 @@ class Player:
             return to_vertex(int(result.ranking[n].argmax()), position.size)
 
         # The search would pass, but the opponent could then end the game and win the count.
-        planes = feature_planes(position)
-        harmless = np.flatnonzero(planes[SENSIBLE] > planes[SELF_ATARI_SIZE:][:BINS].sum(0))
+        harmless = _harmless_moves(position)
         if not len(harmless):
             return RESIGN if self.resigns and max(strict, agreed) < 0 else "pass"
         return to_vertex(int(harmless[result.ranking[n, harmless].argmax()]), position.size)
@@ -96,8 +121,23 @@ class Player:
         copies, views = [position] * SYMMETRIES, np.arange(SYMMETRIES)
         _, _, ownership = judge_positions(self.search.evaluator, copies, views)
         if ownership is None:
-            return self._rollout_ownership(position, CAREFUL_ROLLOUTS)
+            return self._rollout_ownership(position)
         return ownership.mean(0)
 
-    def _rollout_ownership(self, position: Position, rollouts: int) -> np.ndarray:
+    def _rollout_ownership(
+        self, position: Position, rollouts: int = CAREFUL_ROLLOUTS
+    ) -> np.ndarray:
         return rollout_ownership(position, rollouts, rollout_policy(self.search.settings.rollouts))
+
+
+def _harmless_moves(position: Position) -> np.ndarray:
+    """The indices of the moves that neither fill an eye nor are a self-atari."""
+    planes = feature_planes(position)
+    return np.flatnonzero(planes[SENSIBLE] > planes[SELF_ATARI_SIZE:][:BINS].sum(0))
+
+
+def _whoever_moves(position: Position, ownership: Callable[[Position], np.ndarray]) -> np.ndarray:
+    """(size, size), for Black: the mean of a mover's `ownership` with each side to move."""
+    # After a pass, a network expects the game to be counted with every stone alive.
+    stones = position.before_passes()
+    return (ownership(stones.with_turn(BLACK)) - ownership(stones.with_turn(WHITE))) / 2

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from torch import nn
 
+from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
@@ -45,10 +46,10 @@ class Search:
             raise TypeError("run takes a list of positions: use run([position])")
         positions = list(positions)
         if len({position.size for position in positions}) != 1:
-            raise ValueError("give at least one position, and all with the same board size")
+            raise BadInput("give at least one position, and all with the same board size")
         chosen = np.array(range(len(positions)) if slots is None else slots, np.int64)
         if len(set(chosen)) != len(positions) or len(chosen) != len(positions) or chosen.min() < 0:
-            raise ValueError("each position needs a slot of its own, numbered from 0")
+            raise BadInput("each position needs a slot of its own, numbered from 0")
         if self.forest is None or self.forest.size != positions[0].size:
             self.forest, self._roots = Forest(positions[0].size, self.settings), {}
         forest = self.forest

@@ -1,11 +1,26 @@
 """The settings of a search."""
 
 import math
+import sys
 from collections.abc import Container
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
+
+from valuenet.errors import BadInput
 
 MAX_SEED = 2**63 - 1
+REPLY_SECONDS = 60.0  # for another program
+
+# Far above any run that the papers report. More would only fill the memory.
+MOST = {
+    **dict.fromkeys(("batch_size", "positions", "at_once", "games_at_once"), 2**16),
+    **dict.fromkeys(("filters", "widen_to", "leaves_at_once"), 2**12),
+    **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
+    **dict.fromkeys(("games_per_shard", "shard_positions", "test_games"), 10**7),
+    "games": 10**8,
+    "seed": MAX_SEED,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +38,7 @@ class SearchSettings:
 
     def __post_init__(self) -> None:
         if self.root not in ("puct", "gumbel"):
-            raise ValueError(f"root must be puct or gumbel, not {self.root!r}")
-        if self.seed > MAX_SEED:
-            raise ValueError(f"seed must be at most {MAX_SEED}, not {self.seed}")
+            raise BadInput(f"root must be puct or gumbel, not {self.root!r}")
         check_numbers(self, counts=("leaves_at_once", "candidates"), shares=("mix",))
 
     @property
@@ -38,6 +51,12 @@ class SearchSettings:
         return self.root == "gumbel"
 
 
+def check_most(**numbers: Any) -> None:
+    for name, value in numbers.items():
+        if value is not None and value > (most := MOST.get(name, sys.float_info.max)):
+            raise BadInput(f"{name} must be at most {most:,}, not {value:,}")
+
+
 def check_numbers(
     settings: object,
     counts: Container[str] = (),
@@ -47,8 +66,9 @@ def check_numbers(
     """Unless `signed`, a number is finite and from 0. `counts` start at 1; `shares` end at 1."""
     for name, value in vars(settings).items():
         if isinstance(value, Real) and name not in signed:
+            check_most(**{name: value})
             number, least = float(value), int(name in counts)
             if name in shares and not 0 <= number <= 1:
-                raise ValueError(f"{name} must be from 0 to 1, not {value}")
+                raise BadInput(f"{name} must be from 0 to 1, not {value}")
             if not least <= number < math.inf:
-                raise ValueError(f"{name} must be at least {least}, not {value}")
+                raise BadInput(f"{name} must be at least {least}, not {value}")

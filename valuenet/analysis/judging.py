@@ -1,0 +1,87 @@
+"""A network's pass over every position of a record, for `evaluate` and for a review."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.errors import BadInput
+from valuenet.go.board import BLACK
+from valuenet.go.game import Game
+from valuenet.go.position import Position
+from valuenet.nets.model import Model, OutsideTraining, join_evaluations
+
+AT_ONCE = 32  # positions
+
+
+class Judgement(NamedTuple):
+    """Each array has a row for the start and for each move, and speaks for the side to move."""
+
+    positions: list[Position]  # with the komi that the model was given
+    values: np.ndarray  # (moves + 1,)
+    leads: np.ndarray | None  # (moves + 1,) in points; None if the model gives none
+    ownership: np.ndarray | None  # (moves + 1, size, size); likewise
+    is_guess: bool  # the game is outside the model's training, and the reader insisted
+
+
+def judge_game(
+    game: Game,
+    model: Model,
+    extrapolate: bool = False,
+    on_progress: Callable[[int], object] = lambda positions: None,
+) -> Judgement:
+    """The mean of the model's answers over the 8 symmetries."""
+    with naming(game):
+        judged, is_guess = as_judged(game, model, extrapolate)
+    model, positions, parts = model.unchecked(), judged.positions(), []
+    for first in range(0, len(positions), AT_ONCE):
+        batch = positions[first : first + AT_ONCE]
+        parts.append(model.evaluate(map(as_seen, batch), all_symmetries=True))
+        on_progress(len(batch))
+    answers = join_evaluations(parts)
+    values, leads = answers.value, answers.lead
+    assert values is not None
+    ownership = None if leads is None else answers.ownership
+
+    # While a handicap is placed move by move, the game stands as it will once that is done.
+    placed, sides = game.placing_moves, black_signs(game)
+    for figures in [each for each in (values, leads, ownership) if each is not None]:
+        for number in range(placed):
+            figures[number] = sides[number] * sides[placed] * figures[placed]
+    return Judgement(positions, values, leads, ownership, is_guess)
+
+
+def as_seen(position: Position) -> Position:
+    """After a pass, a network expects a count with every stone alive. People take off the dead."""
+    return position.with_turn(position.to_move)
+
+
+def black_signs(game: Game) -> np.ndarray:
+    """(moves + 1,): each turns a position's figures from the mover's view to Black's."""
+    return np.where(np.equal(game.turns, BLACK), 1, -1)
+
+
+@contextmanager
+def naming(game: Game) -> Iterator[None]:
+    """Put the record's name before the reason why it cannot be judged."""
+    try:
+        yield
+    except BadInput as error:
+        raise type(error)(f"{game.source}: {error}") from None
+
+
+def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game, bool]:
+    """The game as a model should see it, and whether that is outside the model's training.
+
+    Unless told to `extrapolate`, it raises `OutsideTraining` for such a game.
+    """
+    model.check(game.size, model.usual_komi, extrapolate=extrapolate)
+    if model.network.architecture == "policy":
+        raise BadInput(f"{model.name} has no value head")
+    if game.lacks_komi:
+        raise BadInput("the record gives no komi: state it with --komi")
+    doubt = model.doubt_about(game)
+    if doubt and not extrapolate:
+        raise OutsideTraining(f"{doubt}: --extrapolate makes it guess")
+    return game.by_area(), bool(doubt)

@@ -14,7 +14,6 @@ from valuenet.nets.model import weights_digest
         ("alphago9-policy", "19efbbe828ac"),
         ("alphago9-reinforced", "3b328a68a723"),
         ("alphago9-value", "ca2a2a04dacf"),
-        ("go9-records", "53fba1111281"),
     ],
 )
 def test_the_weights_that_recorded_results_rest_on_are_frozen(name, digest):

@@ -1,9 +1,12 @@
 import copy
+import re
+from pathlib import Path
 
 import pytest
 import torch
 
 import valuenet as vn
+from valuenet.nets.model import weights_digest
 from valuenet.training.batches import make_batch
 from valuenet.training.device_check import MAX_OUTPUT_ERROR, MIN_GRADIENT_COSINE, compare
 
@@ -84,3 +87,60 @@ def test_the_gpu_check_notices_a_network_that_disagrees(small_data):
     transposed.trunk[0].weight.data = network.trunk[0].weight.data.transpose(2, 3).contiguous()
     error, cosine = compare(network, transposed, make_batch(small_data, small_data.examples[:32]))
     assert error > MAX_OUTPUT_ERROR and cosine < MIN_GRADIENT_COSINE
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "match go9 go9 --games 2 --at-once 1000000000",
+        "match go9 go9 --games 1000000000",
+        "train --batch-size 1000000",
+        "train --filters 100000",
+        "train --depth 1000000",
+        "gtp --leaves-at-once 1000000000",
+        "selfplay --games 1000000000 --supervised alphago9-policy --out s.zip",
+        "selfplay --at-once 1000000000",
+        "pipeline zero --set training.batch_size=1000000",
+        "pipeline alphago --set games=1000000000000",
+        "gpu-check --device cpu --batch-size 1000000",
+    ],
+)
+def test_a_huge_count_is_refused_before_any_work(valuenet, tmp_path, command):
+    status, output = valuenet(command)
+    assert re.search("at most|too large", status) and not output and not list(tmp_path.iterdir())
+
+
+def test_a_bug_is_not_mistaken_for_bad_input(valuenet, tmp_path, monkeypatch):
+    (tmp_path / "g.sgf").write_text(GAME, encoding="utf-8")
+    monkeypatch.setattr(vn.Model, "doubt_about", lambda *_: int("a bug"))
+    with pytest.raises(ValueError, match="^invalid literal"):
+        valuenet("evaluate g.sgf")
+
+
+def test_the_library_refuses_input_only_as_bad_input():
+    sources = Path(vn.__file__).parent.rglob("*.py")
+    assert not [path for path in sources if "raise ValueError" in path.read_text(encoding="utf-8")]
+
+
+def test_evaluate_gives_the_result_in_words_and_takes_a_decimal_comma(valuenet, tmp_path):
+    (tmp_path / "g.sgf").write_text(GAME, encoding="utf-8")
+    assert "komi 6.5. Black wins by resignation." in valuenet("evaluate g.sgf --komi 6,5")[1]
+    assert "games.komi=6.5" in valuenet("pipeline distill --set games.komi=6,5 --show")[1]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["train games.zip --steps 2", "pipeline zero --preset smoke --set rounds=1 --set games=8"],
+)
+def test_a_run_resumes_when_the_model_that_it_started_from_is_gone(
+    valuenet, small_games, tmp_path, command
+):
+    vn.write_games(small_games, "games.zip")
+    vn.Model(vn.DualHeadNetwork(49, 4, 1), 5, (0, 14)).save("start.safetensors")
+    command += " --start-from start.safetensors --out run"
+    assert valuenet(command)[0] == 0
+    before = weights_digest(vn.load_model("run").network)
+    (tmp_path / "start.safetensors").unlink()
+    status, output = valuenet(command)
+    assert status == 0 and "its own checkpoint" in output
+    assert weights_digest(vn.load_model("run").network) == before

@@ -3,6 +3,7 @@ import shlex
 import shutil
 import sys
 from itertools import islice
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,6 +12,7 @@ from helpers import played, scatterbrain
 from valuenet.analysis.intervals import elo_difference
 from valuenet.display.match_report import match_report
 from valuenet.go.game import Game
+from valuenet.search import engines
 from valuenet.search.match import random_openings
 from valuenet.training.dataset import game_key
 
@@ -106,6 +108,8 @@ def test_a_program_that_fails_is_named_with_its_last_words():
     ("arguments", "message"),
     [
         ("go9 go8", "go8: no such program or model"),
+        ("go9 'go9 \"'", "No closing quotation"),
+        ("go9 'alphago9-policy --simulations 0' --komi 6,5", "not 6.5: see --extrapolate"),
         ("go9 go9 --size 13", "trained on 9x9"),
         ("'go9 --mix 2' go9", "mix must be from 0 to 1"),
         ("go9 go9 --opening-moves 40", "0 to 12 moves"),
@@ -124,3 +128,23 @@ def test_a_real_game_against_gnu_go(valuenet, tmp_path):
     assert status == 0 and "against GNU Go" in output and len(game.moves) > 15
     end = played(vn.Position(9, 7), " ".join(game.moves))
     assert game.result.endswith("+R") or (end.is_over and end.score() == game.margin)
+
+
+@pytest.mark.parametrize("program", ["import time; time.sleep(99)", "while True: print('hello')"])
+def test_a_program_that_never_answers_is_given_up_on(valuenet, monkeypatch, program):
+    monkeypatch.setattr(engines, "QUIT_SECONDS", 0)
+    opponent = shlex.quote(shlex.join([sys.executable, "-c", program]))
+    assert "did not answer 'name' in 0.2 s" in valuenet(f"match go9 {opponent} --timeout 0.2")[0]
+
+
+def test_windows_commands(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    command = r'runs\zero --policy "C:\My Go\Ann' + "'" + r's" --simulations 0'
+    words = [r"runs\zero", "--policy", r"C:\My Go\Ann's", "--simulations", "0"]
+    assert engines.split_command(command) == words
+
+    started = []
+    monkeypatch.setattr(shutil, "which", lambda name, path: name.lower())
+    monkeypatch.setattr(engines, "_Engine", lambda command, _: started.append(command) or Mock())
+    vn.GtpPlayer(r"C:\Go\GNUGo.exe --level 1")
+    assert started[0][:3] == [r"c:\go\gnugo.exe", "--mode", "gtp"]

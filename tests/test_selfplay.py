@@ -180,3 +180,11 @@ def test_selfplay_refuses_before_it_plays(valuenet, tmp_path, monkeypatch, optio
     (tmp_path / "taken.sgf").write_text("mine")
     assert message in valuenet(f"selfplay {options}")[0]
     assert (tmp_path / "taken.sgf").read_text() == "mine"
+
+
+@pytest.mark.parametrize("komi_range", [(0.5, 0.5), (-1, 2)])
+def test_the_spread_of_komi_stops_at_the_models_range(komi_range):
+    model = vn.Model(vn.DualHeadNetwork(49, 4, 1), 5, komi_range)
+    played = vn.search_games(model, range(24), vn.SelfPlaySettings(simulations=0))
+    komi = [entry.game.komi for entry in played]
+    assert (min(komi), max(komi)) == komi_range

@@ -1,3 +1,4 @@
+import copy
 import csv
 import math
 from dataclasses import replace
@@ -176,3 +177,20 @@ def test_the_learning_rate_warms_up_and_then_falls():
     rate = vn.Settings(steps=1000, learning_rate=1).learning_rate_at
     assert [rate(0), rate(500), rate(999)] == pytest.approx([0.05, 0.5, 0], abs=1e-4)
     assert vn.Settings(optimizer="sgd", schedule="constant").learning_rate_at(7) == 0.003
+
+
+def test_a_trained_start_competes_and_keeps_what_it_knew(small_data, tmp_path):
+    taught = train("dual", small_data, replace(QUICK, steps=60, validate_every=60)).model
+    start = replace(taught, komi_range=(0, 14), most_handicap=2)
+    before = copy.deepcopy(start.network)
+    reckless = replace(QUICK, learning_rate=3.0, schedule="constant")
+    for _ in range(2):  # the second time, it resumes
+        result = vn.train(start, small_data, reckless, folder=tmp_path, progress_bar=False)
+        assert [row["step"] for row in result.history] == [0, 4, 8, 12] and result.best["step"] == 0
+        saved = vn.load_model(tmp_path, "cpu")
+        assert same_weights(saved.network, before) and saved.komi_range == (0, 14)
+
+    gentle = replace(QUICK, steps=60, validate_every=60)
+    better = vn.train(replace(start, komi_range=(1, 14)), small_data, gentle, progress_bar=False)
+    assert better.best["step"] == 60
+    assert (better.model.komi_range, better.model.most_handicap) == ((0.5, 14), 2)

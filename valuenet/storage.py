@@ -1,15 +1,20 @@
 """Stored files: arrays plus versioned metadata in safetensors, written all or nothing."""
 
+import glob
 import json
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import filelock
 import numpy as np
 import safetensors
 import safetensors.numpy
+
+from valuenet.errors import BadInput
 
 # The version that is written. Each only adds to the one before, so all earlier ones open too.
 FORMAT_VERSIONS = {
@@ -20,12 +25,13 @@ FORMAT_VERSIONS = {
     "pipeline": 1,
     "result": 1,
     "experiment": 1,
+    "journal": 1,
 }
 SHIPPED = Path(__file__).parent / "models"
 
 
-class StorageError(ValueError):
-    """A stored file is missing, damaged, of another kind, or from a newer release."""
+class StorageError(BadInput):
+    """A stored file is missing, damaged, in use, of another kind, or from a newer release."""
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -43,6 +49,30 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that `write_atomically` left when it was killed. Only for a file that is `reserved`."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def reserved(path: Path, *, is_folder: bool = False) -> Iterator[None]:
+    """Keep other commands from writing a file or folder. The system lets go if this one dies."""
+    marker = path / ".lock" if is_folder else path.with_name(f".{path.name}.lock")
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with filelock.FileLock(marker, timeout=0):
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # Windows removes no open file
+                    marker.unlink()
+    except filelock.Timeout:
+        raise StorageError(
+            f"another command is writing {path}: wait, or use another name"
+        ) from None
 
 
 def save_arrays(path: Path, kind: str, arrays: dict[str, np.ndarray], **details: Any) -> None:

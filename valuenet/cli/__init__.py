@@ -1,16 +1,19 @@
 """The `valuenet` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import io
+import re
 import sys
 
 import typer
 
 from valuenet.cli.evaluate import evaluate
 from valuenet.cli.experiment import experiment
-from valuenet.cli.pipeline import pipeline, selfplay
+from valuenet.cli.pipeline import pipeline
 from valuenet.cli.play import gtp, match
 from valuenet.cli.review import review
+from valuenet.cli.selfplay import selfplay
 from valuenet.cli.train import gpu_check, train
+from valuenet.errors import BadInput, printable
 
 app = typer.Typer(
     help="Train and run AlphaGo's value network.",
@@ -23,14 +26,17 @@ for command in (evaluate, review, gtp, match, selfplay, train, pipeline, experim
 
 
 def main() -> None:
-    """Run the command, with a one-line message in place of a traceback for bad input."""
+    """Run the command. Bad input gets a one-line message, and a bug its traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script
     try:
         app(prog_name="valuenet")
-    except (ValueError, OSError, FloatingPointError) as error:
-        sys.exit(f"valuenet: {error}")
-    except RuntimeError as error:
-        if type(error).__name__ != "OutOfMemoryError":  # torch's, which `--help` must not import
+    except (BadInput, OSError, FloatingPointError) as error:
+        sys.exit(f"valuenet: {printable(error)}")
+    except (MemoryError, RuntimeError) as error:
+        # By their words, since `--help` must not import torch.
+        if isinstance(error, RuntimeError) and not re.search(
+            "out of memory|can't allocate", str(error)
+        ):
             raise
-        sys.exit("valuenet: the GPU is out of memory: use a smaller batch, or fewer games at once")
+        sys.exit("valuenet: out of memory: use a smaller network or batch, or fewer games at once")

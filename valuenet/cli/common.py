@@ -2,17 +2,25 @@
 
 import itertools
 import os
+import signal
 import sys
-import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from valuenet.errors import BadInput
+from valuenet.go.dialects import typed_komi
 
 if TYPE_CHECKING:
     import torch
 
+    from valuenet.journal import Journal
+    from valuenet.nets.model import Model
     from valuenet.training.dataset import Dataset
 
 GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -25,14 +33,15 @@ JudgeName = Annotated[
     Option(help="A model's name (katago-b6 too), file or run folder. Default: by board size."),
 ]
 RecordFile = Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")]
-Komi = Annotated[float | None, Option(help="Use this komi, not the record's.")]
+komi_option = partial(Option, parser=typed_komi, metavar="KOMI")  # 6.5 or 6,5
+Komi = Annotated[float | None, komi_option(help="Use this komi, not the record's.")]
 GameNumber = Annotated[int, Option(min=1, help="Which game, if the file holds several.")]
 Extrapolate = Annotated[
     bool, Option("--extrapolate", help="Judge even a game unlike the model's training.")
 ]
 Records = Annotated[
     Path | None,
-    Argument(help="An SGF file, folder, archive or saved dataset. Default: the bundled games."),
+    Argument(help="A record file, folder, archive or saved dataset. Default: the bundled games."),
 ]
 
 
@@ -67,10 +76,10 @@ def read_dataset(
 
     if records and records.suffix.lower() == ".safetensors":
         if play_out:
-            raise ValueError("--play-out needs records: a saved dataset has lost their margins")
+            raise BadInput("--play-out needs records: a saved dataset has lost their margins")
         data = Dataset.load(records)
         if size not in (None, data.size):
-            raise ValueError(f"{records}: its games are {data.size}x{data.size}")
+            raise BadInput(f"{records}: its games are {data.size}x{data.size}")
     else:
         read = read_games(records or BUNDLED_GAMES, skip_broken=True)
         games = (
@@ -85,24 +94,72 @@ def read_dataset(
     return data
 
 
-def new_games_file(path: Path, games: int, size: int, *other_endings: str) -> Path:
-    """Before hours of play, make sure that the games can be saved and will replace nothing."""
+def check_games_file(path: Path, games: int, size: int, *other_endings: str) -> None:
+    """Before hours of play, make sure that a file of this name can hold the games."""
     from valuenet.go.records import MAX_FILE_BYTES
     from valuenet.go.rollouts import MOVES_PER_POINT
 
-    path, endings = path.expanduser(), GAME_FILES + other_endings
+    endings = GAME_FILES + other_endings
     if not path.name.lower().endswith(endings):
-        raise ValueError(f"{path}: the name must end in one of {', '.join(endings)}")
+        raise BadInput(f"{path}: the name must end in one of {', '.join(endings)}")
     most = MAX_FILE_BYTES // (SGF_HEADER_BYTES + SGF_MOVE_BYTES * MOVES_PER_POINT * size**2)
     if path.suffix.lower() == ".sgf" and games > most:
-        raise ValueError(f"{path}: one .sgf file is sure to hold only {most:,} games: use a .zip")
-    return new_file(path)
+        raise BadInput(f"{path}: one .sgf file is sure to hold only {most:,} games: use a .zip")
 
 
-def new_file(path: Path) -> Path:
-    """Make sure that a file can be written, and will replace nothing."""
-    if (path := path.expanduser()).exists():
-        raise ValueError(f"{path} exists already: choose another name, or remove it")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=path.parent).close()
-    return path
+@contextmanager
+def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
+    """`journal_for(out, *arguments)`, with what the user should be told."""
+    from valuenet.journal import journal_for
+
+    with _stopping_tidily(), journal_for(out, *arguments) as journal:
+        if journal.finished:
+            print(f"Going on with {out}, which has {len(journal.finished):,} of {games:,} games")
+        try:
+            yield journal
+        finally:
+            if 0 < len(journal.finished) < games:
+                print(f"Stopped: the same command goes on from the games in {out}")
+    print(f"Saved {len(journal.finished):,} games in {out}")
+
+
+@contextmanager
+def _stopping_tidily() -> Iterator[None]:
+    """End as after Ctrl-C when asked to by `kill`, a scheduler or a closed terminal."""
+    asked = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    usual = [number for number in asked if signal.getsignal(number) == signal.SIG_DFL]  # not nohup
+    for number in usual:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in usual:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A name that nothing has, and that no other command can take until the block ends."""
+    from valuenet.storage import reserved
+
+    with reserved(path := path.expanduser()):
+        if path.exists():
+            raise BadInput(f"{path} exists already: choose another name, or remove it")
+        yield path
+
+
+def starting_model(name: str | Path, folder: Path, origin: str | None) -> "Model":
+    """The model that a run starts from. `origin` names its weights, if the run has a checkpoint.
+
+    A run that goes on needs only the shape of its network, which its own model has too.
+    """
+    from valuenet.nets.model import load_model, weights_digest
+    from valuenet.storage import StorageError
+
+    if origin is None:
+        return load_model(name, "cpu")
+    with suppress(StorageError):
+        if origin.endswith(weights_digest((named := load_model(name, "cpu")).network)):
+            return named
+    print(f"{folder} goes on from its own checkpoint, whatever it started from")
+    return load_model(folder, "cpu")

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 
 from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
+from valuenet.errors import BadInput
 
 
 def evaluate(
@@ -19,7 +20,7 @@ def evaluate(
     from valuenet.go.game import RecordError
     from valuenet.go.records import each_record
 
-    chosen = next(itertools.islice(each_record(record), game - 1, None), None)
+    chosen = next(itertools.islice(each_record(record.expanduser()), game - 1, None), None)
     if chosen is None or isinstance(chosen, RecordError):
         raise chosen or RecordError(f"{record}: it has no game {game}")
     if komi is not None:
@@ -27,8 +28,8 @@ def evaluate(
 
     try:
         model = model or judge_for(chosen.size).name
-    except ValueError as error:
-        raise ValueError(f"{chosen.source}: {error}") from None
+    except BadInput as error:
+        raise BadInput(f"{chosen.source}: {error}") from None
 
     from valuenet.display.report import game_report
     from valuenet.nets.model import load_model

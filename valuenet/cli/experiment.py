@@ -26,9 +26,9 @@ def experiment(
             print(f"{each:15}{str(experiments.experiment(each).__doc__).splitlines()[0]}")
         return
     module, settings = experiments.experiment(name), experiments.settings(name, size)
-    out = new_file(out or Path(f"runs/{name}-{size}.json"))
-    record = Record.of_run(f"valuenet experiment {name} --size {size}", module, settings)
-    record.save(out)
+    with new_file(out or Path(f"runs/{name}-{size}.json")) as out:
+        record = Record.of_run(f"valuenet experiment {name} --size {size}", module, settings)
+        record.save(out)
 
     print(f"Variants: {', '.join(getattr(module, 'VARIANTS', ['none']))}")
     with np.printoptions(precision=3, suppress=True, linewidth=100, threshold=200):

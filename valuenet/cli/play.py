@@ -3,25 +3,31 @@
 import io
 import shlex
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, new_games_file
-from valuenet.search.settings import SearchSettings
+from valuenet.cli.common import Device, check_games_file, komi_option, saving_games
+from valuenet.errors import BadInput
+from valuenet.search.settings import REPLY_SECONDS, SearchSettings, check_most
 
 if TYPE_CHECKING:
-    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.nets.model import Model
     from valuenet.search.match import Contestant
     from valuenet.search.player import Player
 
 PLAYER_HELP = (
     'A model with any options of `valuenet gtp` ("go9 --simulations 0"), gnugo, or a GTP command.'
 )
+
+Extrapolate = Annotated[
+    bool, Option("--extrapolate", help="Play even at a komi or size unlike the model's training.")
+]
 
 
 def gtp(
@@ -55,6 +61,7 @@ def gtp(
     report_version: Annotated[
         str | None, Option(help="Answer `version` with this. Lizzie wants 0.17.")
     ] = None,
+    extrapolate: Extrapolate = False,
     device: Device = "auto",
 ) -> None:
     """Play through the Go Text Protocol, on standard input and output."""
@@ -68,9 +75,8 @@ def gtp(
 
         @cache
         def seat(name: str) -> tuple[Seat, int]:
-            player, evaluator = _our_player(context.params | {"model": name})
-            first = evaluator.models[0]
-            return Seat(player, first.usual_komi, evaluator.check), first.board_size
+            player, models = _our_player(context.params | {"model": name})
+            return Seat(player, models[0].usual_komi, models, extrapolate), models[0].board_size
 
         follows = not policy and model in [judge.name for judge in judges().values()]
         engine = AnalysingEngine(
@@ -86,7 +92,7 @@ def match(
     second: Annotated[str, Argument(help="Likewise.")],
     games: Annotated[int, Option(min=1, help="Half with each colour.")] = 100,
     size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
-    komi: Annotated[float | None, Option(help="Default: the model's usual one, or 7.")] = None,
+    komi: Annotated[float | None, komi_option(help="Default: the model's usual one, or 7.")] = None,
     opening_moves: Annotated[
         int | None, Option(help="Random moves that start each pair of games. Default: 4.")
     ] = None,
@@ -95,56 +101,83 @@ def match(
         Option(min=1, help="Games at a time. Default: 32, or 1 with another program."),
     ] = None,
     out: Annotated[
-        Path | None, Option(help="Save the games in a new .sgf, .zip or .tar.xz file.")
+        Path | None,
+        Option(help="Save the games in a new .sgf, .zip or .tar.xz file. Rerun to go on with it."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="For the openings.")] = 0,
+    timeout: Annotated[
+        float, Option(help="The seconds that another program may take over one reply.")
+    ] = REPLY_SECONDS,
+    extrapolate: Extrapolate = False,
 ) -> None:
     """Play a match, and report the first player's win rate and Elo."""
+    check_most(games=games, at_once=at_once, seed=seed)
+
     from tqdm.auto import tqdm
 
     from valuenet.display.match_report import match_report
-    from valuenet.go.records import write_games
-    from valuenet.search.match import play_match
+    from valuenet.nets.model import OutsideTraining, weights_digest
+    from valuenet.search.match import MatchGame, play_match
 
-    with ExitStack() as programs:
-        (one, ones), (other, others) = (_contestant(text, programs) for text in (first, second))
-        models = [model for judge in (ones, others) if judge for model in judge.models]
+    with ExitStack() as stack:
+        sides = [_contestant(text, stack, timeout) for text in (first, second)]
+        (one, _, _), (other, _, _) = sides
+        models = [model for side in sides for model in side.models]
         choosiest = min(models, key=lambda model: len(model.sizes), default=None)
         size = (choosiest.board_size if choosiest else 9) if size is None else size
         komi = (choosiest.usual_komi if choosiest else 7) if komi is None else komi
-        for model in models:
-            model.check(size, komi)
-        out = out and new_games_file(out, games, size)
-        options: dict[str, Any] = {"size": size, "komi": komi, "opening_moves": opening_moves}
-        at_once = at_once or (32 if ones and others else 1)
-        playing = play_match(one, other, games, at_once=at_once, seed=seed, **options)
-        finished = []
         try:
-            for game in (bar := tqdm(playing, total=games, unit="game", leave=False)):
-                finished.append(game)
-                bar.set_postfix_str(f"{sum(g.points for g in finished):g} won")
+            for side in sides:
+                for model in side.models:
+                    model.check(size, komi, extrapolate=extrapolate or side.extrapolates)
+        except OutsideTraining as error:
+            raise OutsideTraining(f"{error}: see --extrapolate") from None
+        options: dict[str, Any] = dict(size=size, komi=komi, opening_moves=opening_moves, seed=seed)
+        finished: dict[int, MatchGame] = {}
+        if out:
+            check_games_file(out := out.expanduser(), games, size)
+            weights = [weights_digest(model.network) for model in models]
+            recipe = options | {"players": [first, second], "weights": weights, "games": games}
+            journal = stack.enter_context(saving_games(out, games, recipe, MatchGame))
+            finished = journal.finished
+
+        at_once = at_once or (32 if all(side.models for side in sides) else 1)
+        points = sum(game.points for game in finished.values())
+        try:
+            with tqdm(total=games, initial=len(finished), unit="game", leave=False) as bar:
+                for game in play_match(
+                    one, other, games, at_once=at_once, skip=finished, **options
+                ):
+                    if out:
+                        journal.add(game)
+                    finished[game.number], points = game, points + game.points
+                    bar.set_postfix_str(f"{points:g} won", refresh=False)
+                    bar.update()
         finally:  # a match that is cut short still gives what it has
             if finished:
-                print(match_report(one.name, other.name, finished))
-            if finished and out:
-                write_games((entry.game for entry in sorted(finished)), out)
-                print(f"Saved {out}")
+                print(match_report(one.name, other.name, list(finished.values())))
 
 
-def _contestant(text: str, programs: ExitStack) -> tuple["Contestant", "NetworkEvaluator | None"]:
+class _Side(NamedTuple):
+    contestant: "Contestant"
+    models: Sequence["Model"] = ()  # none for another program
+    extrapolates: bool = False
+
+
+def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
     from valuenet.nets.model import KATAGO_ENDING, model_names, shipped_models
-    from valuenet.search.engines import EngineError, GtpPlayer
+    from valuenet.search.engines import EngineError, GtpPlayer, split_command
 
-    words = [text] if Path(text[:255]).exists() else shlex.split(text)
+    words = [text] if Path(text[:255]).exists() else split_command(text)
     name = words[0] if words else ""
     is_folder = name != "" and name != "gnugo" and Path(name).expanduser().is_dir()
     if name in model_names() or name.lower().endswith((".safetensors", KATAGO_ENDING)) or is_folder:
         parser = typer.Typer(add_completion=False)
         parser.command()(gtp)
         options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params
-        return _our_player(options, shlex.join(words))
+        return _Side(*_our_player(options, shlex.join(words)), options["extrapolate"])
     try:
-        return programs.enter_context(GtpPlayer(words)), None
+        return _Side(programs.enter_context(GtpPlayer(words, timeout)))
     except FileNotFoundError:
         shipped = ", ".join(shipped_models())
         raise EngineError(
@@ -152,10 +185,8 @@ def _contestant(text: str, programs: ExitStack) -> tuple["Contestant", "NetworkE
         ) from None
 
 
-def _our_player(
-    options: dict[str, Any], name: str | None = None
-) -> tuple["Player", "NetworkEvaluator"]:
-    """The player that the options of `gtp` describe."""
+def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:
+    """The player that the options of `gtp` describe, and its models, still to be checked."""
     from valuenet.nets.model import load_model
     from valuenet.search.evaluators import NetworkEvaluator
     from valuenet.search.player import Player
@@ -164,9 +195,10 @@ def _our_player(
     model = load_model(options["model"], options["device"])
     policy = load_model(options["policy"], options["device"]) if options["policy"] else None
     if (policy or model).network.architecture == "value" and not settings.simulations:
-        raise ValueError(f"{(policy or model).name} has no policy head, so it needs simulations")
+        raise BadInput(f"{(policy or model).name} has no policy head, so it needs simulations")
     if model.network.architecture == "policy" and settings.simulations and settings.mix < 1:
-        raise ValueError(f"{model.name} has no value head: use --simulations 0 or --mix 1")
+        raise BadInput(f"{model.name} has no value head: use --simulations 0 or --mix 1")
     views = options["views"] or ("random" if settings.simulations else "all")
-    evaluator = NetworkEvaluator(model, policy, views=views)
-    return Player(evaluator, settings, resigns=options["resign"], name=name), evaluator
+    evaluator = NetworkEvaluator(model.unchecked(), policy and policy.unchecked(), views=views)
+    player = Player(evaluator, settings, resigns=options["resign"], name=name)
+    return player, [model, policy] if policy else [model]

@@ -16,6 +16,7 @@ from valuenet.cli.common import (
     new_file,
 )
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
+from valuenet.errors import BadInput, printable
 
 ENDINGS = (".html", ".sgf")
 
@@ -39,20 +40,18 @@ def review(
     use_language(lang)
     whole = Record.read(record.expanduser(), game)
     if out and out.suffix.lower() != ".html":
-        raise ValueError(f"{out}: the name must end in .html")
-    page = new_file(out or _unused_name(record))
-    sgf = new_file(page.with_suffix(".sgf"))
+        raise BadInput(f"{out}: the name must end in .html")
+    with new_file(out or _unused_name(record)) as page, new_file(page.with_suffix(".sgf")) as sgf:
+        from valuenet.analysis.review import review_record
+        from valuenet.display import review_page
+        from valuenet.storage import write_atomically
 
-    from valuenet.analysis.review import review_record
-    from valuenet.display import review_page
-    from valuenet.storage import write_atomically
-
-    judged = review_record(whole, komi, extrapolate=extrapolate, model=model, device=device)
-    write_atomically(page, review_page.review_page(judged).encode())
-    write_atomically(sgf, review_page.annotated_sgf(judged))
+        judged = review_record(whole, komi, extrapolate=extrapolate, model=model, device=device)
+        write_atomically(page, review_page.review_page(judged).encode())
+        write_atomically(sgf, review_page.annotated_sgf(judged))
     for point in judged.turning_points:
         print(without_isolation(review_page.describe(judged, point)))
-    print(f"Saved {page} and {sgf}")
+    print(printable(f"Saved {page} and {sgf}"))
 
 
 def _unused_name(record: Path) -> Path:

@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from valuenet.cli.common import Device, Records, read_dataset, shared_device
+from valuenet.cli.common import Device, Records, read_dataset, shared_device, starting_model
+from valuenet.errors import BadInput
+from valuenet.search.settings import check_most
 from valuenet.training.settings import Settings
 
 
@@ -63,27 +65,36 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Train a network on game records."""
+    settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
+    if dropout and network != Architecture.value:
+        raise BadInput("--dropout is for --network value")
+
     import torch
 
-    from valuenet.nets.model import RUN_MODEL, load_model, new_network, weights_digest
+    from valuenet.nets.model import RUN_MODEL, new_network
+    from valuenet.nets.network import check_shape
     from valuenet.training import trainer
+    from valuenet.training.run_folder import stored_origin
 
-    settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
-    chosen_device = shared_device(device)
-    if dropout and network != Architecture.value:
-        raise ValueError("--dropout is for --network value")
-    net = load_model(start_from, "cpu").network if start_from else None
-    origin = f"weights {weights_digest(net)}" if net else "random weights"
+    check_shape(filters, depth)
+    chosen_device, out = shared_device(device), out.expanduser()
+    origin = stored_origin(out)
+    if start_from and origin == trainer.FROM_NOTHING:
+        raise BadInput(f"{out} holds a different run (its origin was {origin}): use a new folder")
+    has_start = start_from or origin not in (None, trainer.FROM_NOTHING)
+    start = starting_model(start_from or out, out, origin) if has_start else None
     data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
-    net = net or new_network(network, filters, depth, data.size, dropout)
+    net = start.network if start else new_network(network, filters, depth, data.size, dropout)
 
     parameters = sum(parameter.numel() for parameter in net.parameters())
     print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
-    result = trainer.train(net, data, settings, folder=out, device=chosen_device, origin=origin)
+    result = trainer.train(start or net, data, settings, folder=out, device=chosen_device)
     if (last := result.history[-1]["step"]) < steps:
         print(f"Stopped early at step {last:.0f}: no new best in {patience} validations")
     print(f"Best at step {result.best['step']:.0f}; validation {trainer.summary(result.best)}")
+    if not result.best["step"]:
+        print("No step improved on the start, so it is saved as it was: try a lower learning rate")
     print(f"Saved {out / RUN_MODEL}")
 
 
@@ -96,6 +107,8 @@ def gpu_check(
     games_at_once: Annotated[int | None, Option(min=1, help="For self-play. Likewise.")] = None,
 ) -> None:
     """Check that a GPU agrees with the CPU, and report its speed."""
+    check_most(batch_size=batch_size, games_at_once=games_at_once)
+
     from valuenet.training.device_check import check_device
     from valuenet.training.device_rates import report_rates
 

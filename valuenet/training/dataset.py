@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
 from valuenet.go.finishing import finishing_actions
 from valuenet.go.game import Game, RecordError
@@ -100,9 +101,7 @@ class Dataset:
 
         size = size or max(by_size, key=lambda size: len(by_size[size]), default=None)
         if size is None or size not in by_size:
-            raise ValueError(
-                f"the records hold no playable game{f' of size {size}' if size else ''}"
-            )
+            raise BadInput(f"the records hold no playable game{f' of size {size}' if size else ''}")
         rows = by_size.pop(size).values()
         left_out["of other board sizes"] = sum(map(len, by_size.values()))
         starts = np.cumsum([0, *(len(row.actions) for row in rows)])
@@ -247,10 +246,14 @@ class _Row(NamedTuple):
 
 def _row(game: Game, number: int, play_out: bool) -> _Row:
     last, actions = game.position(), game.actions
+    # A game that was counted with no compensation had none, whatever rules it names.
+    if game.compensation and not (last.is_over and last.score() == game.margin):
+        game = game.by_area()
+        last = game.position()
     # A loss on time or by forfeit says nothing about the board.
     winner = None if game.result.endswith(("+T", "+F")) else game.winner
     result = {BLACK: 1.0, WHITE: -1.0, EMPTY: 0.0, None: np.nan}[winner]
-    moves = np.flatnonzero(actions >= FIRST_MOVE_ACTION).astype(np.int16)
+    moves = np.flatnonzero(actions >= FIRST_MOVE_ACTION).astype(np.int16)[game.placing_moves :]
     played_out = last.is_over and last.score() == game.margin
     if play_out and not played_out and len(ending := finishing_actions(game)):
         actions, played_out = np.concatenate([actions, ending]), True

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import torch
 from torch import distributed
 
+from valuenet.errors import BadInput
+
 PATIENCE = timedelta(hours=24)  # some stages are one rank's work, and the others wait
 
 Item = TypeVar("Item")
@@ -52,7 +54,7 @@ def is_first() -> bool:
 def share(items: Sliceable) -> Sliceable:
     """This rank's part of a range or array. In order of rank, the parts make up the whole."""
     if 0 < len(items) < count():
-        raise ValueError(f"{count()} processes cannot share {len(items)} game(s) or position(s)")
+        raise BadInput(f"{count()} processes cannot share {len(items)} game(s) or position(s)")
     return items[len(items) * rank() // count() : len(items) * (rank() + 1) // count()]
 
 

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 from tqdm.auto import tqdm
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BOARD, give_turn, index_of
 from valuenet.go.compiled import kernel
 from valuenet.go.patterns import (
@@ -29,7 +30,7 @@ def fit_rollout_policy(
     """The policy, and its loss and accuracy on validation games along the way."""
     training, validation = data.split()
     if steps < 1 or not len(training) or not len(validation):
-        raise ValueError("fitting needs at least 1 step, and games to train and to validate on")
+        raise BadInput("fitting needs at least 1 step, and games to train and to validate on")
     validation = validation.sample(VALIDATION_POSITIONS)
     weights = torch.zeros(weight_count(), requires_grad=True)
     optimizer = torch.optim.Adam([weights], weight_decay=PENALTY)

@@ -3,14 +3,16 @@
 import csv
 import io
 import math
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.nets.model import RUN_MODEL, Model
-from valuenet.storage import load_arrays, save_arrays, write_atomically
+from valuenet.storage import load_arrays, reserved, save_arrays, write_atomically
 from valuenet.training import ranks
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
@@ -43,7 +45,9 @@ class Progress:
 
     @property
     def validations_since_best(self) -> int:
-        return sum(row["step"] > self.best["step"] for row in self.history)
+        """The start is left out: a run that has to get worse first is given its time."""
+        losses = [row["validation_loss"] for row in self.history if row["step"]]
+        return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
 
 
 @dataclass(frozen=True)
@@ -55,16 +59,14 @@ class RunFolder:
         """Put the last checkpoint, if there is one, into `learner`."""
         progress = self._read(learner)
         if len(set(ranks.gather(progress.step))) > 1:
-            raise ValueError(f"{self.path} differs between machines: all must see the same folder")
+            raise BadInput(f"{self.path} differs between machines: all must see the same folder")
         return progress
 
     def _read(self, learner: Learner) -> Progress:
         if not (self.path / CHECKPOINT).exists():
             for name in (RUN_MODEL, HISTORY):
                 if (self.path / name).exists():
-                    raise ValueError(
-                        f"{self.path} has a {name} but no checkpoint: use a new folder"
-                    )
+                    raise BadInput(f"{self.path} has a {name} but no checkpoint: use a new folder")
             self.path.mkdir(parents=True, exist_ok=True)
             return Progress()
         arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
@@ -86,6 +88,18 @@ class RunFolder:
             write_history(self.path / HISTORY, history)
 
 
+def holding(folder: Path) -> AbstractContextManager[None]:
+    """While a run lasts, a second one in its folder is refused."""
+    return reserved(folder, is_folder=True) if ranks.is_first() else nullcontext()
+
+
+def stored_origin(folder: Path) -> str | None:
+    """What the run in a folder started from, if it has a checkpoint."""
+    if not (folder / CHECKPOINT).exists():
+        return None
+    return load_arrays(folder / CHECKPOINT, "checkpoint")[1]["recipe"].get("origin")
+
+
 def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any]) -> None:
     changes = [
         f"{name} was {then}, now {recipe.get(name)}"
@@ -93,7 +107,7 @@ def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any])
         if recipe.get(name) != then
     ]
     if changes:
-        raise ValueError(
+        raise BadInput(
             f"{folder} holds a different run ({'; '.join(changes)}): "
             "repeat its settings to resume it, or use a new folder"
         )
@@ -101,7 +115,8 @@ def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any])
 
 def write_history(path: Path, history: list[dict[str, float]]) -> None:
     table = io.StringIO()
-    writer = csv.DictWriter(table, list(dict.fromkeys(name for row in history for name in row)))
+    rows = history[-1:] + history  # the start's row has no training figures
+    writer = csv.DictWriter(table, list(dict.fromkeys(name for row in rows for name in row)))
     writer.writeheader()
     writer.writerows(history)
     write_atomically(path, table.getvalue().encode())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -67,16 +68,19 @@ def value_games(
     the reinforced policy's, so the result is a fair sample of its value after move U.
     """
     latest = round(LATEST_RANDOM_MOVE * start.size**2)
-    random_move = {n: int(np.random.default_rng([seed, n]).integers(latest)) + 1 for n in numbers}
+
+    @cache
+    def random_move(number: int) -> int:
+        return int(np.random.default_rng([seed, number]).integers(latest)) + 1
 
     def whose_turn(games: np.ndarray, played: np.ndarray) -> np.ndarray:
-        stage = np.sign(played + 1 - np.array([random_move[n] for n in games.tolist()]))
+        stage = np.sign(played + 1 - np.array([random_move(n) for n in games.tolist()]))
         return np.array([0, UNIFORM, 1])[stage + 1]
 
     policies = (supervised, reinforced)
     games = sampled_games(policies, whose_turn, numbers, lambda _: start, seed, at_once)
     for number, game in games:
-        yield ValueGame(number, game, random_move[number])
+        yield ValueGame(number, game, random_move(number))
 
 
 def one_position_each(games: Iterable[ValueGame]) -> Dataset:

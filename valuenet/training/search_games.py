@@ -7,6 +7,7 @@
 - While the network thinks the game *decided*, the policy plays alone, to reach a count cheaply.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -66,13 +67,18 @@ def search_games(
 ) -> Iterator[SearchedGame]:
     """Yield each game as it ends. Its random choices follow from the seed and its number alone.
 
-    The size and komi are by default the model's, or for another evaluator 9 and 7.
+    The size and komi are by default the model's, or for another evaluator 9 and 7. The spread of
+    komi stops at the ends of a model's range.
     """
     settings, evaluator = settings or SelfPlaySettings(), as_evaluator(player)
     name, usual = "valuenet", Position(9, 7)
     if isinstance(player, Model):
         name, usual = player.name, Position(player.board_size, player.usual_komi)
     size, middle = size or usual.size, usual.komi if komi is None else komi
+    lowest, highest = -math.inf, math.inf
+    for model in getattr(evaluator, "models", ()):
+        model.check(size, middle)
+        lowest, highest = max(lowest, model.komi_range[0]), min(highest, model.komi_range[1])
     search = SearchSettings(
         root="gumbel",
         leaves_at_once=1,
@@ -84,12 +90,13 @@ def search_games(
     def start(number: int) -> Position:
         random, half_points = np.random.default_rng([seed, number, 0]), 2 * settings.komi_spread
         shift = random.integers(-half_points, half_points + 1) / 2
-        own_komi = middle + shift * (random.random() < 0.5)
+        shifted = float(np.clip(middle + shift, lowest, highest))
+        own_komi = shifted if random.random() < 0.5 else middle
         most = min(settings.most_handicap, most_fixed_stones(size))
         if most < 2 or random.random() >= HANDICAP_SHARE:
             return Position(size, own_komi)
         stones = fixed_handicap(size, int(random.integers(2, most + 1)))
-        return handicap_position(size, middle + shift, stones)
+        return handicap_position(size, shifted, stones)
 
     tables = Tables(numbers, start, search, settings.games_at_once)
     forest = tables.forest

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import Game, counted_result
@@ -18,10 +19,10 @@ OPENING_SHARE = 0.15
 
 
 def policy_games(
-    model: Model, count: int, *, komi: float, seed: int = 0, first_game: int = 0
+    model: Model, count: int, *, komi: float | None = None, seed: int = 0, first_game: int = 0
 ) -> Iterator[Game]:
     """Play `count` games to the end and count them. Game n draws from the seed and n alone."""
-    start = Position(model.board_size, komi)
+    start = Position(model.board_size, model.usual_komi if komi is None else komi)
     end = first_game + count
     for first in range(first_game, end, BATCH_SIZE):
         numbers = range(first, min(first + BATCH_SIZE, end))
@@ -36,7 +37,7 @@ def move_probabilities(model: Model, positions: list[Position]) -> np.ndarray:
     """
     _, policy, ownership = model.evaluate(positions)
     if policy is None:
-        raise ValueError(f"{model.name} has no policy head, so it cannot choose moves")
+        raise BadInput(f"{model.name} has no policy head, so it cannot choose moves")
     sensible = (packed_planes(positions) >> SENSIBLE & 1).reshape(len(positions), -1) == 1
     may_pass = ~sensible.any(1)
     if ownership is not None:

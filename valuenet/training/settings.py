@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from valuenet.errors import BadInput
 from valuenet.search.settings import check_numbers
 
 DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003, "muon": 0.004}
@@ -40,7 +41,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
-                raise ValueError(f"{name} must be {' or '.join(choices)}, not {value!r}")
+                raise BadInput(f"{name} must be {' or '.join(choices)}, not {value!r}")
         check_numbers(self, counts=_COUNTS)
 
     def learning_rate_at(self, step: int) -> float:

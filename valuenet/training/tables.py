@@ -9,7 +9,7 @@ import numpy as np
 
 from valuenet.go.board import WHITE, opponent
 from valuenet.go.coordinates import vertices
-from valuenet.go.game import Game, SetUp, counted_result
+from valuenet.go.game import PLAIN_AREA, Game, SetUp, counted_result
 from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
 from valuenet.search.forest import Forest
@@ -90,5 +90,7 @@ class Tables:
             black=name,
             white=name,
             result=counted_result(self.forest.position(slot).score()),
-            rules="Chinese",
+            rules=PLAIN_AREA
+            if setup
+            else "Chinese",  # which would add to the komi of a handicap game
         )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.coordinates import vertices
 from valuenet.go.game import Game
 from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
@@ -42,7 +43,7 @@ class GameSettings:
     def __post_init__(self) -> None:
         komi = self.lowest_komi, self.komi, self.highest_komi
         if not -math.inf < komi[0] <= komi[1] <= komi[2] < math.inf:
-            raise ValueError(f"lowest_komi, komi and highest_komi must be in order, not {komi}")
+            raise BadInput(f"lowest_komi, komi and highest_komi must be in order, not {komi}")
         shares, signed = (
             ("handicap_share", "most_blunders"),
             ("lowest_komi", "komi", "highest_komi"),

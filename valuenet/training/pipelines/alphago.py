@@ -12,7 +12,7 @@ from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training import ranks
 from valuenet.training.dataset import Dataset
 from valuenet.training.pipelines.presets import AlphaGoPlan
-from valuenet.training.pipelines.run import Run, usual_komi
+from valuenet.training.pipelines.run import Run, alone_in_its_folder, usual_komi
 from valuenet.training.reinforce import reinforce
 from valuenet.training.rollout_fit import fit_rollout_policy
 from valuenet.training.run_folder import HISTORY, write_history
@@ -22,6 +22,7 @@ from valuenet.training.trainer import summary
 ROLLOUT_POLICY = "rollout/policy.safetensors"
 
 
+@alone_in_its_folder
 def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     """Run or resume every stage, and return the value network."""
     run.claim("alphago", records=records.digest())

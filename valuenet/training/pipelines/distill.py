@@ -12,6 +12,7 @@ from itertools import count
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.nets.model import Model, weights_digest
 from valuenet.search.evaluators import playing_copy
 from valuenet.training import ranks
@@ -20,7 +21,7 @@ from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.losses import Tally, measure
 from valuenet.training.pipelines.presets import DistillPlan, flatten
-from valuenet.training.pipelines.run import Run
+from valuenet.training.pipelines.run import Run, alone_in_its_folder
 from valuenet.training.pipelines.students import first_student, with_ownership
 from valuenet.training.pipelines.teaching import Teaching
 from valuenet.training.run_folder import RunFolder
@@ -34,6 +35,7 @@ LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one
 History = list[dict[str, float]]
 
 
+@alone_in_its_folder
 def run_distill(
     plan: DistillPlan,
     run: Run,
@@ -57,7 +59,7 @@ def run_distill(
         "distill",
         teacher=weights_digest(teacher.network),
         records=records.digest() if records else None,
-        origin=(origin := weights_digest(network)),
+        origin=(origin := run.origin(network)),
         **recipe,
     )
     if start_from:  # a later stage must not be taught the same positions again
@@ -123,7 +125,7 @@ class Lesson:
         parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
         training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))
         if not training:
-            raise ValueError("the round gave no position to train on: raise shard_positions")
+            raise BadInput("the round gave no position to train on: raise shard_positions")
         kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
         self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
         seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))

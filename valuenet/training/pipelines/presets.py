@@ -10,6 +10,8 @@ import re
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from valuenet.errors import BadInput
+from valuenet.go.dialects import typed_komi
 from valuenet.go.position import check_size
 from valuenet.search.settings import check_numbers
 from valuenet.training.reinforce import ReinforceSettings
@@ -34,7 +36,7 @@ class AlphaGoPlan:
     def __post_init__(self) -> None:
         check_numbers(self, counts=set(vars(self)) - {"most_records"})
         if self.policy.komi_spread or self.value.komi_spread:
-            raise ValueError("komi_spread needs a network that reads komi: use the zero pipeline")
+            raise BadInput("komi_spread needs a network that reads komi: use the zero pipeline")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,11 +95,11 @@ class DistillPlan:
         counts = ("filters", "depth", "rounds", "shards", "shard_positions")
         check_numbers(self, counts=counts, shares=("record_share", "real_share"))
         if self.network not in ("dual", "value", "policy"):
-            raise ValueError(f"network must be dual, value or policy, not {self.network!r}")
+            raise BadInput(f"network must be dual, value or policy, not {self.network!r}")
         if not re.fullmatch(r"(\d+(,\d+)*)?", self.sizes):
-            raise ValueError(f"sizes must be numbers between commas, not {self.sizes!r}")
+            raise BadInput(f"sizes must be numbers between commas, not {self.sizes!r}")
         if self.training.komi_spread:
-            raise ValueError("a label is for one komi: set games.lowest_komi and highest_komi")
+            raise BadInput("a label is for one komi: set games.lowest_komi and highest_komi")
 
     @property
     def board_sizes(self) -> list[int]:
@@ -240,10 +242,12 @@ def with_change(plan: Plan, change: str) -> Plan:
     name, _, text = change.partition("=")
     settings = flatten(plan)
     if name not in settings:
-        raise ValueError(f"there is no setting {name!r}: --show lists them")
+        raise BadInput(f"there is no setting {name!r}: --show lists them")
     group, _, last = name.rpartition(".")
     owner = getattr(plan, group) if group else plan
     kind: Any = next(field.type for field in fields(owner) if field.name == last)
+    if "komi" in last and isinstance(0.0, kind) and text.lower() != "none":
+        text = str(typed_komi(text))
     try:
         value = json.loads(text.lower().replace("none", "null"))
     except json.JSONDecodeError:
@@ -253,6 +257,6 @@ def with_change(plan: Plan, change: str) -> Plan:
     if type(value) is int and isinstance(0.0, kind):
         value = float(value)
     if not isinstance(value, kind) or (type(value) is bool) != (kind is bool):
-        raise ValueError(f"{name} cannot be {text!r}: it is now {settings[name]}")
+        raise BadInput(f"{name} cannot be {text!r}: it is now {settings[name]}")
     changed: Any = replace(owner, **{last: value})
     return replace(plan, **{group: changed}) if group else changed

@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from valuenet.nets.model import Model
+from valuenet.errors import BadInput
+from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.network import Network
 from valuenet.storage import StorageError, load_json, save_json
 from valuenet.training import ranks
 from valuenet.training.dataset import Dataset
-from valuenet.training.run_folder import check_same_run
+from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary, train
 
 RECIPE = "pipeline.json"
 Item = TypeVar("Item")
+Pipeline = TypeVar("Pipeline", bound=Callable[..., Model])
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,16 @@ class Run:
             if is_first:
                 self._claim({"pipeline": pipeline, "seed": self.seed, **facts})
 
+    def stored_origin(self) -> str | None:
+        """The digest of the weights that the run began with, once it has a checkpoint."""
+        if not all((self.folder / name).exists() for name in (CHECKPOINT, RECIPE)):
+            return None
+        recipe = load_json(self.folder / RECIPE, "pipeline", ["recipe"])["recipe"]
+        return recipe.get("origin") if isinstance(recipe, dict) else None
+
+    def origin(self, first: Network) -> str:
+        return self.stored_origin() or weights_digest(first)
+
     def _claim(self, facts: dict[str, Any]) -> None:
         path, stored = self.folder / RECIPE, {}
         if path.exists():
@@ -45,7 +58,7 @@ class Run:
             if not isinstance(stored, dict):
                 raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
         elif any(self.folder.glob("[!.]*")):
-            raise ValueError(f"{self.folder} holds other files: use a new folder")
+            raise BadInput(f"{self.folder} holds other files: use a new folder")
         names = facts if stored.get("pipeline") == facts["pipeline"] else ["pipeline"]
         check_same_run(self.folder, {name: stored[name] for name in names if name in stored}, facts)
         if facts.keys() - stored.keys():
@@ -88,6 +101,17 @@ class Run:
 
     def _shard_path(self, number: int) -> Path:
         return self.folder / "games" / f"{number:05}.safetensors"
+
+
+def alone_in_its_folder(pipeline: Pipeline) -> Pipeline:
+    """Decorate a function of a plan and a `Run`."""
+
+    @wraps(pipeline)
+    def guarded(plan: Any, run: Run, *arguments: Any, **options: Any) -> Model:
+        with holding(run.folder):
+            return pipeline(plan, run, *arguments, **options)
+
+    return cast(Pipeline, guarded)
 
 
 def usual_komi(records: Dataset) -> float:

@@ -5,6 +5,7 @@ import copy
 import torch
 from torch import Tensor, nn
 
+from valuenet.errors import BadInput
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.model import Model, new_network
@@ -22,7 +23,7 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, seed:
             network = widened(network, plan.widen_to)
     if "board_size" in network.config and sizes != {own := network.config["board_size"]}:
         others = ", ".join(map(str, sorted(sizes - {own})))
-        raise ValueError(f"a {network.architecture} network of size {own} cannot learn {others}")
+        raise BadInput(f"a {network.architecture} network of size {own} cannot learn {others}")
     return network
 
 
@@ -42,7 +43,7 @@ def widened(narrow: Network, filters: int) -> ValueNetwork:
     The new filters start at random, but the old ones give them a weight of 0.
     """
     if not isinstance(narrow, ValueNetwork) or filters < narrow.config["num_filters"]:
-        raise ValueError(f"widen_to needs a value network with at most {filters} filters")
+        raise BadInput(f"widen_to needs a value network with at most {filters} filters")
     wide = ValueNetwork(**narrow.config | {"num_filters": filters})  # type: ignore[arg-type]
     for old, new in zip(narrow.parameters(), wide.parameters(), strict=True):
         new[: len(old)] = 0

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.nets.network import Network
@@ -42,7 +43,7 @@ class Teaching:
         self.record_share = plan.record_share if records else 0
         if answers.policy is None:
             if not records or set(sizes) != {records.size}:
-                raise ValueError(f"{teacher.name} has no policy to play with: give it records")
+                raise BadInput(f"{teacher.name} has no policy to play with: give it records")
             self.record_share = 1
 
     def model_of(self, student: Network) -> Model:

@@ -12,28 +12,33 @@ from functools import partial
 import numpy as np
 import torch
 
+from valuenet.errors import BadInput
 from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import place
-from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.nets.network import Network
 from valuenet.nets.threads import ahead
 from valuenet.search.match import play_match
 from valuenet.search.player import Player
 from valuenet.search.settings import SearchSettings
+from valuenet.training import ranks
 from valuenet.training.batches import Batch, join_batches, random_batch
 from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.losses import Tally, measure
 from valuenet.training.pipelines.presets import ZeroPlan, flatten
-from valuenet.training.pipelines.run import Run, usual_komi
+from valuenet.training.pipelines.run import Run, alone_in_its_folder, usual_komi
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.search_games import search_games, searched_dataset
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import most_handicap, summary
 
+FIRST = "start.safetensors"
 
+
+@alone_in_its_folder
 def run_zero(
     plan: ZeroPlan,
     run: Run,
@@ -47,7 +52,7 @@ def run_zero(
     It starts from the model, or else from training on the records, or else from nothing.
     """
     if start_from and not isinstance(start_from.network, DualHeadNetwork):
-        raise ValueError(f"{start_from.name} is not a dual-head network")
+        raise BadInput(f"{start_from.name} is not a dual-head network")
     size, komi = _board(plan, records, start_from, size)
     run.claim("zero", board=size, records=records.digest() if records else None)
     spread = plan.selfplay.komi_spread
@@ -65,7 +70,8 @@ def run_zero(
     recipe = flatten(plan)
     del recipe["selfplay.games_at_once"]  # it changes no game
     for_games = {name: value for name, value in recipe.items() if name.startswith("selfplay.")}
-    run.claim("zero", origin=weights_digest(first.network), games=plan.games, **for_games)
+    run.claim("zero", origin=run.origin(first.network), games=plan.games, **for_games)
+    opponent = _keep_first(first, run)
     folder = RunFolder(run.folder, recipe)
     progress = folder.resume(learner)
     known, unseen = records.split() if records else (None, None)
@@ -98,16 +104,30 @@ def run_zero(
                 )
                 row |= {f"{label}_{name}": mean for name, mean in figures.items()}
         progress.add(row)
-        won = _win_rate(model, first, plan.test_games, komi, seed=number)
-        row |= {"win_rate_against_first": won, "test_games": plan.test_games}
+        report = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
+        if opponent:
+            won = _win_rate(model, opponent, plan.test_games, komi, seed=number)
+            row |= {"win_rate_against_first": won, "test_games": plan.test_games}
+            report += f"; won {won:.0%} of {plan.test_games} against the first"
         row["seconds"] = time.perf_counter() - started
         folder.save_checkpoint(learner, progress)
         folder.publish(model, progress.history)
-        figures_so_far = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
-        against = f"won {won:.0%} of {plan.test_games} against the first"
-        run.say(f"Round {number + 1} of {plan.rounds}: {figures_so_far}; {against}")
+        run.say(f"Round {number + 1} of {plan.rounds}: {report}")
     folder.publish(model, progress.history)
     return model
+
+
+def _keep_first(first: Model, run: Run) -> Model | None:
+    """The network that the run began with, from its folder. None if that no longer has it."""
+    path = run.folder / FIRST
+    with ranks.first_alone() as is_first:
+        if (
+            is_first
+            and not path.exists()
+            and weights_digest(first.network) == run.origin(first.network)
+        ):
+            first.save(path)
+    return load_model(path, run.device) if path.exists() else None
 
 
 def _board(
@@ -152,7 +172,7 @@ def _mixed_batch(
         if data and count
     ]
     if not batches:
-        raise ValueError("the games gave no position to train on: play more of them in a round")
+        raise BadInput("the games gave no position to train on: play more of them in a round")
     return join_batches(batches)
 
 

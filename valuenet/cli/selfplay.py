@@ -1,0 +1,124 @@
+"""`valuenet selfplay`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from valuenet.cli.common import (
+    Device,
+    ModelName,
+    check_games_file,
+    komi_option,
+    saving_games,
+    shared_device,
+)
+from valuenet.errors import BadInput
+from valuenet.search.settings import check_most
+
+DATASET = ".safetensors"
+MOST_GAMES = 10**7  # all are kept in memory
+
+
+def selfplay(
+    out: Annotated[
+        Path,
+        Option(
+            help="A new file: .sgf, .zip or .tar.xz for games, .safetensors for a dataset. "
+            "Rerun to go on with one that was cut short."
+        ),
+    ] = Path("selfplay.tar.xz"),
+    model: ModelName = "go9",
+    games: Annotated[int, Option(min=1, help="How many.")] = 100,
+    simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 16,
+    supervised: Annotated[
+        str | None,
+        Option(
+            help="Sample as AlphaGo did, without search: this policy opens, one move is random, "
+            "and --model finishes. A dataset then has one position of each game.",
+            metavar="MODEL",
+        ),
+    ] = None,
+    komi: Annotated[float | None, komi_option(help="Default: the model's usual one.")] = None,
+    komi_spread: Annotated[
+        int, Option(help="Play half the games at a komi up to this far away.")
+    ] = 0,
+    at_once: Annotated[int, Option(min=1, help="Games at a time.")] = 256,
+    seed: Annotated[int, Option(min=0, help="Another seed gives other games.")] = 0,
+    device: Device = "auto",
+) -> None:
+    """Let a model play itself, and save the games or a dataset."""
+    if games > MOST_GAMES:
+        raise BadInput(f"games must be at most {MOST_GAMES:,}, not {games:,}")
+    check_most(at_once=at_once, seed=seed)
+
+    from tqdm.auto import tqdm
+
+    from valuenet.go.position import Position
+    from valuenet.journal import save_games
+    from valuenet.nets.model import load_model, weights_digest
+    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.training import ranks
+    from valuenet.training.sampled_games import ValueGame, one_position_each, value_games
+    from valuenet.training.search_games import (
+        SearchedGame,
+        SelfPlaySettings,
+        search_games,
+        searched_dataset,
+    )
+
+    if supervised and komi_spread:
+        raise BadInput("--komi-spread does not go with --supervised")
+    settings = SelfPlaySettings(
+        simulations=simulations, komi_spread=komi_spread, games_at_once=at_once
+    )
+    chosen_device = shared_device(device)
+    models = [load_model(name, chosen_device) for name in (supervised, model) if name]
+    start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
+    for each in models:
+        if each.network.architecture == "value":
+            raise BadInput(f"{each.name} has no policy head, so it cannot choose moves")
+        each.check(start.size, start.komi - komi_spread)
+        each.check(start.size, start.komi + komi_spread)
+    if not supervised and models[0].network.architecture == "policy":
+        raise BadInput(f"{model} has no value head, so it can only play with --supervised")
+    numbers, out = ranks.share(range(games)), out.expanduser()
+    if ranks.count() > 1:
+        out = out.with_name(f"rank{ranks.rank()}-{out.name}")
+    check_games_file(out, len(numbers), start.size, DATASET)
+
+    def play(numbers: list[int]) -> Iterator[Any]:
+        if supervised:
+            opener, finisher = map(NetworkEvaluator, models)
+            return value_games(opener, finisher, numbers, start, seed, at_once)
+        return search_games(models[0], numbers, settings, komi=start.komi, seed=seed)
+
+    def save_dataset(finished: list[Any], path: Path) -> None:
+        (one_position_each if supervised else searched_dataset)(finished).save(path)
+
+    recipe: dict[str, Any] = {
+        "models": [weights_digest(each.network) for each in models],
+        "games": str(numbers),
+    }
+    recipe |= {
+        "simulations": simulations,
+        "komi": start.komi,
+        "komi-spread": komi_spread,
+        "seed": seed,
+    }
+    save = save_dataset if out.suffix.lower() == DATASET else save_games
+    with saving_games(
+        out, len(numbers), recipe, ValueGame if supervised else SearchedGame, save
+    ) as journal:
+        left, quiet = [n for n in numbers if n not in journal.finished], not ranks.is_first()
+        with tqdm(
+            total=len(numbers),
+            initial=len(journal.finished),
+            unit="game",
+            leave=False,
+            disable=quiet,
+        ) as bar:
+            for game in play(left) if left else ():
+                journal.add(game)
+                bar.update()

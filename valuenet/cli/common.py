@@ -112,7 +112,7 @@ def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
     """`journal_for(out, *arguments)`, with what the user should be told."""
     from valuenet.journal import journal_for
 
-    with _stopping_tidily(), journal_for(out, *arguments) as journal:
+    with journal_for(out, *arguments) as journal:
         if journal.finished:
             print(f"Going on with {out}, which has {len(journal.finished):,} of {games:,} games")
         try:
@@ -124,7 +124,7 @@ def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
 
 
 @contextmanager
-def _stopping_tidily() -> Iterator[None]:
+def stopping_tidily() -> Iterator[None]:
     """End as after Ctrl-C when asked to by `kill`, a scheduler or a closed terminal."""
     asked = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
     usual = [number for number in asked if signal.getsignal(number) == signal.SIG_DFL]  # not nohup

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 from typer import Argument, Option
 
-from valuenet.cli.common import Device, check_games_file, komi_option, saving_games
+from valuenet.cli.common import Device, check_games_file, komi_option, saving_games, stopping_tidily
 from valuenet.errors import BadInput
 from valuenet.search.settings import REPLY_SECONDS, SearchSettings, check_most
 
@@ -119,7 +119,7 @@ def match(
     from valuenet.nets.model import OutsideTraining, weights_digest
     from valuenet.search.match import MatchGame, play_match
 
-    with ExitStack() as stack:
+    with stopping_tidily(), ExitStack() as stack:
         sides = [_contestant(text, stack, timeout) for text in (first, second)]
         (one, _, _), (other, _, _) = sides
         models = [model for side in sides for model in side.models]

@@ -13,6 +13,7 @@ from valuenet.cli.common import (
     komi_option,
     saving_games,
     shared_device,
+    stopping_tidily,
 )
 from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
@@ -108,9 +109,8 @@ def selfplay(
         "seed": seed,
     }
     save = save_dataset if out.suffix.lower() == DATASET else save_games
-    with saving_games(
-        out, len(numbers), recipe, ValueGame if supervised else SearchedGame, save
-    ) as journal:
+    kind = ValueGame if supervised else SearchedGame
+    with stopping_tidily(), saving_games(out, len(numbers), recipe, kind, save) as journal:
         left, quiet = [n for n in numbers if n not in journal.finished], not ranks.is_first()
         with tqdm(
             total=len(numbers),

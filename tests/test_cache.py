@@ -271,7 +271,7 @@ def test_a_new_process_reuses_a_result_until_a_file_changes(tmp_path):
             import mine
             print("ran")
             torch.manual_seed(0)
-            torch.optim.Adam(vn.ValueNetwork(49, 2, 1, 3).parameters()).step()
+            torch.optim.AdamW(vn.ValueNetwork(49, 2, 1, 3).parameters()).step()
             return {"n": mine.get() * len(corners), "v": model.evaluate([vn.Position(9, 7)]).value}
 
         print(f()["n"])
@@ -294,6 +294,11 @@ def test_every_experiment_has_one_fingerprint_in_all_editions(monkeypatch, name)
     english = cache.fingerprint(run)
     monkeypatch.setattr(language, "_language", "ja")
     assert english and cache.fingerprint(run) == english
+
+
+def test_all_that_a_chapter_may_call_has_a_fingerprint():
+    """Without one, each edition would compute the result for itself."""
+    assert not [name for name in vn.__all__ if not cache.fingerprint(getattr(vn, name))]
 
 
 def test_a_damaged_entry_is_computed_again(tmp_path):

@@ -220,6 +220,7 @@ def _members(owner: Any) -> tuple[Any, ...]:
 def _patches(owner: Any) -> tuple[Any, ...]:
     """What would show a patch on a trusted class or module: others' functions, and new names."""
     found: list[Any] = []
+    family = [cls.__qualname__ for cls in owner.__mro__] if isinstance(owner, type) else []
     for name, member in list(vars(owner).items()):
         if type(member) is functools.partial or (
             type(member) is types.FunctionType
@@ -227,8 +228,10 @@ def _patches(owner: Any) -> tuple[Any, ...]:
         ):
             found.append((name, member))
         elif type(member) in (types.FunctionType, types.BuiltinFunctionType):
-            is_renamed = member.__name__ != name
-            found += [(name, _label(member))] if is_renamed or isinstance(owner, type) else []
+            maker, _, own_name = member.__qualname__.rpartition(".")
+            # Torch copies an inherited `step` into an optimizer's class on first use.
+            if own_name != name or (family and maker not in family):
+                found.append((name, _label(member)))
     return tuple(found)
 
 

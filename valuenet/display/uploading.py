@@ -63,7 +63,8 @@ class UploadPanel(Panel):
         except ValueError as error:
             # Advice about the command's options is of no use here.
             cause = re.sub(r": [\w ]*--(komi|extrapolate|model).*$", "", str(error))
-            self._say(f"{escape(t('This record cannot be reviewed:'))} <bdi>{escape(cause)}</bdi>")
+            refusal = escape(t("This record cannot be reviewed:"))
+            self._say(f'{refusal} <bdi dir="ltr">{escape(cause)}</bdi>')  # the cause is in English
 
     def _say(self, html: str) -> None:
         self.result.children = [widgets.HTML(block(html).data)]

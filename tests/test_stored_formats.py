@@ -86,6 +86,15 @@ def test_a_stored_distillation_keeps_its_labels_and_resumes(tmp_path):
     assert after[0] == before[0] and [row["step"] for row in after] == [2, 4]
 
 
+def test_a_stored_journal_goes_on_with_its_games_and_labels(valuenet, tmp_path):
+    path = shutil.copytree(STORED / "journal-1", tmp_path / "run") / "games.safetensors"
+    before, model = vn.Dataset.load(path), STORED / "dual-3.safetensors"
+    status, output = valuenet(f"selfplay --model {model} --games 3 --simulations 2 --out {path}")
+    after = vn.Dataset.load(path)
+    assert status == 0 and "2 of 3 games" in output and len(after) > len(before) > 0
+    assert after.search_values[: len(before)].tolist() == before.search_values.tolist()
+
+
 def test_a_stored_experiment_keeps_its_result():
     record = Record.load(STORED / "experiment-1.json")
     assert record.result["points"].tolist() == [63.5, 80.5, 76.5, 57.5]

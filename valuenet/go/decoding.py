@@ -4,12 +4,16 @@ A record's structure is ASCII, and is found in its bytes. Only names and comment
 wrong guess at their encoding cannot change a size or a move.
 """
 
+import logging
 import re
 from collections.abc import Iterable
 
 from bs4 import UnicodeDammit
 
 SAMPLE_BYTES = 20_000
+
+# It would log a line that names no file for each damaged name, and an archive can have thousands.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 # Files that name these encodings, however they spell them, often use characters of a wider one.
 _WIDER = {

@@ -33,6 +33,7 @@ def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9
         ("(;SZ[9]HA[2]AB[cc][gg];W[ee])", "", "no handicap stones, not 2"),
         (GAME, "--komi 40", "trained for komi 0 to 14, not 40"),
         (GAME.replace("KM[7]", ""), "", "no komi: state it with --komi"),
+        (GAME, "--model '~$go9'", "no such model"),
         (GAME, "--game 2", "no game 2"),
         (GAME, "--model go8", "shipped models are"),
     ],

@@ -59,6 +59,20 @@ def test_a_walled_in_group_is_read_out(top, second, fate):
     assert (fates or ["too small to read"]) == [fate]
 
 
+@pytest.mark.parametrize(
+    ("rows", "fate"),
+    [
+        (".X.O.X/..OO.X/OOO..X/.....X/XXXXXX", life.DEAD),
+        (".XXX.O.X/OOOOOO.X/.......X/XXXXXXXX", life.SEKI),
+        ("....O.X/OOOOO.X/......X/XXXXXXX", life.ALIVE),
+    ],
+)
+def test_many_outside_liberties_change_no_fate(rows, fate):
+    lines = [*rows.split("/"), *[""] * 9][:9]
+    position = drawn("\n".join(line.ljust(9, ".") for line in lines))
+    assert [life.fate(position, room) for room in life.rooms(position, vn.WHITE)] == [fate]
+
+
 @pytest.fixture(params=["go9", "no ownership"])
 def player(request, go9):
     return vn.Player(go9.unchecked() if request.param == "go9" else constant())

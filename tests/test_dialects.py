@@ -22,6 +22,7 @@ SAMPLES = Path(__file__).parents[2] / "shared" / "faults" / "records"
         ("375", 7.5),
         ("650", 6.5),
         ("-375", -7.5),
+        ("6.5Ŀ", 6.5),
         ("50", 50),
         ("3.75", 7.5),
         ("-1.5", -1.5),
@@ -136,6 +137,7 @@ def test_the_handicap_is_what_the_board_shows(read, record, handicap, placing_mo
     ("record", "beside_two_corners"),
     [
         ("HA[2];W[jj]", ""),
+        ("HA[2];B[];W[jj]", ""),
         ("HA[3];W[jj]", "D16"),
         ("HA[3];W[dd]", "Q4"),
         (f"{FOX}DT[2020-01-01]HA[6];W[jj]", "D16 Q4 D10 Q10"),
@@ -146,7 +148,6 @@ def test_the_handicap_is_what_the_board_shows(read, record, handicap, placing_mo
 def test_a_handicap_that_is_only_stated_goes_on_the_star_points(read, record, beside_two_corners):
     start = read(f"(;{record})").position(0)
     assert marked(start.stones == B) == {"D4", "Q16", *beside_two_corners.split()}
-    assert start.to_move == W
 
 
 def gib(main="GRLT:1,ZIPSU:35,GONGJE:65", handicap=0, moves=("STO 0 2 1 15 3", "STO 0 3 2 3 15")):

@@ -104,6 +104,34 @@ def test_an_undeclared_name_cannot_hide_what_follows_it(read, name, encoding):
     assert (game.size, game.komi, game.moves) == (9, 7, ("E5", "C7"))
 
 
+@pytest.mark.parametrize("name", ["棋友", "好能"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        "(;PB[{}]SZ [9];B [ee];W [cc])",
+        "(;SZ[9];B[ee]C[{}](W[cc]))",
+        "(;SZ[9];B[ee];W[cc]C[{}])\r\n\x1a",
+        "(;SZ[9];B[ee]C[[{}\\] (Seoul)];W[cc])\n-- a signature",
+    ],
+)
+def test_loose_punctuation_after_an_undeclared_value(read, record, name):
+    game = read(record.format(name).encode("cp932"))
+    assert (game.size, game.moves) == (9, ("E5", "C7"))
+
+
+def test_a_declared_encoding_outlasts_a_damaged_name_and_holds_for_its_own_game(tmp_path):
+    first = "(;CA[gb2312]PB[柯洁]RE[黑中盘胜]PW[棋友]KM[6.5目];B[aa])".encode("gbk")
+    second = "(;CA[UTF-8]PB[이세돌]KM[6집반];B[aa])".encode()
+    (tmp_path / "g.sgf").write_bytes(first.replace("友".encode("gbk"), b"\xd3") + second)
+    games = [(g.black, g.result, g.komi) for g in vn.read_games(tmp_path / "g.sgf")]
+    assert games == [("柯洁", "B+R", 6.5), ("이세돌", "", 6.5)]
+
+
+@pytest.mark.parametrize("declared", ["hex", "idna", "utf-16", "unicode_escape", "nonsense"])
+def test_an_impossible_declaration_is_ignored(read, declared):
+    assert read(f"(;CA[{declared}]PB[Müller];B[aa])".encode("cp1252")).black == "Müller"
+
+
 def test_a_short_undeclared_name_is_not_swamped_by_the_moves(read):
     game = read(("(;PB[바둑사랑]RE[백 불계승]" + ";B[];W[]" * 100 + ")").encode("cp949"))
     assert (game.black, game.result) == ("바둑사랑", "W+R")
@@ -168,6 +196,7 @@ BROKEN = {
     "(;SZ[9]PB[[club]me];B[ee])": "a bracket",
     CLEAN[:-1]: "cut short",
     CLEAN[:-1] + "\n" + CLEAN + "\n": "line 2: a game starts before",
+    "(;SZ[9];B[aa]\n(;EV[Cup]SZ[9];B[cc])\n": "a game starts before",
     "(;S?[9];B[ee])": r"cannot be read from '\?\[9\]",
     "[Header]\r\nVer=UGF3,200\r\nSize=19": "UGF format.* save it as SGF",
     "(" + ";" * 500_001 + ")": "more than 500,000 nodes",

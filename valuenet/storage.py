@@ -34,9 +34,14 @@ class StorageError(BadInput):
     """A stored file is missing, damaged, in use, of another kind, or from a newer release."""
 
 
+def expanded(path: str | Path) -> Path:
+    """With "~" for a home folder. pathlib's own method fails on a name such as "~$game.sgf"."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` only once all of `data` is on disk, so a crash leaves the old file whole."""
-    path = path.expanduser()
+    path = expanded(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -87,7 +92,7 @@ def save_arrays(path: Path, kind: str, arrays: dict[str, np.ndarray], **details:
 
 def load_arrays(path: Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """The arrays and details that `save_arrays` stored."""
-    path = path.expanduser()
+    path = expanded(path)
     if not path.is_file():
         raise StorageError(f"{path}: no such file")
     try:

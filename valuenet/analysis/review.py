@@ -23,6 +23,7 @@ from valuenet.nets.model import Model, as_model
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
+from valuenet.storage import expanded
 
 MAX_MOVES = 4000
 SUSPECTS, TURNING_POINTS = 10, 5
@@ -65,7 +66,7 @@ def review_game(
     if isinstance(game, Game):
         record = Record.parse(format_sgf(game).encode(), "game.sgf")
     else:
-        record = Record.read(Path(game).expanduser())
+        record = Record.read(expanded(game))
     return review_record(record, komi, extrapolate=extrapolate, model=model, progress_bar=False)
 
 

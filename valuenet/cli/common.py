@@ -15,6 +15,7 @@ from typer import Argument, Option
 
 from valuenet.errors import BadInput
 from valuenet.go.dialects import typed_komi
+from valuenet.storage import expanded
 
 if TYPE_CHECKING:
     import torch
@@ -142,7 +143,7 @@ def new_file(path: Path) -> Iterator[Path]:
     """A name that nothing has, and that no other command can take until the block ends."""
     from valuenet.storage import reserved
 
-    with reserved(path := path.expanduser()):
+    with reserved(path := expanded(path)):
         if path.exists():
             raise BadInput(f"{path} exists already: choose another name, or remove it")
         yield path

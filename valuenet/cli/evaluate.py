@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
 from valuenet.errors import BadInput
+from valuenet.storage import expanded
 
 
 def evaluate(
@@ -20,7 +21,7 @@ def evaluate(
     from valuenet.go.game import RecordError
     from valuenet.go.records import each_record
 
-    chosen = next(itertools.islice(each_record(record.expanduser()), game - 1, None), None)
+    chosen = next(itertools.islice(each_record(expanded(record)), game - 1, None), None)
     if chosen is None or isinstance(chosen, RecordError):
         raise chosen or RecordError(f"{record}: it has no game {game}")
     if komi is not None:

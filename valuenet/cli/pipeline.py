@@ -15,6 +15,7 @@ from valuenet.cli.common import (
     starting_model,
 )
 from valuenet.errors import BadInput
+from valuenet.storage import expanded
 
 Pipeline = StrEnum("Pipeline", "alphago zero distill")
 Preset = StrEnum("Preset", "smoke cpu colab paper go9 go19 value19")
@@ -87,7 +88,7 @@ def pipeline(
     if start_from == NOTHING and records:
         raise BadInput("a run from nothing takes no records")
 
-    folder = (out or Path(f"runs/{name}-{preset}")).expanduser()
+    folder = expanded(out or Path(f"runs/{name}-{preset}"))
     run = Run(folder, shared_device(device), seed, quiet=not ranks.is_first())
     model = None
     if start_from and start_from != NOTHING:

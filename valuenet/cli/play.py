@@ -15,6 +15,7 @@ from typer import Argument, Option
 from valuenet.cli.common import Device, check_games_file, komi_option, saving_games, stopping_tidily
 from valuenet.errors import BadInput
 from valuenet.search.settings import REPLY_SECONDS, SearchSettings, check_most
+from valuenet.storage import expanded
 
 if TYPE_CHECKING:
     from valuenet.nets.model import Model
@@ -135,7 +136,7 @@ def match(
         options: dict[str, Any] = dict(size=size, komi=komi, opening_moves=opening_moves, seed=seed)
         finished: dict[int, MatchGame] = {}
         if out:
-            check_games_file(out := out.expanduser(), games, size)
+            check_games_file(out := expanded(out), games, size)
             weights = [weights_digest(model.network) for model in models]
             recipe = options | {"players": [first, second], "weights": weights, "games": games}
             journal = stack.enter_context(saving_games(out, games, recipe, MatchGame))
@@ -170,7 +171,7 @@ def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
 
     words = [text] if Path(text[:255]).exists() else split_command(text)
     name = words[0] if words else ""
-    is_folder = name != "" and name != "gnugo" and Path(name).expanduser().is_dir()
+    is_folder = name != "" and name != "gnugo" and expanded(name).is_dir()
     if name in model_names() or name.lower().endswith((".safetensors", KATAGO_ENDING)) or is_folder:
         parser = typer.Typer(add_completion=False)
         parser.command()(gtp)

@@ -17,6 +17,7 @@ from valuenet.cli.common import (
 )
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 from valuenet.errors import BadInput, printable
+from valuenet.storage import expanded
 
 ENDINGS = (".html", ".sgf")
 
@@ -38,7 +39,7 @@ def review(
     from valuenet.go.annotation import Record
 
     use_language(lang)
-    whole = Record.read(record.expanduser(), game)
+    whole = Record.read(expanded(record), game)
     if out and out.suffix.lower() != ".html":
         raise BadInput(f"{out}: the name must end in .html")
     with new_file(out or _unused_name(record)) as page, new_file(page.with_suffix(".sgf")) as sgf:

@@ -17,6 +17,7 @@ from valuenet.cli.common import (
 )
 from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
+from valuenet.storage import expanded
 
 DATASET = ".safetensors"
 MOST_GAMES = 10**7  # all are kept in memory
@@ -84,7 +85,7 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and models[0].network.architecture == "policy":
         raise BadInput(f"{model} has no value head, so it can only play with --supervised")
-    numbers, out = ranks.share(range(games)), out.expanduser()
+    numbers, out = ranks.share(range(games)), expanded(out)
     if ranks.count() > 1:
         out = out.with_name(f"rank{ranks.rank()}-{out.name}")
     check_games_file(out, len(numbers), start.size, DATASET)

@@ -11,6 +11,7 @@ from typer import Option
 from valuenet.cli.common import Device, Records, read_dataset, shared_device, starting_model
 from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
+from valuenet.storage import expanded
 from valuenet.training.settings import Settings
 
 
@@ -77,7 +78,7 @@ def train(
     from valuenet.training.run_folder import stored_origin
 
     check_shape(filters, depth)
-    chosen_device, out = shared_device(device), out.expanduser()
+    chosen_device, out = shared_device(device), expanded(out)
     origin = stored_origin(out)
     if start_from and origin == trainer.FROM_NOTHING:
         raise BadInput(f"{out} holds a different run (its origin was {origin}): use a new folder")

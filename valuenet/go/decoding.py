@@ -4,23 +4,28 @@ A record's structure is ASCII, and is found in its bytes. Only names and comment
 wrong guess at their encoding cannot change a size or a move.
 """
 
-import logging
+import codecs
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
-from bs4 import UnicodeDammit
+import chardet
 
 SAMPLE_BYTES = 20_000
 
-# It would log a line that names no file for each damaged name, and an archive can have thousands.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-
 # Files that name these encodings, however they spell them, often use characters of a wider one.
 _WIDER = {
-    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **dict.fromkeys(("gb2312", "gbk", "xgbk"), "gb18030"),
     **dict.fromkeys(("euckr", "ksc56011987", "windows949"), "cp949"),
     **dict.fromkeys(("shiftjis", "sjis", "xsjis", "windows31j"), "cp932"),
 }
+
+
+def without_mark(data: bytes) -> bytes:
+    """A file less its byte order mark. UTF-16, whose structure is not ASCII, becomes UTF-8."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
 
 
 def is_utf8(data: bytes) -> bool:
@@ -33,14 +38,19 @@ def recoded(values: Iterable[bytes], declared: str = "") -> dict[bytes, bytes]:
     Unless another encoding is `declared`, a value that is whole UTF-8 is taken to be so. One
     damaged name then spoils no other.
     """
-    plain_name = re.sub(r"[\W_]", "", declared.lower())
-    named = [] if plain_name in ("", "utf8") else [_WIDER.get(plain_name, declared)]
+    named = _codec(declared)
     is_ready = bytes.isascii if named else is_utf8
-    foreign = [value for value in dict.fromkeys(values) if not is_ready(value)]
-    if not foreign:
+    if not (foreign := [value for value in dict.fromkeys(values) if not is_ready(value)]):
         return {}
-    sample = b" ".join(foreign)
-    if len(sample) > SAMPLE_BYTES:
-        sample = sample[:SAMPLE_BYTES].rsplit(b" ", 1)[0]
-    encoding = UnicodeDammit(sample, named).original_encoding or "utf-8"
+    sample = b" ".join(foreign)[:SAMPLE_BYTES]
+    encoding = named or _codec(chardet.detect(sample)["encoding"] or "") or "utf-8"
     return {value: value.decode(encoding, "replace").encode() for value in foreign}
+
+
+def _codec(name: str) -> str | None:
+    """Python's name for an encoding that extends ASCII, other than UTF-8."""
+    with suppress(LookupError, UnicodeError):
+        name = codecs.lookup(_WIDER.get(re.sub(r"[\W_]", "", name.lower()), name)).name
+        if rb"[\u+a-]".decode(name, "replace") == r"[\u+a-]" and not name.startswith("utf"):
+            return name
+    return None

@@ -44,7 +44,8 @@ def parse_komi(info: dict[str, str]) -> float | None:
     written = info.get("KM", "")
     if not written and re.search(r"\d", info.get("KO", "")):  # the Nihon Ki-in's KO[黒6目半]
         written = info["KO"].removeprefix("黒")
-    plain = _plain(written)
+    # After a decimal there can only be its unit, which need not have been decoded rightly.
+    plain = _plain(re.sub(r"(?a)(\d[.,]\d+)\s*[^ -~子].*", r"\1", written[:200]))
     if not re.search(r"[\d半반]", plain):  # empty, "?" or "none"
         return None
     amount = re.fullmatch(rf"[+-]?{_AMOUNT}", plain)
@@ -66,9 +67,8 @@ def parse_komi(info: dict[str, str]) -> float | None:
 def is_from_fox(info: dict[str, str]) -> bool:
     """Older files name only GNU Go, and editors replace the name. The clock's TC and TT stay."""
     program = info.get("AP", "")
-    return "foxwq" in program or (
-        {"TC", "TT"} <= info.keys() and ("GNU" in program or "RL" in info)
-    )
+    has_its_marks = "GNU" in program or "RL" in info or info.get("GN") == ""
+    return "foxwq" in program or ({"TC", "TT"} <= info.keys() and has_its_marks)
 
 
 def fox_even_komi(info: dict[str, str]) -> float | None:

@@ -15,11 +15,11 @@ from valuenet.go.position import Position
 from valuenet.go.regions import beside, regions
 from valuenet.go.rules import is_playable
 
-MOST_EMPTY_POINTS = 10  # of a room that is read
+MOST_EMPTY_POINTS = 12  # of a room that is read, beside its outside liberties
 FEWEST_STONES = 4  # of a group that is read
 MOST_EYE_POINTS = 4  # an enemy group with no more room of its own is part of the fight
-MOST_BOARDS = 4000  # for one question
-DEEPEST = 60
+MOST_BOARDS = 40_000  # for one question
+DEEPEST = 250
 
 DEAD, SEKI, ALIVE = "dead", "seki", "alive"
 
@@ -29,7 +29,8 @@ class Room(NamedTuple):
 
     colour: int
     group: np.ndarray  # its largest chain
-    inside: np.ndarray  # where moves are tried
+    inside: np.ndarray  # all that the wall encloses
+    outer: np.ndarray  # empty points along the wall, which are liberties and nothing more
     wall: np.ndarray  # enemy stones that are taken to be safe
 
 
@@ -39,15 +40,18 @@ def rooms(position: Position, colour: int) -> Iterator[Room]:
     empty, enemy = stones == EMPTY, stones == opponent(colour)
     for space in regions(~enemy):
         own = chains[space & (stones == colour)]
-        if (space & empty).sum() > MOST_EMPTY_POINTS or len(own) < FEWEST_STONES:
+        if (space & empty & ~beside(enemy)).sum() > MOST_EMPTY_POINTS or len(own) < FEWEST_STONES:
             continue
         wall = np.zeros_like(space)
         for neighbour in regions((enemy | empty) & ~space):
             if (neighbour & empty).sum() > MOST_EYE_POINTS:
                 wall |= neighbour & enemy
-        inside = next(regions(~wall, touching=space))
-        if (inside & empty).sum() <= MOST_EMPTY_POINTS:
-            yield Room(colour, chains == np.bincount(own).argmax(), inside, wall & beside(inside))
+        inside, group = next(regions(~wall, touching=space)), chains == np.bincount(own).argmax()
+        # A point on the wall is no eye, but it may help to make one, or to join two chains.
+        could_matter = inside & ~group & ~(empty & beside(wall))
+        outer = inside & empty & beside(wall) & ~beside(could_matter)
+        if (inside & empty & ~outer).sum() <= MOST_EMPTY_POINTS:
+            yield Room(colour, group, inside, outer, wall & beside(inside))
 
 
 def fate(position: Position, room: Room) -> str | None:
@@ -75,8 +79,10 @@ class _Reader:
 
     def __init__(self, room: Room, side: int) -> None:
         self.side, self.owner = side, room.colour
-        self.stone = cell_at(*np.argwhere(room.group)[0])
-        self.cells = np.array([cell_at(*point) for point in np.argwhere(room.inside)])
+        self.stone = _cells(room.group)[0]
+        inner, on_wall = room.inside & ~room.outer, beside(room.wall)
+        self.cells = np.append(_cells(inner & ~on_wall), _cells(inner & on_wall))  # eyes first
+        self.outer = _cells(room.outer)
         self.wins: set[bytes] = set()
         self.tried: set[bytes] = set()
 
@@ -99,7 +105,7 @@ class _Reader:
         self.tried.add(key)
         if len(self.tried) > MOST_BOARDS or depth > DEEPEST:
             raise _TooHard
-        winner, after = _look(boards, self.cells, self.stone, self.owner)
+        winner, after = _look(boards, self.cells, self.outer, self.stone, self.owner)
         if winner != EMPTY:
             wins = winner == self.side
         elif board["to_move"] == self.side:  # the first of `after` is a pass, which cannot help
@@ -111,8 +117,14 @@ class _Reader:
         return wins
 
 
+def _cells(points: np.ndarray) -> np.ndarray:
+    return np.array([cell_at(*point) for point in np.argwhere(points)], np.int64)
+
+
 @kernel
-def _look(boards: np.ndarray, cells: np.ndarray, stone: int, owner: int) -> tuple[int, np.ndarray]:
+def _look(
+    boards: np.ndarray, cells: np.ndarray, outer: np.ndarray, stone: int, owner: int
+) -> tuple[int, np.ndarray]:
     """The side that has reached its aim, or else EMPTY and the board after a pass and each move."""
     board, safe = boards[0], np.zeros(CELLS, np.uint8)
     if board.colour[stone] != owner:
@@ -121,6 +133,8 @@ def _look(boards: np.ndarray, cells: np.ndarray, stone: int, owner: int) -> tupl
     if safe[stone] == owner:
         return owner, boards[:0]
     moves = [PASS] + [c for c in cells if board.colour[c] == EMPTY and is_playable(board, c)]
+    if board.to_move != owner:  # outside liberties are all alike, so one stands for them all
+        moves += [c for c in outer if board.colour[c] == EMPTY][:1]
     after = np.empty(len(moves), BOARD)
     for n, cell in enumerate(moves):
         after[n] = board

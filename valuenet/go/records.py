@@ -14,7 +14,7 @@ from valuenet.errors import BadInput
 from valuenet.go.game import Game, RecordError
 from valuenet.go.sgf import format_sgf, holds_more_than_game, named_trees, parse_games, read_tree
 from valuenet.go.sgf_syntax import MAX_GAMES
-from valuenet.storage import write_atomically
+from valuenet.storage import expanded, write_atomically
 
 MAX_FILE_BYTES = 16 * 2**20
 BUNDLED_GAMES = Path(__file__).parent.parent / "games" / "go9-selfplay.tar.xz"
@@ -72,7 +72,7 @@ def read_games(path: str | Path, *, skip_broken: bool = False) -> GameReader:
     A broken record in a folder or archive is skipped and counted. In a lone file it raises
     `RecordError`, unless `skip_broken` is set.
     """
-    path = Path(path).expanduser()
+    path = expanded(path)
     if not path.exists():
         raise RecordError(f"{path}: no such file or folder")
     return GameReader(path, skip_broken or path.is_dir() or _is_archive(path))
@@ -91,7 +91,7 @@ def write_games(games: Iterable[Game], path: str | Path) -> None:
 
     Only what `Game` holds is written, so a file that holds more, such as comments, is not replaced.
     """
-    path = Path(path).expanduser()
+    path = expanded(path)
     texts = [format_sgf(game).encode() for game in games]
     if not texts:
         raise BadInput(f"{path}: there are no games to write")

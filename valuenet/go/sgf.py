@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bs4.dammit import EncodingDetector
 from sgfmill import sgf_grammar
 from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 
@@ -13,6 +12,7 @@ from valuenet.errors import BadInput
 from valuenet.go import dialects
 from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import from_sgf, from_vertex, to_sgf, to_vertex
+from valuenet.go.decoding import without_mark
 from valuenet.go.game import Game, RecordError, SetUp
 from valuenet.go.gib_ngf import gib_tree, ngf_tree
 from valuenet.go.handicap import stones_before_white, with_fixed_stones
@@ -25,7 +25,7 @@ MAX_SET_UP_STONES = 20_000
 _COLOURS = {"B": BLACK, "W": WHITE}
 _SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 _TEXT_FIELDS = {"PB": "black", "PW": "white", "RU": "rules", "DT": "date"}
-_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", *_TEXT_FIELDS}
+_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", *_TEXT_FIELDS}
 _KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *_COLOURS, *_SET_UP, *_TEXT_FIELDS}
 
 
@@ -94,9 +94,7 @@ def format_sgf(game: Game) -> str:
 
 
 def _trees(data: bytes, ending: str) -> Iterator[Tree | BadInput]:
-    data, marked = EncodingDetector.strip_byte_order_mark(data)
-    if marked not in (None, "utf-8"):
-        data = data.decode(str(marked), "replace").encode()
+    data = without_mark(data)
     head = data[:1000].lstrip()
     try:
         if head.startswith(b"[Header]"):
@@ -136,7 +134,8 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         **{field: info.get(name, "") for name, field in _TEXT_FIELDS.items()},
     )
     is_bare = not any(stone.after_moves == 0 for stone in setup)
-    if handicap and is_bare and turns[0] == WHITE:
+    players = (colour for colour, move in zip(turns, [*moves, ""], strict=True) if move != "pass")
+    if handicap and is_bare and WHITE in (turns[0], next(players)):
         is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
         return with_fixed_stones(game, top_and_bottom=is_early_fox)
     if (stones := stones_before_white(game)) != handicap:

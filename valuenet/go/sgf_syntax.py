@@ -19,28 +19,35 @@ MAX_PARTS = 500_000  # the nodes, values and variations of a game
 Node = dict[str, list[bytes]]  # property name -> raw values, in UTF-8
 
 # Cyberoro and the Nihon Ki-in omit the ";" that starts a game.
-GAME_START = re.compile(rb"\((?=(?:\s|\xc2\xa0)*+(?:;|(?P<bare>[A-Z]{1,2}\[)))")
+GAME_START = re.compile(rb"\((?=(?:\s|\xc2\xa0)*+(?:;|[A-Z]{1,2}\[))")
 _VALUE = rb"\[(?:[^\\\]]++|\\.)*+\]"
 _NEXT_MARK = re.compile(rb"(?:[^()[\]]++|%b)*+(?P<mark>.?)" % _VALUE, re.DOTALL)
 _BLANK = rb"(?:\s|[\0\x1a]|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf)"  # also as web pages and DOS have it
 _NODE = re.compile(rb"%b*+;" % _BLANK)
-_ROOT = re.compile(rb"\s*;\s*(?:GM|FF|CA)\[")
+_BARE_NODE = re.compile(rb"\s*+[A-Z]{1,2}\[")
+_ROOT = re.compile(rb"\s*+;[^;(]{0,500}?(?<![A-Z])(?:GM|FF|SZ|KM|PB|PW|RE|EV|DT)\[")
 _MOVE = re.compile(rb";\s*[BW]\[")
+_BEFORE_DECLARATION = re.compile(rb"(?=\(\s*+;[^;(]{0,2000}?CA\[)")
 
 # In Shift_JIS, GBK and Big5, a character's second byte can be "\" or "]". What comes after it shows
-# whether it is that, or SGF's own.
-_MORE_SGF = rb"\s*+(?:\[|;?\s*+[A-Z][A-Za-z]*+\[|;\s*+[;()]|\(\s*+;|\)\s*+(?:[();]|\Z)|\Z)"
-_UNDECODED_VALUE = re.compile(
-    rb"\[((?:[^\\\]]++|(?<=[\x80-\xff])(?:\\(?=\]%b)|\](?!%b))|\\.)*+)(\]?)" % ((_MORE_SGF,) * 2),
-    re.DOTALL,
+# whether it is that, or SGF's own. A comment may well say "[3段\] (Seoul)", so there more is asked.
+_PROPERTY = rb"[A-Z][A-Za-z]*+\s*+\["
+_ANY_SGF = rb"%b*+(?:[();[]|%b|\Z)" % (_BLANK, _PROPERTY)
+_SURE_SGF = rb"%b*+(?:[();]%b*+)*+(?:\[|%b|\Z)" % (_BLANK, _BLANK, _PROPERTY)
+_SECOND_BYTE = rb"(?<=[\x80-\xff])(?:\\(?=\]%b|\\\](?!%b))|\](?!%b))" % (
+    _SURE_SGF,
+    _SURE_SGF,
+    _ANY_SGF,
 )
+_UNDECODED_VALUE = re.compile(rb"\[((?:[^\\\]]++|%b|\\.)*+)(\]?)" % _SECOND_BYTE, re.DOTALL)
 
 _BARE_BRACKET = "a bracket, ']', inside a name or comment needs a backslash before it"
 
 
 def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
     """Each game of a file, or why it is not valid SGF."""
-    text = data if is_utf8(data) else _as_utf8(data)
+    # Each game of a collection may declare an encoding of its own.
+    text = data if is_utf8(data) else b"".join(map(_as_utf8, _BEFORE_DECLARATION.split(data)))
     start = GAME_START.search(text)
     if not start:
         yield BadInput("not valid SGF: no SGF data found")
@@ -63,6 +70,8 @@ def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
 
 
 def _as_utf8(data: bytes) -> bytes:
+    if is_utf8(data):
+        return data
     declared = re.search(rb"CA\[\s*([\w -]{1,40}?)\s*\]", data)
     values = (match[1] for match in _UNDECODED_VALUE.finditer(data))
     texts = recoded(values, declared[1].decode() if declared else "")
@@ -76,7 +85,7 @@ def _as_utf8(data: bytes) -> bytes:
 
 def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
     """The game that begins at `start`, with all its parentheses, and where in `text` it ends."""
-    pieces, at = [b"(;" if start["bare"] else b"("], start.end()
+    pieces, at = [b"(" + _missing_semicolon(text, start.end())], start.end()
     owed = [1]  # for each open parenthesis, how many must be written to close it
     parts, inner_root = 0, 0
     while owed:
@@ -88,6 +97,7 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
             raise BadInput(f"it has more than {MAX_PARTS:,} nodes and values")
         if mark == b"(":
             owed.append(1)
+            piece += _missing_semicolon(text, at)
             inner_root = at if _ROOT.match(text, at) else inner_root
         elif mark == b")":
             piece += b")" * (owed.pop() - 1)
@@ -106,6 +116,10 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
             raise _invalid(text, at, "unexpected end: the file is cut short, or lacks a last ')'")
         pieces.append(piece)
     return b"".join(pieces), at
+
+
+def _missing_semicolon(text: bytes, after_parenthesis: int) -> bytes:
+    return b";" if _BARE_NODE.match(text, after_parenthesis) else b""
 
 
 def _ends_whole(text: bytes) -> bool:

@@ -6,7 +6,6 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +25,7 @@ from valuenet.gtp.words import SYNTAX_ERROR, parse, reason, to_clock, to_colour,
 from valuenet.nets.model import Model, OutsideTraining
 from valuenet.search.clock import Clock
 from valuenet.search.player import RESIGN, Player
+from valuenet.storage import expanded
 
 KGS_RULES = ("chinese", "japanese", "aga", "new_zealand")
 
@@ -135,10 +135,10 @@ class Engine:
     def gtp_loadsgf(self, name: str, before_move: str | None = None) -> None:
         moves = None if before_move is None else max(to_count(before_move) - 1, 0)
         try:
-            game = Record.read(Path(name).expanduser()).game.opening(moves)
+            game = Record.read(expanded(name)).game.opening(moves)
             game.position()
             self.gtp_boardsize(str(game.size))
-        except (BadInput, OSError, RuntimeError) as error:  # the last for an unknown "~name"
+        except (BadInput, OSError) as error:
             raise BadInput(f"cannot load file: {error}") from None
         if game.lacks_komi:
             game = replace(game, komi=self.game.komi, has_komi=self.game.has_komi)

@@ -26,7 +26,7 @@ from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, place, r
 from valuenet.nets.katago_file import read_katago
 from valuenet.nets.network import Network
 from valuenet.nets.ownership import sees_ownership
-from valuenet.storage import SHIPPED, StorageError, load_arrays, save_arrays
+from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
@@ -224,7 +224,7 @@ def model_names() -> list[str]:
 
 def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
     """Load a model by name, a model file, a KataGo network, or the model in a run folder."""
-    chosen_device, path = choose_device(device), Path(name).expanduser()
+    chosen_device, path = choose_device(device), expanded(name)
     if name in model_names():
         path = katago_b6_file() if name == KATAGO_B6 else SHIPPED / f"{name}.safetensors"
     if not path.exists():

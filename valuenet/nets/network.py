@@ -36,6 +36,8 @@ class Network(nn.Module):
         for name, value in config.items():
             if name not in ("dropout", "counts") and value < 1:
                 raise BadInput(f"{name} must be at least 1, not {value}")
+        if not 0 <= config.get("dropout", 0) <= 1:
+            raise BadInput(f"dropout must be from 0 to 1, not {config['dropout']}")
         depth = config.get("num_blocks") or config.get("num_layers", 1)
         check_shape(int(config.get("num_filters", 1)), int(depth))
         self.config = config

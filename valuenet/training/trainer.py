@@ -18,6 +18,7 @@ from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model, as_tensors, weights_digest, weights_of
 from valuenet.nets.network import Network
 from valuenet.search.evaluators import playing_copy
+from valuenet.storage import expanded
 from valuenet.training import ranks
 from valuenet.training.batches import training_batches
 from valuenet.training.dataset import VALIDATION_ONE_IN, Dataset
@@ -52,7 +53,7 @@ def train(
     `Model`, it also keeps the komi and handicap that it knew.
     With a `folder`, every validation saves a checkpoint, and the same call resumes from it.
     """
-    path = None if folder is None else Path(folder).expanduser()
+    path = None if folder is None else expanded(folder)
     with holding(path) if path else nullcontext():
         return _train(
             network, data, settings or Settings(), path, choose_device(device), progress_bar

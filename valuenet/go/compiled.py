@@ -2,14 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.misc.appdirs import user_cache_dir
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 PACKAGE = Path(__file__).parent.parent
+_config: Any = numba.config
 
 
 def kernel_digest(package: Path) -> str:
@@ -18,18 +22,32 @@ def kernel_digest(package: Path) -> str:
     return hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s)).hexdigest()[:16]
 
 
-# Numba rechecks only the file that a function is in, yet its machine code includes what it
-# calls from other files. So a change to any kernel moves all of them to a fresh cache.
-CACHE = PACKAGE / "__pycache__" / f"kernels-{kernel_digest(PACKAGE)}"
+def cache_folder(package: Path) -> Path | None:
+    """The first of Numba's three places that can be written to, with the digest added.
+
+    Numba rechecks only the file that a function is in, yet its machine code includes what it
+    calls from other files. So a change to any kernel moves all of them to a fresh folder.
+    """
+    name = f"kernels-{kernel_digest(package)}"
+    places = (_config.CACHE_DIR, package / "__pycache__", user_cache_dir("numba", False))
+    for folder in (Path(place, name) for place in places if place):
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+            return folder
+    return None
+
+
+CACHE = cache_folder(PACKAGE)
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on its first call, and keep the machine code on disk."""
-    config: Any = numba.config
-    users_cache = config.CACHE_DIR
-    config.CACHE_DIR = str(Path(users_cache, CACHE.name) if users_cache else CACHE)
+    """Compile `function` on its first call, and keep the machine code on disk, if it can."""
+    users_cache, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE or "")
     try:
-        compile_later = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
+        compile_later = numba.njit(
+            cache=CACHE is not None, nogil=True, error_model="numpy", forceinline=True
+        )
         return cast(Function, compile_later(function))
     finally:
-        config.CACHE_DIR = users_cache
+        _config.CACHE_DIR = users_cache

@@ -1,0 +1,57 @@
+"""Compiled kernels are kept on disk, and never outlive a change. Each test has a tiny package."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from valuenet.go import compiled
+
+IMPORT = "from tiny.go.compiled import kernel\n"
+INNER = IMPORT + "@kernel\ndef inner():\n    return {answer}\n"
+OUTER = IMPORT + "from tiny.go.inner import inner\n@kernel\ndef outer():\n    return inner()\n"
+ASK = "from tiny.go.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+
+
+@pytest.fixture
+def ask(tmp_path):
+    """Gives what one kernel hears from another file's, and whether its code came from disk."""
+    folder = tmp_path / "tiny" / "go"
+    folder.mkdir(parents=True)
+    shutil.copy(compiled.__file__, folder)
+    (folder / "outer.py").write_text(OUTER)
+    home = str(tmp_path / "home")
+
+    def run(answer, numba_folder=""):
+        (folder / "inner.py").write_text(INNER.format(answer=answer))
+        folders = {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": numba_folder}
+        command = [sys.executable, "-B", "-c", ASK]
+        said = subprocess.check_output(command, cwd=tmp_path, env=os.environ | folders).split()
+        return int(said[0]), said[1] == b"1"
+
+    return run
+
+
+def make_unwritable(*folders):
+    """A file in a folder's place stops even root."""
+    for folder in folders:
+        folder.touch()
+
+
+def test_a_read_only_install_keeps_its_kernels_until_one_changes(ask, tmp_path):
+    make_unwritable(tmp_path / "tiny/__pycache__", tmp_path / "tiny/go/__pycache__")
+    assert [ask(1), ask(1), ask(2)] == [(1, False), (1, True), (2, False)]
+
+
+def test_numbas_own_setting_chooses_the_folder_if_it_can_be_written(ask, tmp_path):
+    assert ask(1, "chosen") == (1, False) and any(tmp_path.glob("chosen/kernels-*/*/outer.*"))
+    make_unwritable(tmp_path / "locked")
+    assert [ask(1, "locked"), ask(2, "locked")] == [(1, False), (2, False)]
+
+
+def test_kernels_run_where_nothing_can_be_written(ask, tmp_path):
+    names = ("tiny/__pycache__", "tiny/go/__pycache__", "home")
+    make_unwritable(*(tmp_path / name for name in names))
+    assert ask(1) == (1, False)

@@ -74,6 +74,11 @@ def test_precision_follows_the_device(monkeypatch, capability, dtype):
     assert devices.precision(torch.device("cpu")) == torch.float32
 
 
+def test_channels_come_last_except_on_mps():
+    layouts = [devices.layout(torch.device(name)) for name in ("cpu", "cuda", "mps")]
+    assert layouts == [torch.channels_last, torch.channels_last, torch.contiguous_format]
+
+
 def test_cuda_is_used_when_present(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     assert devices.choose_device().type == "cuda"

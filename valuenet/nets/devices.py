@@ -1,4 +1,4 @@
-"""Which device to compute on, and at what precision."""
+"""Which device to compute on, at what precision, and in which memory layout."""
 
 import platform
 import re
@@ -53,6 +53,14 @@ def precision(device: torch.device) -> torch.dtype:
     if generation >= 8:
         return torch.bfloat16
     return torch.float16 if generation == 7 else torch.float32
+
+
+def layout(device: torch.device) -> torch.memory_format:
+    """How to store planes and filters. Convolutions prefer each point's channels side by side.
+
+    But on MPS, in some releases of torch, batch norm then crashes or gives wrong gradients.
+    """
+    return torch.contiguous_format if device.type == "mps" else torch.channels_last
 
 
 @cache

@@ -12,7 +12,7 @@ from valuenet.go.board import BOARD, WHITE
 from valuenet.go.katago_planes import katago_planes
 from valuenet.go.planes import PLANES, packed_planes
 from valuenet.go.position import Position
-from valuenet.nets.devices import device_of, mixed_precision, precision, to_device
+from valuenet.nets.devices import device_of, layout, mixed_precision, precision, to_device
 from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import ahead, helpers_for
 
@@ -51,17 +51,17 @@ def inputs_for(
 
 
 def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
-    """(n, size, size) of int64 -> (n, 49, size, size), channels last in memory."""
+    """(n, size, size) of int64 -> (n, 49, size, size), in its device's `layout`."""
     octets = packed.contiguous()[..., None].view(torch.uint8)  # (n, size, size, 8), lowest first
     numbers = torch.arange(256, device=packed.device)
     bits_of = (numbers[:, None] >> numbers[:8] & 1).to(dtype)  # (256, 8): each octet's bits
     bits = torch.nn.functional.embedding(octets.int(), bits_of).flatten(3)
-    return bits[..., :PLANES].contiguous().permute(0, 3, 1, 2)
+    return bits[..., :PLANES].permute(0, 3, 1, 2).contiguous(memory_format=layout(packed.device))
 
 
 def place(network: Network, device: torch.device) -> Network:
     """Move a network to a device, in the memory layout that `unpack` gives."""
-    return network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return network.to(device, memory_format=layout(device))  # type: ignore[call-overload]
 
 
 def run(

@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from valuenet.go.planes import PLANES
 from valuenet.go.records import bundled_games
-from valuenet.nets.devices import choose_device, device_of, mixed_precision, precision
+from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import place
 from valuenet.nets.model import Evaluation, Model
@@ -101,7 +101,8 @@ def bare_inference(model: Model, batch: int) -> Callable[[], object]:
 
 
 def _random_planes(batch: int, size: int, device: torch.device) -> Tensor:
-    return (torch.rand(batch, size, size, PLANES, device=device) < 0.1).permute(0, 3, 1, 2)
+    planes = torch.rand(batch, PLANES, size, size, device=device) < 0.1
+    return planes.contiguous(memory_format=layout(device))
 
 
 def _training(network: Network, batch: int) -> Callable[[], None]:

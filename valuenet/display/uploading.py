@@ -15,6 +15,7 @@ from valuenet.display.language import t
 from valuenet.display.playing import Panel, review
 from valuenet.display.scenes import web_file
 from valuenet.display.tables import block
+from valuenet.errors import BadInput
 from valuenet.go.annotation import MAX_BYTES, Record
 from valuenet.go.dialects import typed_komi
 from valuenet.nets.model import Model, as_model
@@ -77,7 +78,7 @@ def upload_and_review(model: Model | str | Path | None = None) -> UploadPanel:
 
 def _record(name: str, size: int, content: str | None) -> Record:
     if size > MAX_BYTES:
-        raise ValueError(f"{name}: it is over the limit of {MAX_BYTES >> 20} MiB")
+        raise BadInput(f"{name}: it is over the limit of {MAX_BYTES >> 20} MiB")
     if content is None:
-        raise ValueError(f"{name}: the browser could not read it")
+        raise BadInput(f"{name}: the browser could not read it")
     return Record.parse(b64decode(content), name)

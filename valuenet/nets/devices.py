@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 import torch
 
+from valuenet.errors import BadInput
+
 
 def choose_device(name: str | torch.device = "auto") -> torch.device:
     """The named device. For "auto", CUDA or Apple's MPS when there is one, or else the CPU."""
@@ -15,13 +17,11 @@ def choose_device(name: str | torch.device = "auto") -> torch.device:
         return torch.device("cuda" if torch.cuda.is_available() else others)
     kind, _, number = str(name).partition(":")
     if not re.fullmatch(r"cpu|mps(:0)?|cuda(:[1-9]?\d)?", str(name)):
-        raise ValueError(f"unknown device {str(name)!r}: use auto, cpu, mps, cuda or cuda:N")
+        raise BadInput(f"unknown device {str(name)!r}: use auto, cpu, mps, cuda or cuda:N")
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
-        raise ValueError(
-            f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)"
-        )
+        raise BadInput(f"there is no device {name}: torch sees {torch.cuda.device_count()} GPU(s)")
     if kind == "mps" and not torch.backends.mps.is_available():
-        raise ValueError(f"there is no device {name}: it needs a Mac with Apple silicon")
+        raise BadInput(f"there is no device {name}: it needs a Mac with Apple silicon")
     return torch.device(name)
 
 

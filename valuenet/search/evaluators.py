@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+from valuenet.errors import BadInput
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
@@ -65,7 +66,7 @@ class NetworkEvaluator:
         views: str = "random",
     ) -> None:
         if views not in ("random", "all", "upright"):
-            raise ValueError(f"views must be random, all or upright, not {views!r}")
+            raise BadInput(f"views must be random, all or upright, not {views!r}")
         given = [model] if policy is None else [model, policy]
         self.models = [part for part in given if isinstance(part, Model)]
         self.modules = [playing_copy(p.network if isinstance(p, Model) else p) for p in given]
@@ -103,7 +104,7 @@ class NetworkEvaluator:
 
         (value, _, ownership, lead), logits = answers[0], answers[-1].policy
         if logits is None and len(answers) > 1:
-            raise ValueError("the network given as the policy has no policy head")
+            raise BadInput("the network given as the policy has no policy head")
         policy = None
         if logits is not None:
             policy = _priors(logits.gather(1, moved[:, : logits.shape[1]]), legal, planes)
@@ -183,7 +184,7 @@ def _own_module_answers(module: nn.Module, packed: Tensor) -> tuple[Tensor | Non
         elif output.shape in ((count, size**2), (count, size**2 + 1)):
             logits = output.float()
         else:
-            raise ValueError(
+            raise BadInput(
                 f"for {count} positions on {size}x{size}, the module gave an output of shape "
                 f"{tuple(output.shape)}: it is neither values nor move logits"
             )

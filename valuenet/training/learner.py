@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from valuenet.errors import BadInput
 from valuenet.nets.devices import precision
 from valuenet.nets.inputs import place
 from valuenet.nets.model import as_tensors, weights_of
@@ -24,7 +25,7 @@ class Learner:
 
     def __init__(self, network: Network, settings: Settings, device: torch.device) -> None:
         if network.reads_katago_planes:
-            raise ValueError("a KataGo network can teach, but cannot be trained here")
+            raise BadInput("a KataGo network can teach, but cannot be trained here")
         self.network = place(network, device)
         self.settings = settings
         # A batch norm's statistics differ by board size, but a finished network has one set.

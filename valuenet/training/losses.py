@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from valuenet.errors import BadInput
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, run
 from valuenet.nets.model import BATCH_SIZE
@@ -109,7 +110,7 @@ def measure(
         for start in range(0, len(each), BATCH_SIZE)
     ]
     if not makers:
-        raise ValueError("there are no positions to measure on")
+        raise BadInput("there are no positions to measure on")
     network.eval()
     tally = Tally()
     # KataGo's planes are made by the same helpers, so a helper cannot wait for them.

@@ -13,6 +13,7 @@ import numpy as np
 from valuenet.analysis.cache import cached
 from valuenet.analysis.experiments import bench
 from valuenet.analysis.experiments.records import RESULTS, Record
+from valuenet.errors import BadInput
 
 NAMES = (
     "initialisation",
@@ -34,14 +35,14 @@ Result = dict[str, np.ndarray]
 
 def experiment(name: str) -> ModuleType:
     if name not in NAMES:
-        raise ValueError(f"there is no experiment {name!r}: use one of {', '.join(NAMES)}")
+        raise BadInput(f"there is no experiment {name!r}: use one of {', '.join(NAMES)}")
     return import_module(f"{__name__}.{name}")
 
 
 def settings(name: str, size: str) -> dict[str, object]:
     """The arguments that an experiment's `run` gets at one size."""
     if size not in SIZES:
-        raise ValueError(f"the size must be one of {', '.join(SIZES)}, not {size!r}")
+        raise BadInput(f"the size must be one of {', '.join(SIZES)}, not {size!r}")
     return dict(experiment(name).SIZES[size])
 
 

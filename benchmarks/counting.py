@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from valuenet.training.dataset import VALIDATION_ONE_IN, game_key
+from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 
 
 def is_counted(game: vn.Game, size: int) -> bool:

@@ -16,11 +16,11 @@ import torch
 import valuenet as vn
 from timing import peak_memory, race, report
 from valuenet.cli.common import read_dataset
-from valuenet.training.device_rates import bare_inference
-from valuenet.training.pipelines.distill import run_distill
-from valuenet.training.pipelines.presets import DISTILL
-from valuenet.training.pipelines.run import Run
-from valuenet.training.pipelines.teaching import Teaching
+from valuenet.gpu_check.rates import bare_inference
+from valuenet.pipelines.distill import run_distill
+from valuenet.pipelines.presets import DISTILL
+from valuenet.pipelines.run import Run
+from valuenet.pipelines.teaching import Teaching
 
 CPU, PLAN = torch.device("cpu"), DISTILL["go19"]
 BARE_POINTS = 20_000  # in the bare network's batch; a larger one is no faster on a CPU

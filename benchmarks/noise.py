@@ -14,7 +14,7 @@ import typer
 import valuenet as vn
 from valuenet.analysis.judges import judge_for
 from valuenet.analysis.review import search_values
-from valuenet.training.dataset import VALIDATION_ONE_IN, game_key
+from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 
 UNDECIDED = 0.8
 

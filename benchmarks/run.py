@@ -15,9 +15,9 @@ import torch
 import valuenet as vn
 from timing import peak_memory, race, report
 from valuenet.go.planes import PLANES
-from valuenet.go.records import BUNDLED_GAMES
+from valuenet.gpu_check.rates import bare_training
+from valuenet.records.files import BUNDLED_GAMES
 from valuenet.training.batches import training_batches
-from valuenet.training.device_rates import bare_training
 
 
 def our_rollouts(size: int, count: int) -> int:

@@ -15,9 +15,9 @@ import torch
 
 import valuenet as vn
 from timing import race, report
+from valuenet.gpu_check.rates import bare_inference
 from valuenet.search.evaluators import Evaluator, Leaves
-from valuenet.training.device_rates import bare_inference
-from valuenet.training.tables import GAMES_AT_ONCE
+from valuenet.selfplay.loop import GAMES_AT_ONCE
 
 
 def constant(leaves: Leaves) -> vn.Evaluation:

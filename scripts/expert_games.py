@@ -9,9 +9,9 @@ import typer
 from tqdm.auto import tqdm
 
 import valuenet as vn
-from valuenet.go.records import EXPERT_GAMES
-from valuenet.training.dataset import game_key
-from valuenet.training.teacher_games import GameSettings, teacher_games
+from valuenet.data.dataset import game_key
+from valuenet.records.files import EXPERT_GAMES
+from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 
 # No blunders: 9 moves are drawn from the policy, and each later one is its favourite.
 SETTINGS = GameSettings(

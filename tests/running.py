@@ -4,8 +4,8 @@ import csv
 
 import torch
 
+from valuenet.pipelines.run import Run
 from valuenet.training.learner import Learner
-from valuenet.training.pipelines.run import Run
 
 
 def run_in(folder):

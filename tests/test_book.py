@@ -15,7 +15,7 @@ import pytest
 import valuenet as vn
 from bookkit import editions, notebooks, search, sources
 from valuenet.analysis import experiments
-from valuenet.analysis.exercises import CASES, first_miss
+from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
 

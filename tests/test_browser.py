@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from browsing import PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from helpers import quick_judges
 from valuenet.display.language import use_language
-from valuenet.go.annotation import MAX_BYTES
+from valuenet.records.annotation import MAX_BYTES
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAME = f"(;SZ[9]KM[7]PB[{HOSTILE}];B[ee]C[{HOSTILE}];W[cc];B[ai];W[gg];B[gc])"

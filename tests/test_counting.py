@@ -7,8 +7,8 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, drawn, marked, played
-from valuenet.go import life
-from valuenet.go.counting import in_seki
+from valuenet.go.counting import life
+from valuenet.go.counting.agreed import in_seki
 
 # Whoever takes A7 or E7 loses its stones, even with two outside liberties open.
 SEKI = """

@@ -9,7 +9,7 @@ import pytest
 import valuenet as vn
 from helpers import marked
 from valuenet.display.results import result_in_words
-from valuenet.go import dialects
+from valuenet.records import dialects
 
 B, W = vn.BLACK, vn.WHITE
 FOX, OLD_FOX = "AP[GNU Go:3.8]TC[3]TT[30]AP[foxwq]", "GN[]AP[GNU Go:3.8]TC[3]TT[30]"

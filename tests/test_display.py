@@ -3,7 +3,8 @@ from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 
 import valuenet as vn
-from valuenet.display import canvas, show
+from valuenet.display import show
+from valuenet.display.figures import canvas
 from valuenet.display.language import LANGUAGES, t, translations
 
 

@@ -10,7 +10,7 @@ from helpers import drawn, played
 from valuenet.analysis import experiments
 from valuenet.analysis.calibration import reliability
 from valuenet.analysis.experiments import bench
-from valuenet.analysis.experiments.records import Record, input_digests
+from valuenet.analysis.experiments.recorded import RecordedRun, input_digests
 from valuenet.analysis.solver import solve
 from valuenet.training.sampled_games import network_rollouts
 
@@ -85,7 +85,7 @@ def test_the_command_saves_a_result_and_replaces_none(valuenet, tmp_path, monkey
     monkeypatch.setitem(sizes, "small", {"positions": 12, "simulations": 16, "seed": 0})
     assert valuenet("experiment visits --size small")[0] == 0
     path = tmp_path / "runs" / "visits-small.json"
-    assert Record.load(path).result["shares"].shape == (3,)
+    assert RecordedRun.load(path).result["shares"].shape == (3,)
     assert "alphago9-value.safetensors" in json.loads(path.read_text())["inputs"]
     assert "exists already" in valuenet("experiment visits --size small")[0]
     assert "no experiment 'visit'" in valuenet("experiment visit")[0]

@@ -19,10 +19,10 @@ from pretend_gpu import cpu_may_work, gpu, on_gpu
 from running import history, stop_after
 from valuenet import cli
 from valuenet.analysis.cache import cached
-from valuenet.nets import katago_file
+from valuenet.gpu_check import rates
+from valuenet.nets.katago import reading
 from valuenet.nets.model import new_network, weights_digest
 from valuenet.search.evaluators import judge_positions
-from valuenet.training import device_check, device_rates
 
 # A name -> the kind of device, its compute capability, and the precision that it should use.
 GPUS = {
@@ -43,7 +43,7 @@ def pretend(name):
 
 def trying_out_on_the_cpu():
     """A KataGo file is checked with one tiny pass, before its network moves to any device."""
-    return mock.patch.object(katago_file, "_try_out", cpu_may_work()(katago_file._try_out))
+    return mock.patch.object(reading, "_try_out", cpu_may_work()(reading._try_out))
 
 
 def command(arguments):
@@ -239,7 +239,7 @@ def test_distillation(arguments, changes, records, tiny_katago):
 def test_the_gpu_check_with_less_to_compute():
     pretend("T4")
     smaller = mock.patch.multiple(
-        device_check,
+        agreement,
         ValueNetwork=partial(vn.ValueNetwork, num_filters=8),
         PolicyNetwork=partial(vn.PolicyNetwork, num_filters=8),
         search_games=lambda model, numbers, _: vn.search_games(model, numbers[:1], ONE_PASS),
@@ -252,5 +252,5 @@ def test_the_gpu_check_with_less_to_compute():
 @on_gpu
 def test_the_gpu_checks_bare_step_suits_a_mac():
     pretend("Mac")
-    device_rates.bare_training(new_network("dual", 4, 1, 5).to("mps"), size=5, batch=2)()
+    rates.bare_training(new_network("dual", 4, 1, 5).to("mps"), size=5, batch=2)()
     assert "native_batch_norm_backward" in gpu.operations

@@ -10,7 +10,7 @@ import valuenet as vn
 from helpers import constant, owned
 from valuenet.go.handicap import fixed_handicap
 from valuenet.gtp.engine import Engine, Seat
-from valuenet.search.clock import Clock
+from valuenet.play.clock import Clock
 
 WALLS = [f"play {colour} {column}{row}" for colour, column in ("bC", "wD") for row in range(1, 6)]
 

@@ -17,10 +17,10 @@ from katago_files import network_bytes, write_network
 from valuenet.display import show
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
-from valuenet.go.katago_planes import katago_planes
-from valuenet.nets import download
 from valuenet.nets.inputs import boards_of, unpack
-from valuenet.nets.katago import global_inputs
+from valuenet.nets.katago import download
+from valuenet.nets.katago.network import global_inputs
+from valuenet.nets.katago.planes import katago_planes
 from valuenet.search.evaluators import judge_positions
 
 POSITION = played(vn.Position(7, 6.5), "C3 C4 D4 B3 pass")

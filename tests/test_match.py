@@ -10,11 +10,11 @@ import pytest
 import valuenet as vn
 from helpers import played, scatterbrain
 from valuenet.analysis.intervals import elo_difference
+from valuenet.data.dataset import game_key
 from valuenet.display.match_report import match_report
 from valuenet.go.game import Game
-from valuenet.search import engines
-from valuenet.search.match import random_openings
-from valuenet.training.dataset import game_key
+from valuenet.play import engines
+from valuenet.play.match import random_openings
 
 # Greets, and then answers genmove with its first argument.
 STUBBORN_ENGINE = """

@@ -14,14 +14,14 @@ import torch
 
 import valuenet as vn
 from valuenet.nets.model import weights_digest
+from valuenet.pipelines.alphago import run_alphago
+from valuenet.pipelines.presets import ALPHAGO, ZERO, with_change
+from valuenet.pipelines.run import Run
+from valuenet.pipelines.zero import run_zero
+from valuenet.selfplay.loop import Slots
 from valuenet.training import learner
 from valuenet.training.learner import Learner
-from valuenet.training.pipelines.alphago import run_alphago
-from valuenet.training.pipelines.presets import ALPHAGO, ZERO, with_change
-from valuenet.training.pipelines.run import Run
-from valuenet.training.pipelines.zero import run_zero
 from valuenet.training.reinforce import ReinforceSettings
-from valuenet.training.tables import Tables
 
 KILLS = 20
 STEPS_BETWEEN_CHECKPOINTS, GAMES_IN_A_SHARD = 2, 16
@@ -97,7 +97,7 @@ def test_a_pipeline_killed_at_any_moment_ends_as_if_unbroken(
     pipeline, small_data, tmp_path, monkeypatch, one_thread
 ):
     whole = weights_digest(run(pipeline, tmp_path / "whole", small_data).network)
-    steps, games = counted(monkeypatch, Learner, "descend"), counted(monkeypatch, Tables, "_record")
+    steps, games = counted(monkeypatch, Learner, "descend"), counted(monkeypatch, Slots, "_record")
     started = time.perf_counter()
     run(pipeline, tmp_path / "timed", small_data)
     duration, all_steps, all_games = time.perf_counter() - started, steps.value, games.value

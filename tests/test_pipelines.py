@@ -8,9 +8,9 @@ import torch
 import valuenet as vn
 from running import history, run_in, stop_after
 from valuenet.nets.model import weights_digest
-from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
-from valuenet.training.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_change
-from valuenet.training.pipelines.zero import run_zero
+from valuenet.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
+from valuenet.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_change
+from valuenet.pipelines.zero import run_zero
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,9 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, drawn, marked, owned
-from valuenet.go.counting import count
-from valuenet.go.endgame import dead_stones, has_points_to_gain, is_settled
-from valuenet.go.seki import seki_stones
+from valuenet.go.counting.agreed import count
+from valuenet.go.counting.endgame import dead_stones, has_points_to_gain, is_settled
+from valuenet.go.counting.seki import seki_stones
 
 WALLS = ". . X O .\n" * 5  # Black has 15 points and White 10
 WITH_DEAD_STONE = ". . X O .\n" * 2 + "O . X O .\n" + ". . X O .\n" * 2  # as it stands, 5 and 11

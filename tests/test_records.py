@@ -11,8 +11,8 @@ from sgfmill import sgf
 
 import valuenet as vn
 from helpers import marked
-from valuenet.go import records, sgf_syntax
 from valuenet.go.game import SetUp
+from valuenet.records import files, sgf_syntax
 
 B, W = vn.BLACK, vn.WHITE
 CLEAN = "(;GM[1]FF[4]SZ[9]KM[6.5]PB[Black]RE[W+R];B[ee];W[cg];B[];W[ia])"
@@ -225,7 +225,7 @@ def test_deep_nesting_is_read(read):
 
 def test_a_file_over_the_limit_is_refused(read):
     with pytest.raises(vn.RecordError, match="16 MiB"):
-        read(CLEAN + " " * records.MAX_FILE_BYTES)
+        read(CLEAN + " " * files.MAX_FILE_BYTES)
 
 
 FILES = {

@@ -15,9 +15,9 @@ from valuenet.analysis import review as reviews
 from valuenet.analysis.judges import Judge, judge_of, judges
 from valuenet.display import review_page
 from valuenet.display.language import use_language
-from valuenet.go.annotation import MAX_BYTES, Record
 from valuenet.go.coordinates import to_vertex
 from valuenet.nets.network import Heads
+from valuenet.records.annotation import MAX_BYTES, Record
 
 HOSTILE = '</script><img src=x onerror="document.title=1">'
 GAME = (

@@ -10,14 +10,15 @@ import pytest
 import torch
 
 import valuenet as vn
-from valuenet import journal
-from valuenet.search.match import MatchGame
+from valuenet.play.match import MatchGame
+from valuenet.records import journal
 from valuenet.storage import reserved
 
 # Prints the number of each game that it has finished.
 QUICK_PLAYER = """
 import pathlib, sys, typing
-from valuenet import Game, journal
+from valuenet import Game
+from valuenet.records import journal
 class Entry(typing.NamedTuple):
     number: int
     game: Game

@@ -9,11 +9,11 @@ import pytest
 import valuenet as vn
 from helpers import played
 from running import history, run_in
-from valuenet.analysis.experiments.records import Record
+from valuenet.analysis.experiments.recorded import RecordedRun
+from valuenet.pipelines.distill import run_distill
+from valuenet.pipelines.presets import DistillPlan, ZeroPlan
+from valuenet.pipelines.zero import run_zero
 from valuenet.training.batches import make_batch
-from valuenet.training.pipelines.distill import run_distill
-from valuenet.training.pipelines.presets import DistillPlan, ZeroPlan
-from valuenet.training.pipelines.zero import run_zero
 
 STORED = Path(__file__).parent / "stored"
 POSITION = played(vn.Position(3, 0.5), "B2 A1")
@@ -96,7 +96,7 @@ def test_a_stored_journal_goes_on_with_its_games_and_labels(valuenet, tmp_path):
 
 
 def test_a_stored_experiment_keeps_its_result():
-    record = Record.load(STORED / "experiment-1.json")
+    record = RecordedRun.load(STORED / "experiment-1.json")
     assert record.result["points"].tolist() == [63.5, 80.5, 76.5, 57.5]
     assert record.settings["simulations"] == 48
 

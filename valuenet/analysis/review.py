@@ -15,11 +15,11 @@ from tqdm.auto import tqdm
 from valuenet.analysis.judges import Judge, judge_for, judge_of
 from valuenet.analysis.judging import as_seen, black_signs, judge_game, naming
 from valuenet.errors import BadInput
-from valuenet.go.annotation import Record
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.go.sgf import format_sgf
 from valuenet.nets.model import Model, as_model
+from valuenet.records.annotation import Record
+from valuenet.records.sgf import format_sgf
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings

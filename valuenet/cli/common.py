@@ -14,15 +14,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from valuenet.errors import BadInput
-from valuenet.go.dialects import typed_komi
+from valuenet.records.dialects import typed_komi
 from valuenet.storage import expanded
 
 if TYPE_CHECKING:
     import torch
 
-    from valuenet.journal import Journal
+    from valuenet.data.dataset import Dataset
     from valuenet.nets.model import Model
-    from valuenet.training.dataset import Dataset
+    from valuenet.records.journal import Journal
 
 GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
@@ -49,11 +49,11 @@ Records = Annotated[
 def shared_device(name: str) -> "torch.device":
     """The device of a command that `torchrun` may run in many processes. Only the first prints."""
     from valuenet.nets.devices import choose_device
-    from valuenet.training import ranks
+    from valuenet.training import processes
 
     device = choose_device(name)
-    ranks.join(device)
-    if not ranks.is_first():
+    processes.join(device)
+    if not processes.is_first():
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
     return device
 
@@ -71,9 +71,9 @@ def read_dataset(
     """
     from tqdm.auto import tqdm
 
-    from valuenet.go.records import BUNDLED_GAMES, read_games
-    from valuenet.training.dataset import Dataset
-    from valuenet.training.ranks import is_first
+    from valuenet.data.dataset import Dataset
+    from valuenet.records.files import BUNDLED_GAMES, read_games
+    from valuenet.training.processes import is_first
 
     if records and records.suffix.lower() == ".safetensors":
         if play_out:
@@ -97,8 +97,8 @@ def read_dataset(
 
 def check_games_file(path: Path, games: int, size: int, *other_endings: str) -> None:
     """Before hours of play, make sure that a file of this name can hold the games."""
-    from valuenet.go.records import MAX_FILE_BYTES
     from valuenet.go.rollouts import MOVES_PER_POINT
+    from valuenet.records.files import MAX_FILE_BYTES
 
     endings = GAME_FILES + other_endings
     if not path.name.lower().endswith(endings):
@@ -111,7 +111,7 @@ def check_games_file(path: Path, games: int, size: int, *other_endings: str) -> 
 @contextmanager
 def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
     """`journal_for(out, *arguments)`, with what the user should be told."""
-    from valuenet.journal import journal_for
+    from valuenet.records.journal import journal_for
 
     with journal_for(out, *arguments) as journal:
         if journal.finished:

@@ -19,7 +19,7 @@ def evaluate(
     """Print Black's win rate, and the lead in points, after every move of a game."""
     from valuenet.analysis.judges import judge_for
     from valuenet.go.game import RecordError
-    from valuenet.go.records import each_record
+    from valuenet.records.files import each_record
 
     chosen = next(itertools.islice(each_record(expanded(record)), game - 1, None), None)
     if chosen is None or isinstance(chosen, RecordError):

@@ -19,7 +19,7 @@ def experiment(
     import numpy as np
 
     from valuenet.analysis import experiments
-    from valuenet.analysis.experiments.records import Record
+    from valuenet.analysis.experiments.recorded import RecordedRun
 
     if name is None:
         for each in experiments.NAMES:
@@ -27,7 +27,7 @@ def experiment(
         return
     module, settings = experiments.experiment(name), experiments.settings(name, size)
     with new_file(out or Path(f"runs/{name}-{size}.json")) as out:
-        record = Record.of_run(f"valuenet experiment {name} --size {size}", module, settings)
+        record = RecordedRun.of_run(f"valuenet experiment {name} --size {size}", module, settings)
         record.save(out)
 
     print(f"Variants: {', '.join(getattr(module, 'VARIANTS', ['none']))}")

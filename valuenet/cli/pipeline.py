@@ -59,12 +59,12 @@ def pipeline(
 ) -> None:
     """Train by self-play or from a teacher, from start to finish."""
     from valuenet.nets.model import load_model
-    from valuenet.training import ranks
-    from valuenet.training.pipelines import presets
-    from valuenet.training.pipelines.alphago import ROLLOUT_POLICY, run_alphago
-    from valuenet.training.pipelines.distill import run_distill
-    from valuenet.training.pipelines.run import Run
-    from valuenet.training.pipelines.zero import run_zero
+    from valuenet.pipelines import presets
+    from valuenet.pipelines.alphago import ROLLOUT_POLICY, run_alphago
+    from valuenet.pipelines.distill import run_distill
+    from valuenet.pipelines.run import Run
+    from valuenet.pipelines.zero import run_zero
+    from valuenet.training import processes
 
     plans = getattr(presets, name.upper())
     if preset not in plans:
@@ -89,7 +89,7 @@ def pipeline(
         raise BadInput("a run from nothing takes no records")
 
     folder = expanded(out or Path(f"runs/{name}-{preset}"))
-    run = Run(folder, shared_device(device), seed, quiet=not ranks.is_first())
+    run = Run(folder, shared_device(device), seed, quiet=not processes.is_first())
     model = None
     if start_from and start_from != NOTHING:
         model = starting_model(start_from, folder, run.stored_origin())

@@ -19,8 +19,8 @@ from valuenet.storage import expanded
 
 if TYPE_CHECKING:
     from valuenet.nets.model import Model
-    from valuenet.search.match import Contestant
-    from valuenet.search.player import Player
+    from valuenet.play.match import Contestant
+    from valuenet.play.player import Player
 
 PLAYER_HELP = (
     'A model with any options of `valuenet gtp` ("go9 --simulations 0"), gnugo, or a GTP command.'
@@ -118,7 +118,7 @@ def match(
 
     from valuenet.display.match_report import match_report
     from valuenet.nets.model import OutsideTraining, weights_digest
-    from valuenet.search.match import MatchGame, play_match
+    from valuenet.play.match import MatchGame, play_match
 
     with stopping_tidily(), ExitStack() as stack:
         sides = [_contestant(text, stack, timeout) for text in (first, second)]
@@ -167,7 +167,7 @@ class _Side(NamedTuple):
 
 def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
     from valuenet.nets.model import KATAGO_ENDING, model_names, shipped_models
-    from valuenet.search.engines import EngineError, GtpPlayer, split_command
+    from valuenet.play.engines import EngineError, GtpPlayer, split_command
 
     words = [text] if Path(text[:255]).exists() else split_command(text)
     name = words[0] if words else ""
@@ -189,8 +189,8 @@ def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
 def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:
     """The player that the options of `gtp` describe, and its models, still to be checked."""
     from valuenet.nets.model import load_model
+    from valuenet.play.player import Player
     from valuenet.search.evaluators import NetworkEvaluator
-    from valuenet.search.player import Player
 
     settings = SearchSettings(**{k: v for k, v in options.items() if hasattr(SearchSettings, k)})
     model = load_model(options["model"], options["device"])

@@ -36,7 +36,7 @@ def review(
     device: Device = "auto",
 ) -> None:
     """Review a game: write a page with its turning points, and an annotated SGF."""
-    from valuenet.go.annotation import Record
+    from valuenet.records.annotation import Record
 
     use_language(lang)
     whole = Record.read(expanded(record), game)

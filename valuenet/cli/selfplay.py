@@ -58,17 +58,17 @@ def selfplay(
     from tqdm.auto import tqdm
 
     from valuenet.go.position import Position
-    from valuenet.journal import save_games
     from valuenet.nets.model import load_model, weights_digest
+    from valuenet.records.journal import save_games
     from valuenet.search.evaluators import NetworkEvaluator
-    from valuenet.training import ranks
-    from valuenet.training.sampled_games import ValueGame, one_position_each, value_games
-    from valuenet.training.search_games import (
+    from valuenet.selfplay.search_games import (
         SearchedGame,
         SelfPlaySettings,
         search_games,
         searched_dataset,
     )
+    from valuenet.training import processes
+    from valuenet.training.sampled_games import ValueGame, one_position_each, value_games
 
     if supervised and komi_spread:
         raise BadInput("--komi-spread does not go with --supervised")
@@ -85,9 +85,9 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and models[0].network.architecture == "policy":
         raise BadInput(f"{model} has no value head, so it can only play with --supervised")
-    numbers, out = ranks.share(range(games)), expanded(out)
-    if ranks.count() > 1:
-        out = out.with_name(f"rank{ranks.rank()}-{out.name}")
+    numbers, out = processes.share(range(games)), expanded(out)
+    if processes.count() > 1:
+        out = out.with_name(f"rank{processes.rank()}-{out.name}")
     check_games_file(out, len(numbers), start.size, DATASET)
 
     def play(numbers: list[int]) -> Iterator[Any]:
@@ -112,7 +112,7 @@ def selfplay(
     save = save_dataset if out.suffix.lower() == DATASET else save_games
     kind = ValueGame if supervised else SearchedGame
     with stopping_tidily(), saving_games(out, len(numbers), recipe, kind, save) as journal:
-        left, quiet = [n for n in numbers if n not in journal.finished], not ranks.is_first()
+        left, quiet = [n for n in numbers if n not in journal.finished], not processes.is_first()
         with tqdm(
             total=len(numbers),
             initial=len(journal.finished),

@@ -110,8 +110,8 @@ def gpu_check(
     """Check that a GPU agrees with the CPU, and report its speed."""
     check_most(batch_size=batch_size, games_at_once=games_at_once)
 
-    from valuenet.training.device_check import check_device
-    from valuenet.training.device_rates import report_rates
+    from valuenet.gpu_check.agreement import check_device
+    from valuenet.gpu_check.rates import report_rates
 
     passed = check_device(device)
     report_rates(device, seconds, batch_size, games_at_once)

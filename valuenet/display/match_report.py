@@ -6,7 +6,7 @@ from valuenet.analysis.intervals import elo_difference, win_rate_interval
 from valuenet.errors import printable
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.position import COLOUR_NAMES
-from valuenet.search.match import MatchGame
+from valuenet.play.match import MatchGame
 
 
 def match_report(first: str, second: str, games: Sequence[MatchGame]) -> str:

@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from valuenet.analysis.friendly import FriendlyGame
 from valuenet.analysis.judges import judges
 from valuenet.analysis.review import Review
 from valuenet.display import review_page, scenes
@@ -22,8 +21,9 @@ from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import counted_result
 from valuenet.go.position import IllegalMove
-from valuenet.go.sgf import format_sgf
 from valuenet.nets.model import Model, as_model
+from valuenet.play.person import PersonsGame
+from valuenet.records.sgf import format_sgf
 
 HINTS = 3
 
@@ -47,7 +47,7 @@ class PlayPanel(Panel):
 
     def __init__(self, size: int, colour: int, simulations: int, model: Model | None) -> None:
         self.simulations, self.model = simulations, model
-        self.game = FriendlyGame(size, colour, simulations, model)
+        self.game = PersonsGame(size, colour, simulations, model)
         narrow = {"layout": {"width": "auto"}}
         sizes = {f"{n}×{n}": n for n in (model.sizes if model else judges())}
         self.size = widgets.Dropdown(options=sizes, value=size, **narrow)
@@ -72,7 +72,7 @@ class PlayPanel(Panel):
         self._act(lambda: None)
 
     def _new_game(self) -> None:
-        self.game = FriendlyGame(self.size.value, self.colour.value, self.simulations, self.model)
+        self.game = PersonsGame(self.size.value, self.colour.value, self.simulations, self.model)
 
     def _act(self, action: Callable[[], None]) -> None:
         try:

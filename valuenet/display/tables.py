@@ -1,4 +1,4 @@
-"""Tables and messages, as HTML for a notebook."""
+"""Slots and messages, as HTML for a notebook."""
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -6,7 +6,7 @@ from typing import Any
 
 from IPython.display import HTML
 
-from valuenet.analysis.exercises import first_miss
+from valuenet.book.exercises import first_miss
 from valuenet.display.language import current_language, direction, t
 
 

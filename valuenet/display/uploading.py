@@ -16,9 +16,9 @@ from valuenet.display.playing import Panel, review
 from valuenet.display.scenes import web_file
 from valuenet.display.tables import block
 from valuenet.errors import BadInput
-from valuenet.go.annotation import MAX_BYTES, Record
-from valuenet.go.dialects import typed_komi
 from valuenet.nets.model import Model, as_model
+from valuenet.records.annotation import MAX_BYTES, Record
+from valuenet.records.dialects import typed_komi
 
 
 class FileButton(anywidget.AnyWidget):

@@ -12,19 +12,19 @@ import numpy as np
 
 from valuenet import __version__
 from valuenet.errors import BadInput
-from valuenet.go.annotation import Record
 from valuenet.go.board import BLACK, EMPTY, WHITE, opponent
 from valuenet.go.coordinates import from_vertex, to_vertex
-from valuenet.go.counting import Count, in_seki
-from valuenet.go.dialects import typed_komi
-from valuenet.go.endgame import without_stones
+from valuenet.go.counting.agreed import Count, in_seki
+from valuenet.go.counting.endgame import without_stones
 from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.handicap import fixed_handicap, most_fixed_stones
 from valuenet.go.position import IllegalMove, Position, check_size
 from valuenet.gtp.words import SYNTAX_ERROR, parse, reason, to_clock, to_colour, to_count, to_number
 from valuenet.nets.model import Model, OutsideTraining
-from valuenet.search.clock import Clock
-from valuenet.search.player import RESIGN, Player
+from valuenet.play.clock import Clock
+from valuenet.play.player import RESIGN, Player
+from valuenet.records.annotation import Record
+from valuenet.records.dialects import typed_komi
 from valuenet.storage import expanded
 
 KGS_RULES = ("chinese", "japanese", "aga", "new_zealand")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
-from valuenet.search.clock import Clock
+from valuenet.play.clock import Clock
 
 COLOURS = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
 SYNTAX_ERROR = "syntax error"

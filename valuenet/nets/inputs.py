@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 
 from valuenet.go.board import BOARD, WHITE
-from valuenet.go.katago_planes import katago_planes
 from valuenet.go.planes import PLANES, packed_planes
 from valuenet.go.position import Position
 from valuenet.nets.devices import device_of, layout, mixed_precision, precision, to_device
+from valuenet.nets.katago.planes import katago_planes
 from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import ahead, helpers_for
 

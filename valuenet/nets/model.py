@@ -20,10 +20,10 @@ from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, inverse, transform_planes, transform_policy
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.devices import choose_device
-from valuenet.nets.download import KATAGO_B6, katago_b6_file
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, place, run
-from valuenet.nets.katago_file import read_katago
+from valuenet.nets.katago.download import KATAGO_B6, katago_b6_file
+from valuenet.nets.katago.reading import read_katago
 from valuenet.nets.network import Network
 from valuenet.nets.ownership import sees_ownership
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.data.dataset import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, Dataset
+from valuenet.data.replays import replay_all, replay_boards
 from valuenet.go.board import BLACK
 from valuenet.go.replay import KIND, MOVE
 from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.inputs import Inputs
 from valuenet.nets.threads import ahead
-from valuenet.training import ranks
-from valuenet.training.dataset import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, Dataset
-from valuenet.training.replays import replay_all, replay_boards
+from valuenet.training import processes
 from valuenet.training.settings import Settings
 
 
@@ -104,7 +104,7 @@ def random_batch(
     views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
     shifts = random.integers(-half_points, half_points + 1, count) / 2
     shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
-    return make_batch(data, *map(ranks.share, (examples, views, shifts)))
+    return make_batch(data, *map(processes.share, (examples, views, shifts)))
 
 
 def join_batches(batches: Sequence[Batch]) -> Batch:

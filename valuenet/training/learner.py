@@ -11,7 +11,7 @@ from valuenet.nets.inputs import place
 from valuenet.nets.model import as_tensors, weights_of
 from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import helpers_for
-from valuenet.training import ranks
+from valuenet.training import processes
 from valuenet.training.batches import Batch
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
 from valuenet.training.muon import Muon
@@ -35,7 +35,7 @@ class Learner:
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
         self.scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
         # The wrapper averages the ranks' gradients.
-        self.shared = DistributedDataParallel(_Heads(network)) if ranks.count() > 1 else None
+        self.shared = DistributedDataParallel(_Heads(network)) if processes.count() > 1 else None
 
     def step(self, batch: Batch, step: int) -> Sums:
         """Learn from one batch, at the learning rate of that step."""
@@ -51,7 +51,7 @@ class Learner:
         distributed.all_reduce(whole := stacked(sums))
         everyones = {name: (row[0], row[1]) for name, row in zip(sums, whole, strict=True)}
         own = {name: (sums[name][0], count) for name, (_, count) in everyones.items()}
-        self.descend(ranks.count() * total_loss(own, self.settings), step)
+        self.descend(processes.count() * total_loss(own, self.settings), step)
         return everyones
 
     def agree(self) -> None:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, run
@@ -15,7 +16,6 @@ from valuenet.nets.model import BATCH_SIZE
 from valuenet.nets.network import Heads, Network
 from valuenet.nets.threads import ahead, helpers_for
 from valuenet.training.batches import Batch, make_batch, replayed
-from valuenet.training.dataset import Dataset
 from valuenet.training.settings import Settings
 
 # A figure's name -> its sum over the examples that have a label for it, and their number.

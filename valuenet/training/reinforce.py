@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from tqdm.auto import tqdm
 
+from valuenet.data.dataset import Dataset
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import Game
 from valuenet.go.planes import SENSIBLE
@@ -23,9 +24,8 @@ from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.nets.network import Heads, Network
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import check_numbers
-from valuenet.training import ranks
+from valuenet.training import processes
 from valuenet.training.batches import Batch, make_batch
-from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.sampled_games import sampled_games
@@ -70,7 +70,7 @@ def reinforce(
     bar = tqdm(steps, total=steps.stop, initial=steps.start, unit="step", disable=not progress_bar)
     for step in bar:
         newest, age = divmod(step, settings.new_opponent_every)
-        with ranks.first_alone() as is_first:
+        with processes.first_alone() as is_first:
             if age == 0 and is_first:
                 model.save(version(newest))
         random = np.random.default_rng([seed, step])
@@ -126,11 +126,11 @@ def _play(
     # The learner must be trained on the very view in which it drew each move. In another view the
     # move may be unlikely already, and pushing it further down drives the logits without bound.
     policies = (NetworkEvaluator(learner, views="upright"), NetworkEvaluator(opponent))
-    own = ranks.share(range(count))
+    own = processes.share(range(count))
     played = sampled_games(
         policies, lambda n, turn: (n + turn) % 2, own, lambda _: start, seed, count
     )
-    games = {number: game for part in ranks.gather(list(played)) for number, game in part}
+    games = {number: game for part in processes.gather(list(played)) for number, game in part}
     return [(games[number], WHITE if number % 2 else BLACK) for number in range(count)]
 
 
@@ -148,6 +148,6 @@ def _learners_moves(
     actions = data.actions[data.examples]
     data = data.select((mover_of(actions) == colours) & (actions % KIND != data.size**2))
     examples = random.permutation(data.examples)[:count]
-    batch = make_batch(data, ranks.share(examples))
-    baseline = np.concatenate(ranks.gather(batch.targets.value)).mean()
+    batch = make_batch(data, processes.share(examples))
+    baseline = np.concatenate(processes.gather(batch.targets.value)).mean()
     return batch, batch.targets.value - baseline

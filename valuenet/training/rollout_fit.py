@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 from tqdm.auto import tqdm
 
+from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.go.board import BOARD, give_turn, index_of
 from valuenet.go.compiled import kernel
@@ -16,7 +17,6 @@ from valuenet.go.patterns import (
     weight_of_feature,
 )
 from valuenet.go.replay import KIND, mover_of, replay
-from valuenet.training.dataset import Dataset
 
 BATCH_SIZE = 512
 LEARNING_RATE = 0.03

@@ -13,7 +13,7 @@ import numpy as np
 from valuenet.errors import BadInput
 from valuenet.nets.model import RUN_MODEL, Model
 from valuenet.storage import load_arrays, reserved, save_arrays, write_atomically
-from valuenet.training import ranks
+from valuenet.training import processes
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
 CHECKPOINT, HISTORY = "checkpoint.safetensors", "history.csv"
@@ -58,7 +58,7 @@ class RunFolder:
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
         progress = self._read(learner)
-        if len(set(ranks.gather(progress.step))) > 1:
+        if len(set(processes.gather(progress.step))) > 1:
             raise BadInput(f"{self.path} differs between machines: all must see the same folder")
         return progress
 
@@ -75,7 +75,7 @@ class RunFolder:
         return Progress(details["history"], under_prefix("best/", arrays))
 
     def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
-        if not ranks.is_first():
+        if not processes.is_first():
             return
         arrays = learner.state() | with_prefix("best/", progress.best_weights)
         path = self.path / CHECKPOINT
@@ -83,14 +83,14 @@ class RunFolder:
 
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
         """Write the files that people use. Both can be made again from the checkpoint."""
-        if ranks.is_first():
+        if processes.is_first():
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
 
 
 def holding(folder: Path) -> AbstractContextManager[None]:
     """While a run lasts, a second one in its folder is refused."""
-    return reserved(folder, is_folder=True) if ranks.is_first() else nullcontext()
+    return reserved(folder, is_folder=True) if processes.is_first() else nullcontext()
 
 
 def stored_origin(folder: Path) -> str | None:

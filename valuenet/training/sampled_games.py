@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.data.dataset import Dataset
 from valuenet.go.board import BLACK
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.search.evaluators import Evaluator
 from valuenet.search.settings import SearchSettings
-from valuenet.training.dataset import Dataset
-from valuenet.training.tables import GAMES_AT_ONCE, Tables
+from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
 
 UNIFORM = -1  # in place of a policy's number: any legal point, all equally likely
 LATEST_RANDOM_MOVE = 450 / 361  # the paper's, as a share of the board's points
@@ -37,7 +37,7 @@ def sampled_games(
 
     `whose_turn(numbers, moves_played)`, both (n,), gives the place in `policies` of each mover.
     """
-    tables = Tables(numbers, start, SearchSettings(simulations=0, seed=seed), at_once)
+    tables = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), at_once)
     while True:
         tables.seat_games()
         if not len(slots := tables.playing):

@@ -13,15 +13,15 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model, as_tensors, weights_digest, weights_of
 from valuenet.nets.network import Network
 from valuenet.search.evaluators import playing_copy
 from valuenet.storage import expanded
-from valuenet.training import ranks
+from valuenet.training import processes
 from valuenet.training.batches import training_batches
-from valuenet.training.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.losses import Tally, measure
 from valuenet.training.run_folder import Progress, RunFolder, holding, stored_origin
@@ -88,7 +88,7 @@ def _train(
     def validate(row: dict[str, float], started: float) -> None:
         figures = measure(playing_copy(network), validation, settings)  # the quicker copy
         row |= {f"validation_{name}": mean for name, mean in figures.items()}
-        progress.add(row := ranks.from_first(row | {"seconds": time.perf_counter() - started}))
+        progress.add(row := processes.from_first(row | {"seconds": time.perf_counter() - started}))
         if progress.best is row:
             progress.best_weights = weights_of(network)
 
@@ -104,16 +104,16 @@ def _train(
 
     if network.is_trained and not progress.history:
         validate({"step": 0.0}, time.perf_counter())
-    if progress.step and ranks.is_first():
+    if progress.step and processes.is_first():
         log.warning("Resuming %s from step %d of %d", folder, progress.step, settings.steps)
     batches = training_batches(training, settings, progress.step, learner.helpers)
-    quiet = not (progress_bar and ranks.is_first())
+    quiet = not (progress_bar and processes.is_first())
     bar = tqdm(total=settings.steps, initial=progress.step, unit="step", disable=quiet)
     with bar, torch.random.fork_rng([device] if device.type == "cuda" else []):
         while progress.step < settings.steps and not _out_of_patience(progress, settings):
             started, tally = time.perf_counter(), Tally()
             # Seeding here lets dropout resume too.
-            torch.manual_seed(hash((settings.seed, progress.step)) + ranks.rank())
+            torch.manual_seed(hash((settings.seed, progress.step)) + processes.rank())
             steps = range(progress.step, settings.steps)
             for step in itertools.islice(steps, settings.validate_every):
                 tally.add(learner.step(next(batches), step))

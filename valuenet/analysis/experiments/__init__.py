@@ -12,7 +12,7 @@ import numpy as np
 
 from valuenet.analysis.cache import cached
 from valuenet.analysis.experiments import bench
-from valuenet.analysis.experiments.records import RESULTS, Record
+from valuenet.analysis.experiments.recorded import RESULTS, RecordedRun
 from valuenet.errors import BadInput
 
 NAMES = (
@@ -58,7 +58,7 @@ def both(name: str, size: str = "small") -> tuple[Result, Result]:
     return run(name, size), record(name).result
 
 
-def record(name: str) -> Record:
+def record(name: str) -> RecordedRun:
     """The full-size run that ships with the library: its result, command, hardware and weights."""
     experiment(name)
-    return Record.load(RESULTS / f"{name}.json")
+    return RecordedRun.load(RESULTS / f"{name}.json")

@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from valuenet.data.dataset import Dataset
 from valuenet.go.board import BLACK
 from valuenet.go.position import Position
-from valuenet.go.records import bundled_games
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
+from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
-from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.losses import measure
 from valuenet.training.settings import Settings

@@ -6,9 +6,9 @@ import numpy as np
 
 from valuenet.analysis.experiments import bench
 from valuenet.nets.model import load_model
+from valuenet.play.match import play_match
+from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator
-from valuenet.search.match import play_match
-from valuenet.search.player import Player
 from valuenet.search.settings import SearchSettings
 
 MODELS = ("alphago9-value", "alphago9-policy", "alphago9-rollout")

@@ -11,6 +11,7 @@ import numpy as np
 
 from valuenet.analysis.experiments import bench
 from valuenet.analysis.solver import solve
+from valuenet.data.dataset import Dataset
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import Game, counted_result
 from valuenet.go.planes import SENSIBLE, packed_planes
@@ -19,7 +20,6 @@ from valuenet.go.rollouts import is_finished
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model
 from valuenet.training.batches import training_batches
-from valuenet.training.dataset import Dataset
 from valuenet.training.learner import Learner
 from valuenet.training.settings import Settings
 

@@ -1,0 +1,1 @@
+"""Games as training data: datasets, their labels, and batches of examples."""

@@ -1,0 +1,1 @@
+"""The end of a game: which stones are dead, and who owns each point."""

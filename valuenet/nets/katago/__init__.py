@@ -1,0 +1,1 @@
+"""KataGo's networks: their layers, their input planes and their files."""

@@ -1,0 +1,80 @@
+"""AlphaGo's training (Silver et al. 2016): from records to a policy, and from it to a value."""
+
+from dataclasses import replace
+from functools import partial
+
+from torch.nn.functional import pad
+
+from valuenet.data.dataset import Dataset
+from valuenet.go.position import Position
+from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.model import Model, weights_digest
+from valuenet.pipelines.presets import AlphaGoPlan
+from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
+from valuenet.search.evaluators import NetworkEvaluator
+from valuenet.training import processes
+from valuenet.training.reinforce import reinforce
+from valuenet.training.rollout_fit import fit_rollout_policy
+from valuenet.training.run_folder import HISTORY, write_history
+from valuenet.training.sampled_games import one_position_each, value_games
+from valuenet.training.trainer import summary
+
+ROLLOUT_POLICY = "rollout/policy.safetensors"
+
+
+@alone_in_its_folder
+def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
+    """Run or resume every stage, and return the value network."""
+    run.claim("alphago", records=records.digest())
+    start = Position(records.size, usual_komi(records))
+    shape = {"num_filters": plan.filters, "num_layers": plan.layers, "board_size": records.size}
+
+    run.say("Stage 1 of 5: the supervised policy learns the records' moves")
+    settings = replace(plan.policy, seed=plan.policy.seed + run.seed)
+    supervised = run.train("policy", partial(PolicyNetwork, **shape), records, settings)
+
+    run.say("Stage 2 of 5: so does the rollout policy")
+    run.claim("alphago", rollout_steps=plan.rollout_steps)
+    with processes.first_alone() as is_first:
+        if is_first and not (run.folder / ROLLOUT_POLICY).exists():
+            policy, history = fit_rollout_policy(
+                records, plan.rollout_steps, seed=run.seed, progress_bar=not run.quiet
+            )
+            write_history(run.folder / "rollout" / HISTORY, history)
+            policy.save(run.folder / ROLLOUT_POLICY)
+            run.say(f"Validation {summary(history[-1])}")
+
+    run.say("Stage 3 of 5: the policy is reinforced against its earlier versions")
+    folder = run.folder / "reinforced"
+    reinforced = reinforce(
+        supervised, plan.reinforce, start.komi, folder, run.device, run.seed, not run.quiet
+    )
+
+    run.say("Stage 4 of 5: both policies play games that give one position each")
+    players = [weights_digest(model.network) for model in (supervised, reinforced)]
+    run.claim("alphago", games=plan.games, games_per_shard=plan.games_per_shard, players=players)
+    policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
+
+    def play(numbers: range) -> Dataset:
+        games = value_games(*policies, numbers, start, run.seed, plan.games_at_once)
+        return one_position_each(run.counting(games, len(numbers), "game"))
+
+    firsts = range(0, plan.games, plan.games_per_shard)
+    each = [range(plan.games)[first : first + plan.games_per_shard] for first in firsts]
+    shards = run.counting(enumerate(each), len(each), "shard")
+    positions = Dataset.join([run.play_shard(n, numbers, play) for n, numbers in shards])
+
+    run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
+    settings = replace(plan.value, seed=plan.value.seed + run.seed)
+    return run.train("value", partial(_on_trunk_of, reinforced), positions, settings)
+
+
+def _on_trunk_of(policy: Model) -> ValueNetwork:
+    """A value network that starts with a policy's convolutions, which already see Go's shapes."""
+    config = {name: int(value) for name, value in policy.network.config.items()}
+    network = ValueNetwork(**config | {"input_channels": config["input_channels"] + 1})
+    weights = policy.network.get_submodule("trunk").state_dict()
+    # The colour plane, which the policy lacks, starts with no say.
+    weights["0.weight"] = pad(weights["0.weight"], (0, 0, 0, 0, 0, 1))
+    network.trunk.load_state_dict(weights)
+    return network

@@ -1,0 +1,119 @@
+"""What the stages of a pipeline share: its folder, device and seed, and its shards of games."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import torch
+from tqdm.auto import tqdm
+
+from valuenet.data.dataset import Dataset
+from valuenet.errors import BadInput
+from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.network import Network
+from valuenet.storage import StorageError, load_json, save_json
+from valuenet.training import processes
+from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding
+from valuenet.training.settings import Settings
+from valuenet.training.trainer import summary, train
+
+RECIPE = "pipeline.json"
+Item = TypeVar("Item")
+Pipeline = TypeVar("Pipeline", bound=Callable[..., Model])
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    device: torch.device
+    seed: int = 0
+    quiet: bool = False
+
+    def claim(self, pipeline: str, **facts: Any) -> None:
+        """Record what the next files in the folder depend on, or check it against the record.
+
+        Each stage claims only as it begins, so the settings of a later one can still be changed.
+        """
+        with processes.first_alone() as is_first:
+            if is_first:
+                self._claim({"pipeline": pipeline, "seed": self.seed, **facts})
+
+    def stored_origin(self) -> str | None:
+        """The digest of the weights that the run began with, once it has a checkpoint."""
+        if not all((self.folder / name).exists() for name in (CHECKPOINT, RECIPE)):
+            return None
+        recipe = load_json(self.folder / RECIPE, "pipeline", ["recipe"])["recipe"]
+        return recipe.get("origin") if isinstance(recipe, dict) else None
+
+    def origin(self, first: Network) -> str:
+        return self.stored_origin() or weights_digest(first)
+
+    def _claim(self, facts: dict[str, Any]) -> None:
+        path, stored = self.folder / RECIPE, {}
+        if path.exists():
+            stored = load_json(path, "pipeline", ["recipe"])["recipe"]
+            if not isinstance(stored, dict):
+                raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
+        elif any(self.folder.glob("[!.]*")):
+            raise BadInput(f"{self.folder} holds other files: use a new folder")
+        names = facts if stored.get("pipeline") == facts["pipeline"] else ["pipeline"]
+        check_same_run(self.folder, {name: stored[name] for name in names if name in stored}, facts)
+        if facts.keys() - stored.keys():
+            save_json(path, "pipeline", {"recipe": stored | facts})
+
+    def say(self, text: str) -> None:
+        if not self.quiet:
+            print(text, flush=True)
+
+    def counting(self, items: Iterable[Item], total: int, unit: str) -> Iterable[Item]:
+        return tqdm(items, total=total, unit=unit, leave=False, disable=self.quiet)
+
+    def train(
+        self, stage: str, build: Callable[[], Network], data: Dataset, settings: Settings
+    ) -> Model:
+        """Train a new network in a folder of its own."""
+        with torch.random.fork_rng([]):
+            torch.manual_seed(self.seed)
+            network = build()
+        options: dict[str, Any] = {"device": self.device, "progress_bar": not self.quiet}
+        result = train(network, data, settings, folder=self.folder / stage, **options)
+        self.say(f"Validation {summary(result.best)}")
+        return result.model
+
+    def shard(self, number: int) -> Dataset:
+        """A part of the run's games, from disk."""
+        return Dataset.load(self._shard_path(number))
+
+    def has_shard(self, number: int) -> bool:
+        return self._shard_path(number).exists()
+
+    def play_shard(self, number: int, games: range, play: Callable[[range], Dataset]) -> Dataset:
+        """Unless it is on disk already, each rank plays its share of these games."""
+        if not processes.from_first(self.has_shard(number)):
+            parts = processes.gather(play(processes.share(games)))
+            with processes.first_alone() as is_first:
+                if is_first:
+                    Dataset.join(parts).save(self._shard_path(number))
+        return self.shard(number)
+
+    def _shard_path(self, number: int) -> Path:
+        return self.folder / "games" / f"{number:05}.safetensors"
+
+
+def alone_in_its_folder(pipeline: Pipeline) -> Pipeline:
+    """Decorate a function of a plan and a `Run`."""
+
+    @wraps(pipeline)
+    def guarded(plan: Any, run: Run, *arguments: Any, **options: Any) -> Model:
+        with holding(run.folder):
+            return pipeline(plan, run, *arguments, **options)
+
+    return cast(Pipeline, guarded)
+
+
+def usual_komi(records: Dataset) -> float:
+    komi, games = np.unique(records.komi, return_counts=True)
+    return float(komi[games.argmax()])

@@ -1,0 +1,68 @@
+"""The network that a distillation starts from, and how the article's network learns ownership."""
+
+import copy
+
+import torch
+from torch import Tensor, nn
+
+from valuenet.errors import BadInput
+from valuenet.nets.alphago import ValueNetwork
+from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.model import Model, new_network
+from valuenet.nets.network import Heads, Network
+from valuenet.pipelines.presets import DistillPlan
+
+FIRST_CHANGE = 0.3  # the scale of each residual block's output, at the start
+
+
+def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, seed: int) -> Network:
+    with torch.random.fork_rng([]):
+        torch.manual_seed(seed)
+        network = copy.deepcopy(start.network) if start else _untrained(plan, max(sizes))
+        if plan.widen_to:
+            network = widened(network, plan.widen_to)
+    if "board_size" in network.config and sizes != {own := network.config["board_size"]}:
+        others = ", ".join(map(str, sorted(sizes - {own})))
+        raise BadInput(f"a {network.architecture} network of size {own} cannot learn {others}")
+    return network
+
+
+def _untrained(plan: DistillPlan, size: int) -> Network:
+    if plan.network != "dual":
+        return new_network(plan.network, plan.filters, plan.depth, size)
+    network = DualHeadNetwork(num_filters=plan.filters, num_blocks=plan.depth, counts=True)
+    for block in network.blocks:
+        nn.init.constant_(block.get_parameter("second.1.weight"), FIRST_CHANGE)
+    return network
+
+
+@torch.no_grad()
+def widened(narrow: Network, filters: int) -> ValueNetwork:
+    """A value network with more filters and the same answers (Chen et al. 2016, Net2Net).
+
+    The new filters start at random, but the old ones give them a weight of 0.
+    """
+    if not isinstance(narrow, ValueNetwork) or filters < narrow.config["num_filters"]:
+        raise BadInput(f"widen_to needs a value network with at most {filters} filters")
+    wide = ValueNetwork(**narrow.config | {"num_filters": filters})  # type: ignore[arg-type]
+    for old, new in zip(narrow.parameters(), wide.parameters(), strict=True):
+        new[: len(old)] = 0
+        new[tuple(map(slice, old.shape))] = old
+    return wide
+
+
+def with_ownership(network: Network) -> Network:
+    """What to train in a network's place. The two share their weights."""
+    return _OwnershipInTheMap(network) if isinstance(network, ValueNetwork) else network
+
+
+class _OwnershipInTheMap(Network):
+    """The value network squeezes its trunk into one number for each point. Make that ownership."""
+
+    def __init__(self, network: ValueNetwork) -> None:
+        super().__init__()
+        self.network, self.config = network, network.config
+
+    def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+        points = self.network.point_map(self.own_planes(planes))
+        return Heads(value=self.network.from_map(points), ownership=points)

@@ -1,0 +1,183 @@
+"""The loop of AlphaGo Zero (Silver et al. 2017): one network plays itself, and learns from it.
+
+Search plays better than the network that guides it, so its choices and values are labels worth
+learning. The better network then makes a better search.
+"""
+
+import copy
+import time
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+
+from valuenet.data.dataset import Dataset
+from valuenet.errors import BadInput
+from valuenet.go.handicap import most_fixed_stones
+from valuenet.go.position import check_size
+from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.inputs import place
+from valuenet.nets.model import Model, load_model, weights_digest
+from valuenet.nets.network import Network
+from valuenet.nets.threads import ahead
+from valuenet.pipelines.presets import ZeroPlan, flatten
+from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
+from valuenet.play.match import play_match
+from valuenet.play.player import Player
+from valuenet.search.settings import SearchSettings
+from valuenet.selfplay.search_games import search_games, searched_dataset
+from valuenet.training import processes
+from valuenet.training.batches import Batch, join_batches, random_batch
+from valuenet.training.learner import Learner
+from valuenet.training.losses import Tally, measure
+from valuenet.training.run_folder import RunFolder
+from valuenet.training.settings import Settings
+from valuenet.training.trainer import most_handicap, summary
+
+FIRST = "start.safetensors"
+
+
+@alone_in_its_folder
+def run_zero(
+    plan: ZeroPlan,
+    run: Run,
+    *,
+    records: Dataset | None = None,
+    start_from: Model | None = None,
+    size: int | None = None,
+) -> Model:
+    """Run or resume the loop, and return its last network.
+
+    It starts from the model, or else from training on the records, or else from nothing.
+    """
+    if start_from and not isinstance(start_from.network, DualHeadNetwork):
+        raise BadInput(f"{start_from.name} is not a dual-head network")
+    size, komi = _board(plan, records, start_from, size)
+    run.claim("zero", board=size, records=records.digest() if records else None)
+    spread = plan.selfplay.komi_spread
+    handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
+    first = Model(
+        _first_network(plan, records, start_from, run),
+        size,
+        (komi - spread, komi + spread),
+        most_handicap=max(handicap, most_handicap(records) if records else 0),
+    )
+    model = replace(first, network=copy.deepcopy(first.network), name="zero")
+
+    settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
+    learner = Learner(model.network, settings, run.device)
+    recipe = flatten(plan)
+    del recipe["selfplay.games_at_once"]  # it changes no game
+    for_games = {name: value for name, value in recipe.items() if name.startswith("selfplay.")}
+    run.claim("zero", origin=run.origin(first.network), games=plan.games, **for_games)
+    opponent = _keep_first(first, run)
+    folder = RunFolder(run.folder, recipe)
+    progress = folder.resume(learner)
+    known, unseen = records.split() if records else (None, None)
+
+    def play(numbers: range) -> Dataset:
+        games = search_games(model, numbers, plan.selfplay, komi=komi, seed=run.seed)
+        return searched_dataset(run.counting(games, len(numbers), "game"))
+
+    def batch_at(step: int, played: Dataset) -> Batch:
+        random = np.random.default_rng([run.seed, settings.seed, step])
+        return _mixed_batch(played, known, plan.record_share, settings, random)
+
+    for number in range(len(progress.history), plan.rounds):
+        started, tally = time.perf_counter(), Tally()
+        newest = run.play_shard(number, range(number * plan.games, (number + 1) * plan.games), play)
+        older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
+        training, validation = Dataset.join([*older, newest]).split()
+        steps = range(progress.step, progress.step + plan.training.steps)
+        batches = ahead((partial(batch_at, step, training) for step in steps), learner.helpers)
+        for step, batch in run.counting(zip(steps, batches, strict=True), len(steps), "step"):
+            tally.add(learner.step(batch, step))
+        learner.agree()
+
+        row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
+        row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
+        for label, data in (("validation", validation), ("records", unseen)):
+            if data:
+                figures = measure(
+                    model.network, data.sample(settings.validation_positions), settings
+                )
+                row |= {f"{label}_{name}": mean for name, mean in figures.items()}
+        progress.add(row)
+        report = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
+        if opponent:
+            won = _win_rate(model, opponent, plan.test_games, komi, seed=number)
+            row |= {"win_rate_against_first": won, "test_games": plan.test_games}
+            report += f"; won {won:.0%} of {plan.test_games} against the first"
+        row["seconds"] = time.perf_counter() - started
+        folder.save_checkpoint(learner, progress)
+        folder.publish(model, progress.history)
+        run.say(f"Round {number + 1} of {plan.rounds}: {report}")
+    folder.publish(model, progress.history)
+    return model
+
+
+def _keep_first(first: Model, run: Run) -> Model | None:
+    """The network that the run began with, from its folder. None if that no longer has it."""
+    path = run.folder / FIRST
+    with processes.first_alone() as is_first:
+        if (
+            is_first
+            and not path.exists()
+            and weights_digest(first.network) == run.origin(first.network)
+        ):
+            first.save(path)
+    return load_model(path, run.device) if path.exists() else None
+
+
+def _board(
+    plan: ZeroPlan, records: Dataset | None, model: Model | None, size: int | None
+) -> tuple[int, float]:
+    """The size and the usual komi of the games."""
+    if records:
+        return records.size, usual_komi(records)
+    if model:
+        return check_size(size or model.board_size), model.usual_komi
+    size = check_size(size or plan.size)
+    return size, 7.5 if size == 19 else 7.0
+
+
+def _first_network(
+    plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run
+) -> Network:
+    build = partial(DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks)
+    if records and not model:
+        run.say("First the network learns from the records")
+        settings = replace(plan.first, seed=plan.first.seed + run.seed)
+        model = run.train("first", build, records, settings)
+    with torch.random.fork_rng([]):
+        torch.manual_seed(run.seed)
+        network = copy.deepcopy(model.network) if model else build()
+    return place(network, run.device)
+
+
+def _mixed_batch(
+    played: Dataset,
+    records: Dataset | None,
+    record_share: float,
+    settings: Settings,
+    random: np.random.Generator,
+) -> Batch:
+    """Records keep the network in touch with stronger play than its own."""
+    from_records = round(record_share * settings.batch_size) if records else 0
+    sources = ((played, settings.batch_size - from_records), (records, from_records))
+    batches = [
+        random_batch(data, random.choice(data.examples, count), settings, random)
+        for data, count in sources
+        if data and count
+    ]
+    if not batches:
+        raise BadInput("the games gave no position to train on: play more of them in a round")
+    return join_batches(batches)
+
+
+def _win_rate(model: Model, other: Model, games: int, komi: float, seed: int) -> float:
+    settings = SearchSettings(simulations=0)
+    ours, theirs = Player(model, settings), Player(other, settings)
+    match = play_match(ours, theirs, games, size=model.board_size, komi=komi, seed=seed)
+    return float(np.mean([game.points for game in match]))

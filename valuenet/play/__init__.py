@@ -1,0 +1,1 @@
+"""Whole games: players, clocks, other programs, matches, and a person's game."""

@@ -1,0 +1,205 @@
+"""Between a record's tree and `Game`: the meaning of SGF's properties."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sgfmill import sgf_grammar
+from sgfmill.sgf_grammar import Coarse_game_tree as Tree
+
+from valuenet.errors import BadInput
+from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.go.coordinates import from_sgf, from_vertex, to_sgf, to_vertex
+from valuenet.go.game import Game, RecordError, SetUp
+from valuenet.go.handicap import stones_before_white, with_fixed_stones
+from valuenet.go.position import check_size
+from valuenet.records import dialects
+from valuenet.records.decoding import without_mark
+from valuenet.records.gib_ngf import gib_tree, ngf_tree
+from valuenet.records.sgf_syntax import GAME_START, Node, each_tree
+
+MAX_MOVES = 5000
+MAX_SET_UP_STONES = 20_000
+
+_COLOURS = {"B": BLACK, "W": WHITE}
+_SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
+_TEXT_FIELDS = {"PB": "black", "PW": "white", "RU": "rules", "DT": "date"}
+_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", *_TEXT_FIELDS}
+_KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *_COLOURS, *_SET_UP, *_TEXT_FIELDS}
+
+
+def parse_games(data: bytes, source: str) -> Iterator[Game | RecordError]:
+    """The main line of each game in one file, or why it could not be read."""
+    for name, tree in named_trees(data, source):
+        try:
+            yield read_tree(tree, name)
+        except RecordError as error:
+            yield error
+
+
+def named_trees(data: bytes, source: str) -> Iterator[tuple[str, Tree | BadInput]]:
+    """Each game of an SGF, GIB or NGF file, with its name for messages."""
+    trees = _trees(data, source[-4:].lower())
+    first_two = list(itertools.islice(trees, 2))
+    for number, tree in enumerate(itertools.chain(first_two, trees), 1):
+        yield source if len(first_two) == 1 else f"{source}, game {number}", tree
+
+
+def read_tree(tree: Tree | BadInput, source: str) -> Game:
+    try:
+        if isinstance(tree, BadInput):
+            raise tree
+        return _read_game(list(sgf_grammar.main_sequence_iter(tree)), source)
+    except BadInput as error:
+        raise RecordError(f"{source}: {error}") from None
+
+
+def holds_more_than_game(tree: Tree) -> bool:
+    """Has it variations, comments or any other property that `format_sgf` would not write?"""
+    return bool(tree.children) or any(node.keys() - _KEPT_BY_GAME for node in tree.sequence)
+
+
+def sgf_point(vertex: str, size: int) -> bytes:
+    return to_sgf(from_vertex(vertex, size), size).encode()
+
+
+def format_sgf(game: Game) -> str:
+    """A game as SGF (FF[4]), to be saved as UTF-8."""
+    info = {"FF": "4", "GM": "1", "CA": "UTF-8", "SZ": str(game.size), "RE": game.result}
+    info |= {name: getattr(game, field) for name, field in _TEXT_FIELDS.items()}
+    info["KM"] = f"{game.komi:g}" if game.has_komi else ""
+    info["HA"] = str(game.handicap or "")
+    letters = {colour: name for name, colour in _COLOURS.items()}
+    set_up_names = {colour: name for name, colour in _SET_UP.items()}
+
+    # A node's set-up has no order, so only the last change to each point is written.
+    changes = {(stone.after_moves, stone.vertex): stone.colour for stone in game.setup}
+    edits: dict[int, Node] = {
+        0: {name: [sgf_grammar.escape_text(text.encode())] for name, text in info.items() if text}
+    }
+    for (after_moves, vertex), colour in changes.items():
+        node = edits.setdefault(after_moves, {})
+        node.setdefault(set_up_names[colour], []).append(sgf_point(vertex, game.size))
+    if game.turns[-1] != _next_turn(game.turns[:-1], game.handicap):
+        edits.setdefault(len(game.moves), {})["PL"] = [letters[game.turns[-1]].encode()]
+
+    tree = Tree()
+    tree.sequence.append(edits[0])
+    for number, (colour, vertex) in enumerate(zip(game.turns, game.moves, strict=False), 1):
+        tree.sequence.append({letters[colour]: [sgf_point(vertex, game.size)]})
+        if number in edits:
+            tree.sequence.append(edits[number])
+    return sgf_grammar.serialise_game_tree(tree).decode()
+
+
+def _trees(data: bytes, ending: str) -> Iterator[Tree | BadInput]:
+    data = without_mark(data)
+    head = data[:1000].lstrip()
+    try:
+        if head.startswith(b"[Header]"):
+            raise BadInput("it is in Pandanet's UGF format: open it there, and save it as SGF")
+        if GAME_START.match(head) or not (ending in (".gib", ".ngf") or head.startswith(b"\\HS")):
+            yield from each_tree(data)
+        else:
+            yield ngf_tree(data) if ending == ".ngf" else gib_tree(data)
+    except BadInput as error:
+        yield error
+
+
+def _read_game(nodes: list[Node], source: str) -> Game:
+    # Game information is usually in the first node, but may be in any: the earliest counts.
+    info = {
+        name: _text(b" ".join(node[name]) if name == "AP" else node[name][0])
+        for node in reversed(nodes)
+        for name in _GAME_INFO & node.keys()
+    }
+    if info.get("GM", "") not in ("", "1"):
+        raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})")
+    size = _read_size(info.get("SZ") or "19")
+    komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
+    moves, turns, setup = _read_line(nodes, size, handicap)
+    if not moves and any("" in node for node in nodes):  # sgfmill drops lower-case letters
+        raise BadInput("its property names are in lower case, and SGF needs capitals")
+    game = Game(
+        size=size,
+        komi=komi or 0.0,
+        has_komi=komi is not None,
+        moves=tuple(moves),
+        turns=tuple(turns),
+        setup=tuple(setup),
+        handicap=handicap,
+        result=dialects.standard_result(info.get("RE", "")),
+        source=source,
+        **{field: info.get(name, "") for name, field in _TEXT_FIELDS.items()},
+    )
+    is_bare = not any(stone.after_moves == 0 for stone in setup)
+    players = (colour for colour, move in zip(turns, [*moves, ""], strict=True) if move != "pass")
+    if handicap and is_bare and WHITE in (turns[0], next(players)):
+        is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
+        return with_fixed_stones(game, top_and_bottom=is_early_fox)
+    if (stones := stones_before_white(game)) != handicap:
+        return replace(game, handicap=stones)
+    if is_bare and not handicap and (usual := dialects.fox_even_komi(info)):
+        return replace(game, komi=usual)
+    return game
+
+
+def _read_line(
+    nodes: list[Node], size: int, handicap: int
+) -> tuple[list[str], list[int], list[SetUp]]:
+    """The moves, the turns (one more than the moves) and the set-up stones."""
+    moves: list[str] = []
+    turns: list[int] = []
+    setup: list[SetUp] = []
+    named_next = None
+    for node in nodes:
+        for name, colour in _SET_UP.items():
+            for value in node.get(name, ()):
+                setup += [SetUp(len(moves), colour, vertex) for vertex in _rectangle(value, size)]
+                if len(setup) > MAX_SET_UP_STONES:
+                    raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones")
+        for name, values in node.items():
+            if name in _COLOURS:
+                if len(values) > 1:
+                    raise BadInput(f"move {len(moves) + 1} has several points: is a ';' missing?")
+                try:
+                    moves.append(to_vertex(from_sgf(values[0].decode(), size), size))
+                except BadInput as error:
+                    raise BadInput(f"move {len(moves) + 1}: {error}") from None
+                turns.append(_COLOURS[name])
+                named_next = None
+        if "PL" in node:
+            named_next = _COLOURS.get(_text(node["PL"][0]).upper()[:1])
+        if len(moves) > MAX_MOVES:
+            raise BadInput(f"it has more than {MAX_MOVES:,} moves")
+    return moves, [*turns, named_next or _next_turn(tuple(turns), handicap)], setup
+
+
+def _next_turn(turns: tuple[int, ...], handicap: int) -> int:
+    black_was_last = turns[-1] == BLACK if turns else handicap > 0
+    return WHITE if black_was_last else BLACK
+
+
+def _read_size(written: str) -> int:
+    match = re.fullmatch(r"(\d{1,3})(?:\s*[:x]\s*\1)?", written)
+    if not match:
+        raise BadInput(f"the board size {written[:20]!r} is not that of a square board")
+    return check_size(int(match[1]))
+
+
+def _rectangle(value: bytes, size: int) -> list[str]:
+    """The vertices of a point ("aa"), or of a rectangle given by two corners ("aa:cc")."""
+    corners = [divmod(from_sgf(corner, size), size) for corner in value.decode().split(":")]
+    rows, columns = zip(*corners, strict=True)
+    if max(rows) == size:  # an empty value
+        return []
+    return [
+        to_vertex(row * size + column, size)
+        for row in range(min(rows), max(rows) + 1)
+        for column in range(min(columns), max(columns) + 1)
+    ]
+
+
+def _text(value: bytes) -> str:
+    return sgf_grammar.simpletext_value(value).decode().strip()

@@ -1,0 +1,1 @@
+"""The one loop that plays many games at once, and ways to choose their moves."""

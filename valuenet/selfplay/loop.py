@@ -1,0 +1,96 @@
+"""Self-play's common ground: a fixed number of tables, each given a new game as its last ends.
+
+Every game moves as soon as its own search is done, so the evaluator's batches stay full.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from valuenet.go.board import WHITE, opponent
+from valuenet.go.coordinates import vertices
+from valuenet.go.game import PLAIN_AREA, Game, SetUp, counted_result
+from valuenet.go.position import Position
+from valuenet.go.rollouts import MOVES_PER_POINT
+from valuenet.search.forest import Forest
+from valuenet.search.settings import SearchSettings
+from valuenet.search.tree import ROOT
+
+GAMES_AT_ONCE = 256
+VACANT = -1
+
+
+class Slots:
+    """`start` gives the first position of the game with a number."""
+
+    def __init__(
+        self,
+        numbers: Sequence[int],
+        start: Callable[[int], Position],
+        settings: SearchSettings,
+        at_once: int = GAMES_AT_ONCE,
+    ) -> None:
+        self._waiting, self._start = iter(numbers), start
+        size, at_once = start(0).size, min(at_once, len(numbers))
+        self.forest = Forest(size, settings)
+        self.forest.make_room(slots=at_once)
+        self.numbers = np.full(at_once, VACANT)  # the game in each slot
+        self._starts: dict[int, Position] = {}  # by slot
+        self.turn = np.zeros(at_once, np.int64)  # moves played
+        self.moves = np.zeros((at_once, MOVES_PER_POINT * size * size), np.int64)
+
+    def seat_games(self) -> np.ndarray:
+        """Start games in vacant slots, and return those slots."""
+        vacant = np.flatnonzero(self.numbers == VACANT)
+        for slot, number in zip(vacant.tolist(), self._waiting, strict=False):
+            self._starts[slot] = self._start(number)
+            self.forest.plant(slot, self._starts[slot], self.forest.settings.seed, number)
+            self.numbers[slot], self.turn[slot] = number, 0
+        return vacant[self.numbers[vacant] != VACANT]
+
+    @property
+    def playing(self) -> np.ndarray:
+        return np.flatnonzero(self.numbers != VACANT)
+
+    def draw(self, slots: np.ndarray, weights: np.ndarray, temperature: np.ndarray) -> np.ndarray:
+        """A move for each game, with chances as `weights` (n, moves) ** (1 / `temperature` (n,)).
+
+        The largest of logits plus Gumbel noise is such a draw, and each search has fresh noise.
+        """
+        with np.errstate(divide="ignore"):
+            noise = self.forest.trees.entrants["noise"][slots]
+            return (np.log(weights) + temperature[:, None] * noise).argmax(1)
+
+    def roots(self, slots: np.ndarray) -> np.ndarray:
+        """(n, moves) of EDGE."""
+        return self.forest.trees.edges[slots, ROOT]
+
+    def play(self, slots: np.ndarray, moves: np.ndarray, name: str) -> Iterator[tuple[int, Game]]:
+        """Play the moves. Yields the slot and record of each game that ends, then vacates it."""
+        self.forest.play(slots, moves)
+        self.moves[slots, self.turn[slots]] = moves
+        self.turn[slots] += 1
+        passes = self.forest.trees.games["board"]["passes"][slots]
+        for slot in slots[(passes >= 2) | (self.turn[slots] == self.moves.shape[1])]:
+            yield slot, self._record(slot, name)
+            self.numbers[slot] = VACANT
+
+    def _record(self, slot: int, name: str) -> Game:
+        start, names = self._starts[slot], vertices(self.forest.size)
+        moves = tuple(names[index] for index in self.moves[slot, : self.turn[slot]].tolist())
+        sides, stones = (start.to_move, opponent(start.to_move)), start.stones.ravel()
+        setup = tuple(SetUp(0, int(stones[at]), names[at]) for at in np.flatnonzero(stones))
+        return Game(
+            start.size,
+            start.komi,
+            moves,
+            turns=(sides * (len(moves) // 2 + 1))[: len(moves) + 1],
+            setup=setup,
+            handicap=0 if WHITE in stones else len(setup),
+            black=name,
+            white=name,
+            result=counted_result(self.forest.position(slot).score()),
+            rules=PLAIN_AREA
+            if setup
+            else "Chinese",  # which would add to the komi of a handicap game
+        )

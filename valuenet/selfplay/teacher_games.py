@@ -1,0 +1,129 @@
+"""Games in which a teacher's policy plays like people of every level, and labels each position.
+
+Each side draws its moves at a temperature of its own, and now and then blunders. The side that is
+ahead relaxes, so the lead changes hands. Games go on until the board can be counted as it stands.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.data.labels import Labels
+from valuenet.errors import BadInput
+from valuenet.go.coordinates import vertices
+from valuenet.go.game import Game
+from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
+from valuenet.go.position import Position
+from valuenet.search.evaluators import Evaluator
+from valuenet.search.settings import SearchSettings, check_numbers
+from valuenet.search.tree import ROOT
+from valuenet.selfplay.countable import keep_to_countable_moves
+from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
+
+BLUNDER_TEMPERATURE = 2.5
+RELAXATION = 0.5  # at most this much temperature is added for each unit of the mover's value
+FREE_HANDICAP_SHARE = 0.2
+NEAR_KOMI = 3  # half points
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameSettings:
+    komi: float = 7.0  # half the even games are within 1.5 points of it
+    lowest_komi: float = -7.0  # and the others anywhere from here
+    highest_komi: float = 15.0  # to here
+    most_handicap: int = 9
+    handicap_share: float = 0.25
+    most_blunders: float = 0.07  # each side blunders in some share of its moves up to this
+    careful_after: float = 3.0  # moves per point; from then on the policy's favourite is played
+    at_once: int = GAMES_AT_ONCE
+
+    def __post_init__(self) -> None:
+        komi = self.lowest_komi, self.komi, self.highest_komi
+        if not -math.inf < komi[0] <= komi[1] <= komi[2] < math.inf:
+            raise BadInput(f"lowest_komi, komi and highest_komi must be in order, not {komi}")
+        shares, signed = (
+            ("handicap_share", "most_blunders"),
+            ("lowest_komi", "komi", "highest_komi"),
+        )
+        check_numbers(self, counts=("at_once",), shares=shares, signed=signed)
+
+    def any_komi(self, random: np.random.Generator, count: int | None = None) -> np.ndarray:
+        half_points = round(2 * (self.highest_komi - self.lowest_komi))
+        komi = self.lowest_komi + random.integers(half_points + 1, size=count) / 2
+        return np.minimum(komi, self.highest_komi)
+
+
+class TaughtGame(NamedTuple):
+    number: int
+    game: Game
+    labels: Labels  # of the position before each move
+
+
+def teacher_games(
+    teacher: Evaluator,
+    numbers: Sequence[int],
+    size: int,
+    settings: GameSettings,
+    seed: int = 0,
+    name: str = "teacher",
+) -> Iterator[TaughtGame]:
+    """Yield each game as it ends. Its random choices follow from the seed and its number alone."""
+
+    def start(number: int) -> Position:
+        return _first_position(size, settings, np.random.default_rng([seed, number, 0]))
+
+    tables = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), settings.at_once)
+    temperatures, relaxation = np.zeros(tables.moves.shape), np.zeros(len(tables.numbers))
+    notes = Labels.blank(size, *tables.moves.shape)
+    while True:
+        for slot in tables.seat_games():
+            random = np.random.default_rng([seed, tables.numbers[slot], 1])
+            temperatures[slot] = _temperatures(size, tables.moves.shape[1], settings, random)
+            relaxation[slot] = RELAXATION * random.random() * (settings.most_blunders > 0)
+        if not len(slots := tables.playing):
+            return
+        tables.forest.step(slots, teacher)
+        tables.forest.begin(slots, 0)
+        trees, turns = tables.forest.trees, tables.turn[slots]
+        roots, ownership = trees.nodes[slots, ROOT], trees.ownership[slots, ROOT]
+        answers = Labels.of(roots["value"], tables.roots(slots)["prior"], ownership, roots["lead"])
+        for note, answer in zip(notes, answers, strict=True):
+            note[slots, turns] = answer
+
+        keep_to_countable_moves(trees, slots)
+        heat = temperatures[slots, turns] * (1 + relaxation[slots] * roots["value"])
+        moves = tables.draw(slots, tables.roots(slots)["prior"], heat)
+        for slot, game in tables.play(slots, moves, name):
+            labels = Labels(*(note[slot, : len(game.moves)].copy() for note in notes))
+            yield TaughtGame(int(tables.numbers[slot]), game, labels)
+
+
+def _first_position(size: int, settings: GameSettings, random: np.random.Generator) -> Position:
+    komi, is_usual = float(settings.any_komi(random)), random.random() < 0.5
+    limits = settings.lowest_komi, settings.highest_komi
+    most = min(settings.most_handicap, size) if most_fixed_stones(size) else 0
+    if most < 2 or random.random() >= settings.handicap_share:
+        near = settings.komi + random.integers(-NEAR_KOMI, NEAR_KOMI + 1) / 2
+        return Position(size, np.clip(near, *limits) if is_usual else komi)
+
+    count = 2 + int((most - 1) * random.random() ** (19 / size))  # small boards get fewer
+    if count <= most_fixed_stones(size) and random.random() >= FREE_HANDICAP_SHARE:
+        stones = fixed_handicap(size, count)
+    else:
+        inner = np.array(vertices(size)[:-1]).reshape(size, size)[2:-2, 2:-2]
+        stones = random.choice(inner.ravel(), count, replace=False).tolist()
+    # A review adds a point for each stone to the half point that such games usually have.
+    return handicap_position(size, np.clip(count + 0.5, *limits) if is_usual else komi, stones)
+
+
+def _temperatures(
+    size: int, moves: int, settings: GameSettings, random: np.random.Generator
+) -> np.ndarray:
+    """(moves,): how loosely each move of one game is drawn. At 0 it is the favourite."""
+    usual = np.resize(random.uniform(0.7, 1.2, 2), moves)
+    blunder_rate = np.resize(settings.most_blunders * random.random(2), moves)
+    heat = np.where(random.random(moves) < blunder_rate, BLUNDER_TEMPERATURE, usual)
+    return heat * (np.arange(moves) < settings.careful_after * size**2)

@@ -14,9 +14,9 @@ import typer
 
 import valuenet as vn
 from valuenet.analysis.calibration import reliability
+from valuenet.data.batches import make_batch
 from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 from valuenet.nets.inputs import run
-from valuenet.training.batches import make_batch
 
 STAGES = {9: (0, 10, 20, 40, 60), 19: (0, 50, 100, 150, 200)}  # each starts after these moves
 SAMPLE = {9: 5000, 19: 1500}

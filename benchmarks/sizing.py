@@ -12,11 +12,11 @@ import torch
 import typer
 
 import valuenet as vn
+from valuenet.data.batches import make_batch
 from valuenet.go.planes import SENSIBLE
 from valuenet.nets.devices import choose_device, device_name
 from valuenet.nets.inputs import place
 from valuenet.search.evaluators import Leaves, judge_positions
-from valuenet.training.batches import make_batch
 from valuenet.training.learner import Learner
 from valuenet.training.sampled_games import value_games
 

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 import valuenet as vn
+from valuenet.data.batches import make_batch
 from valuenet.gpu_check.agreement import MAX_OUTPUT_ERROR, MIN_GRADIENT_COSINE, compare
 from valuenet.nets.model import weights_digest
-from valuenet.training.batches import make_batch
 
 GAME = "(;SZ[9]KM[7]PB[古力\x1b[2J]RE[B+R];B[ee];W[cc];B[])"
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import valuenet as vn
+from valuenet.data.batches import make_batch
 from valuenet.data.dataset import game_key
+from valuenet.data.inputs import encode
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import SetUp
-from valuenet.nets.inputs import encode
-from valuenet.training.batches import make_batch, training_batches
+from valuenet.training.batches import training_batches
 
 # Black takes the left three columns of 5×5 and White the right two: 15 points to 10.
 WALLS = ["C1", "D1", "C2", "D2", "C3", "D3", "C4", "D4", "C5", "D5", "pass", "pass"]

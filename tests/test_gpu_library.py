@@ -19,7 +19,7 @@ from pretend_gpu import cpu_may_work, gpu, on_gpu
 from running import history, stop_after
 from valuenet import cli
 from valuenet.analysis.cache import cached
-from valuenet.gpu_check import rates
+from valuenet.gpu_check import agreement, rates
 from valuenet.nets.katago import reading
 from valuenet.nets.model import new_network, weights_digest
 from valuenet.search.evaluators import judge_positions

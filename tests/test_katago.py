@@ -14,10 +14,11 @@ import torch
 import valuenet as vn
 from helpers import marked, played
 from katago_files import network_bytes, write_network
+from valuenet.data.inputs import boards_of
 from valuenet.display import show
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
-from valuenet.nets.inputs import boards_of, unpack
+from valuenet.nets.inputs import unpack
 from valuenet.nets.katago import download
 from valuenet.nets.katago.network import global_inputs
 from valuenet.nets.katago.planes import katago_planes

@@ -4,9 +4,10 @@ import torch
 
 import valuenet as vn
 from helpers import drawn, played
+from valuenet.data.inputs import encode
 from valuenet.nets import devices
 from valuenet.nets.convolution import InBfloat16
-from valuenet.nets.inputs import encode, run, unpack
+from valuenet.nets.inputs import run, unpack
 
 
 @pytest.fixture(autouse=True)

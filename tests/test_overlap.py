@@ -11,8 +11,8 @@ import torch
 import valuenet as vn
 from helpers import scatterbrain
 from valuenet.nets import devices
+from valuenet.nets.inference import _padded
 from valuenet.nets.threads import ahead
-from valuenet.search.evaluators import _padded
 from valuenet.training.batches import training_batches
 
 

@@ -6,10 +6,10 @@ import torch
 
 import valuenet as vn
 from helpers import constant, played, scatterbrain, sign
+from valuenet.data.batches import make_batch
 from valuenet.go.coordinates import from_vertex
 from valuenet.nets.inputs import run
 from valuenet.selfplay.search_games import look_ahead
-from valuenet.training.batches import make_batch
 from valuenet.training.reinforce import reinforce_loss
 from valuenet.training.sampled_games import one_position_each, value_games
 

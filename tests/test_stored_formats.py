@@ -10,10 +10,10 @@ import valuenet as vn
 from helpers import played
 from running import history, run_in
 from valuenet.analysis.experiments.recorded import RecordedRun
+from valuenet.data.batches import make_batch
 from valuenet.pipelines.distill import run_distill
 from valuenet.pipelines.presets import DistillPlan, ZeroPlan
 from valuenet.pipelines.zero import run_zero
-from valuenet.training.batches import make_batch
 
 STORED = Path(__file__).parent / "stored"
 POSITION = played(vn.Position(3, 0.5), "B2 A1")

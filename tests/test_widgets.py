@@ -68,7 +68,7 @@ def test_the_network_opens_when_the_reader_takes_white():
 
 
 def test_the_count_marks_dead_stones_and_a_click_corrects_them():
-    game = PersonsGame(9, vn.BLACK, simulations=2)
+    game = PersonsGame(vn.load_model("go9"), vn.Position(9, 7), vn.BLACK, simulations=2)
     for move in f"{WALLS} C3 H3 C7 H7 B5 A1 pass pass".split():
         game.play(move)
     assert np.flatnonzero(game.dead).tolist() == [from_vertex("A1", 9)]

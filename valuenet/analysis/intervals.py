@@ -22,3 +22,9 @@ def elo_difference(win_rate: float) -> float:
     if win_rate in (0, 1):
         return math.inf if win_rate else -math.inf
     return 400 * math.log10(win_rate / (1 - win_rate))
+
+
+def elo_interval(wins: float, games: int) -> tuple[float, float, float]:
+    """The Elo difference, and the ends of its 95% interval."""
+    low, high = win_rate_interval(wins, games)
+    return elo_difference(wins / games), elo_difference(low), elo_difference(high)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK
+from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.nets.model import Model, OutsideTraining, join_evaluations
+from valuenet.nets.inference import join_evaluations
+from valuenet.nets.model import Model, OutsideTraining
 
 AT_ONCE = 32  # positions
 
@@ -37,7 +38,7 @@ def judge_game(
     model, positions, parts = model.unchecked(), judged.positions(), []
     for first in range(0, len(positions), AT_ONCE):
         batch = positions[first : first + AT_ONCE]
-        parts.append(model.evaluate(map(as_seen, batch), all_symmetries=True))
+        parts.append(model.evaluate(map(Position.as_seen, batch), all_symmetries=True))
         on_progress(len(batch))
     answers = join_evaluations(parts)
     values, leads = answers.value, answers.lead
@@ -52,14 +53,9 @@ def judge_game(
     return Judgement(positions, values, leads, ownership, is_guess)
 
 
-def as_seen(position: Position) -> Position:
-    """After a pass, a network expects a count with every stone alive. People take off the dead."""
-    return position.with_turn(position.to_move)
-
-
 def black_signs(game: Game) -> np.ndarray:
     """(moves + 1,): each turns a position's figures from the mover's view to Black's."""
-    return np.where(np.equal(game.turns, BLACK), 1, -1)
+    return sign_of(np.array(game.turns))
 
 
 @contextmanager
@@ -77,7 +73,7 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
     Unless told to `extrapolate`, it raises `OutsideTraining` for such a game.
     """
     model.check(game.size, model.usual_komi, extrapolate=extrapolate)
-    if model.network.architecture == "policy":
+    if not model.traits.has_value:
         raise BadInput(f"{model.name} has no value head")
     if game.lacks_komi:
         raise BadInput("the record gives no komi: state it with --komi")

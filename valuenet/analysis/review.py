@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from valuenet.analysis.judges import Judge, judge_for, judge_of
-from valuenet.analysis.judging import as_seen, black_signs, judge_game, naming
+from valuenet.analysis.judging import black_signs, judge_game, naming
 from valuenet.errors import BadInput
 from valuenet.go.game import Game
 from valuenet.go.position import Position
@@ -110,7 +110,7 @@ def review_record(
         preferred: dict[int, str] = {}
         for first in range(0, len(searched), SEARCHED_AT_ONCE):
             numbers = searched[first : first + SEARCHED_AT_ONCE]
-            seen = [as_seen(positions[number]) for number in numbers]
+            seen = [positions[number].as_seen() for number in numbers]
             found = search_values(evaluator, seen, judge.simulations)
             values[numbers] = found.values
             if leads is not None:

@@ -14,7 +14,17 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, BOARD, EMPTY, NOWHERE, cell_of, clear, index_of, play, set_up
+from valuenet.go.board import (
+    BOARD,
+    EMPTY,
+    NOWHERE,
+    cell_of,
+    clear,
+    index_of,
+    play,
+    set_up,
+    sign_of,
+)
 from valuenet.go.compiled import kernel
 from valuenet.go.position import Position
 from valuenet.go.rules import has_breathless_chain, is_playable, owners
@@ -37,7 +47,7 @@ class Solution(NamedTuple):
         if self.worst.shape[1] != points + 2:
             raise BadInput(f"this is not the solution of {position.size}x{position.size}")
         if position.is_over:
-            margin = int(position.area().sum()) * (1 if position.to_move == BLACK else -1)
+            margin = int(position.area().sum()) * sign_of(position.to_move)
             return margin, margin
         stones = position.stones.ravel()
         digits = np.where(stones == EMPTY, 0, np.where(stones == position.to_move, 1, 2))

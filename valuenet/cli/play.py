@@ -195,9 +195,9 @@ def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Play
     settings = SearchSettings(**{k: v for k, v in options.items() if hasattr(SearchSettings, k)})
     model = load_model(options["model"], options["device"])
     policy = load_model(options["policy"], options["device"]) if options["policy"] else None
-    if (policy or model).network.architecture == "value" and not settings.simulations:
+    if not (policy or model).traits.has_policy and not settings.simulations:
         raise BadInput(f"{(policy or model).name} has no policy head, so it needs simulations")
-    if model.network.architecture == "policy" and settings.simulations and settings.mix < 1:
+    if not model.traits.has_value and settings.simulations and settings.mix < 1:
         raise BadInput(f"{model.name} has no value head: use --simulations 0 or --mix 1")
     views = options["views"] or ("random" if settings.simulations else "all")
     evaluator = NetworkEvaluator(model.unchecked(), policy and policy.unchecked(), views=views)

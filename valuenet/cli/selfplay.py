@@ -79,11 +79,11 @@ def selfplay(
     models = [load_model(name, chosen_device) for name in (supervised, model) if name]
     start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
     for each in models:
-        if each.network.architecture == "value":
+        if not each.traits.has_policy:
             raise BadInput(f"{each.name} has no policy head, so it cannot choose moves")
         each.check(start.size, start.komi - komi_spread)
         each.check(start.size, start.komi + komi_spread)
-    if not supervised and models[0].network.architecture == "policy":
+    if not supervised and not models[0].traits.has_value:
         raise BadInput(f"{model} has no value head, so it can only play with --supervised")
     numbers, out = processes.share(range(games)), expanded(out)
     if processes.count() > 1:

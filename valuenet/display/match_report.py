@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from valuenet.analysis.intervals import elo_difference, win_rate_interval
+from valuenet.analysis.intervals import elo_interval, win_rate_interval
 from valuenet.errors import printable
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.position import COLOUR_NAMES
@@ -13,7 +13,7 @@ def match_report(first: str, second: str, games: Sequence[MatchGame]) -> str:
     """Every figure is the first player's."""
     points, count = sum(game.points for game in games), len(games)
     rate, (low, high) = points / count, win_rate_interval(points, count)
-    elo, lowest, highest = (f"{elo_difference(each):+.0f}" for each in (rate, low, high))
+    elo, lowest, highest = (f"{each:+.0f}" for each in elo_interval(points, count))
     lines = [printable(f"{first} against {second}"), f"{count} games: {_tally(games)}"]
     for colour in (BLACK, WHITE):
         lines.append(

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from valuenet.analysis.judges import judges
+from valuenet.analysis.judges import judge_for, judges
 from valuenet.analysis.review import Review
 from valuenet.display import review_page, scenes
 from valuenet.display.language import t
@@ -18,9 +18,10 @@ from valuenet.display.tables import block
 from valuenet.display.viewers import illegal_reasons
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import counted_result
-from valuenet.go.position import IllegalMove
+from valuenet.go.position import IllegalMove, Position
 from valuenet.nets.model import Model, as_model
 from valuenet.play.person import PersonsGame
 from valuenet.records.sgf import format_sgf
@@ -47,7 +48,7 @@ class PlayPanel(Panel):
 
     def __init__(self, size: int, colour: int, simulations: int, model: Model | None) -> None:
         self.simulations, self.model = simulations, model
-        self.game = PersonsGame(size, colour, simulations, model)
+        self.game = self._game(size, colour)
         narrow = {"layout": {"width": "auto"}}
         sizes = {f"{n}×{n}": n for n in (model.sizes if model else judges())}
         self.size = widgets.Dropdown(options=sizes, value=size, **narrow)
@@ -72,7 +73,13 @@ class PlayPanel(Panel):
         self._act(lambda: None)
 
     def _new_game(self) -> None:
-        self.game = PersonsGame(self.size.value, self.colour.value, self.simulations, self.model)
+        self.game = self._game(self.size.value, self.colour.value)
+
+    def _game(self, size: int, colour: int) -> PersonsGame:
+        model = self.model or as_model(judge_for(size).name)
+        if not model.traits.has_value:
+            raise BadInput(f"{model.name} has no value head, which the graph needs")
+        return PersonsGame(model, Position(size, model.usual_komi), colour, self.simulations)
 
     def _act(self, action: Callable[[], None]) -> None:
         try:

@@ -11,7 +11,7 @@ from valuenet.display.scenes import frame, move_name, scene, turn_name
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go import planes
-from valuenet.go.board import BLACK, EMPTY
+from valuenet.go.board import EMPTY, sign_of
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.position import IllegalMove, Position
 
@@ -115,7 +115,7 @@ def plane_names() -> list[str]:
 
 def running_mean(start: Position, ends: Sequence[Position], levels: Mapping[str, float]) -> Board:
     """Finished games from one position, one a frame, and the mean of their results so far."""
-    results = np.sign([end.score() for end in ends]) * (1 if start.to_move == BLACK else -1)
+    results = np.sign([end.score() for end in ends]) * sign_of(start.to_move)
     means = np.cumsum(results) / np.arange(1, len(ends) + 1)
     frames = []
     for n, end in enumerate(ends):

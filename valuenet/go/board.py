@@ -15,6 +15,7 @@ chain has one liberty (it is in *atari*), and their mean says where.
 from typing import Any, TypeAlias
 
 import numpy as np
+from numba.extending import register_jitable
 
 from valuenet.go.compiled import kernel
 
@@ -59,6 +60,16 @@ Board: TypeAlias = Any  # one record of dtype BOARD
 
 # Zobrist hashing: a board's hash is the XOR of one random number per stone.
 STONE_HASH = np.random.default_rng(0).integers(2**64, size=(3, CELLS), dtype=np.uint64)
+
+
+@register_jitable
+def sign_of(colour: Any) -> Any:
+    """+1 for Black and -1 for White, for one colour or an array of them.
+
+    Times the mover's sign, a figure for Black becomes one for the mover, and the other way round.
+    A value that has missed this looks sound, and is wrong on every other move.
+    """
+    return 1 - 2 * (colour == WHITE)
 
 
 @kernel

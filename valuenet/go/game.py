@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
+from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn, sign_of
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import Position, check_size
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay
@@ -64,7 +64,7 @@ class Game:
             return 0.0
         if not re.fullmatch(r"[BW]\+\d+(\.\d+)?", self.result):
             return None
-        return float(self.result[2:]) * (1 if self.winner == BLACK else -1)
+        return float(self.result[2:]) * sign_of(self.winner)
 
     @property
     def handicap_stones(self) -> int:

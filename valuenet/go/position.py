@@ -103,6 +103,10 @@ class Position:
             position.board["passes"], position.board["in_turn_since"] = 0, self.move_number
         return position
 
+    def as_seen(self) -> Position:
+        """For judging people's games. After a pass, a network expects every stone to count."""
+        return self.with_turn(self.to_move)
+
     def before_passes(self) -> Position:
         """The same stones, no older for the passes that led here, with no ko and no last move."""
         position = Position.from_board(self.board, self._history, self.komi)

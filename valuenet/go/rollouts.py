@@ -3,7 +3,7 @@
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, BOARD, CELLS, PASS, Board, play, swap_empties
+from valuenet.go.board import BOARD, CELLS, PASS, Board, play, sign_of, swap_empties
 from valuenet.go.compiled import kernel
 from valuenet.go.patterns import RolloutPolicy, is_candidate, learned_move
 from valuenet.go.position import Position
@@ -34,7 +34,7 @@ def rollout_ownership(
 ) -> np.ndarray:
     """(size, size): each point's mean owner, +1 for the side to move. Passes do not stop it."""
     for_black = _mean_owners(position.board, rollouts, strengths_of(policy))
-    return for_black if position.to_move == BLACK else -for_black
+    return sign_of(position.to_move) * for_black
 
 
 def is_finished(position: Position) -> bool:

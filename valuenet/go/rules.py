@@ -17,6 +17,7 @@ from valuenet.go.board import (
     in_atari,
     index_of,
     opponent,
+    sign_of,
 )
 from valuenet.go.compiled import kernel
 
@@ -212,7 +213,7 @@ def black_margin(board: Board, komi: float) -> float:
 def counted_value(board: Board, komi: float) -> float:
     """The result for the side to move if the board were counted now: -1, 0 or +1."""
     result = np.sign(black_margin(board, komi))
-    return result if board.to_move == BLACK else -result
+    return sign_of(board.to_move) * result
 
 
 @kernel

@@ -6,18 +6,19 @@ import tempfile
 
 import numpy as np
 import torch
+from torch import nn
 
+from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.devices import choose_device, device_name, precision
 from valuenet.nets.inputs import place, run
 from valuenet.nets.model import load_model
-from valuenet.nets.network import Network
+from valuenet.nets.traits import traits_of
 from valuenet.records.files import bundled_games
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 from valuenet.selfplay.search_games import SelfPlaySettings, search_games, searched_dataset
-from valuenet.training.batches import Batch, make_batch
 from valuenet.training.losses import batch_sums, total_loss
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import train
@@ -59,13 +60,13 @@ def check_device(name: str) -> bool:
     return all(passed)
 
 
-def compare(reference: Network, other: Network, batch: Batch) -> tuple[float, float]:
+def compare(reference: nn.Module, other: nn.Module, batch: Batch) -> tuple[float, float]:
     """The outputs' worst error, relative to their size, and the cosine between the gradients."""
     outputs, gradients = [], []
     for network in (reference.eval(), other.eval()):
         with torch.no_grad():
             heads = run(network, batch.inputs)
-        if heads.policy is not None and not network.can_pass:
+        if heads.policy is not None and not traits_of(network, 9).can_pass:
             heads = heads._replace(policy=heads.policy[:, :-1])
         outputs.append([head.cpu() for head in heads if head is not None])
         loss = LOSS_SCALE * total_loss(batch_sums(network, batch), Settings())

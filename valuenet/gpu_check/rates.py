@@ -8,19 +8,20 @@ from contextlib import suppress
 from dataclasses import replace
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from valuenet.data.dataset import Dataset
 from valuenet.go.planes import PLANES
 from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inference import Evaluation
 from valuenet.nets.inputs import place
-from valuenet.nets.model import Evaluation, Model
-from valuenet.nets.network import Network
+from valuenet.nets.model import Model
 from valuenet.pipelines.presets import ZERO
 from valuenet.records.files import bundled_games
-from valuenet.search.evaluators import Leaves, NetworkEvaluator, playing_copy
+from valuenet.search.evaluators import Leaves, NetworkEvaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 from valuenet.selfplay.search_games import search_games
@@ -67,7 +68,7 @@ def report_rates(name: str, seconds: float, batch: int | None, at_once: int | No
     report(f"search, {leaves} leaves at once", ours, rate(leaves, bare_inference(model, leaves)))
 
 
-def bare_training(network: Network, size: int, batch: int) -> Callable[[], None]:
+def bare_training(network: nn.Module, size: int, batch: int) -> Callable[[], None]:
     """A step of a dual-head network in plain torch, on one batch that is already on the device."""
     device = device_of(network)
     network = place(network, device).train()
@@ -105,7 +106,7 @@ def _random_planes(batch: int, size: int, device: torch.device) -> Tensor:
     return planes.contiguous(memory_format=layout(device))
 
 
-def _training(network: Network, batch: int) -> Callable[[], None]:
+def _training(network: nn.Module, batch: int) -> Callable[[], None]:
     """A step as `train` takes it, with batches made from the bundled games."""
     data = Dataset.from_games(itertools.islice(bundled_games(), 1000))
     settings, tally = Settings(batch_size=batch, komi_spread=7), Tally()

@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from valuenet.go.position import check_size
 from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network, he_initialise
+from valuenet.nets.outputs import as_heads
 
 HIDDEN_UNITS = 256
-NEVER = -1e4  # a logit whose probability is 0, and that fp16 can hold
 
 
 def plain_trunk(input_channels: int, num_filters: int, num_layers: int) -> nn.Sequential:
@@ -64,14 +64,17 @@ class ValueNetwork(Network):
         return self.output(hidden).squeeze(1)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return Heads(value=self.before_tanh(self.own_planes(planes)))
+        if type(self) is ValueNetwork and not (self._forward_hooks or self._forward_pre_hooks):
+            return Heads(
+                value=self.before_tanh(self.own_planes(planes))
+            )  # exact where tanh is flat
+        return as_heads(self, self(self.own_planes(planes)), planes)
 
 
 class PolicyNetwork(Network):
     """Where to play? As in the paper, it has no colour plane and no output for a pass."""
 
     architecture = "policy"
-    can_pass = False
 
     def __init__(
         self,
@@ -97,4 +100,4 @@ class PolicyNetwork(Network):
         return self.to_points(self.trunk(planes)).flatten(1) + self.point_bias
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return Heads(policy=nn.functional.pad(self(self.own_planes(planes)), (0, 1), value=NEVER))
+        return as_heads(self, self(self.own_planes(planes)), planes)

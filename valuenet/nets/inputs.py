@@ -1,48 +1,32 @@
 """From positions to a network's outputs. Planes cross to the device packed, 8 bytes a point."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from valuenet.go.board import BOARD, WHITE
-from valuenet.go.planes import PLANES, packed_planes
-from valuenet.go.position import Position
+from valuenet.data.inputs import Inputs
+from valuenet.errors import BadInput
+from valuenet.go.planes import PLANES
 from valuenet.nets.devices import device_of, layout, mixed_precision, precision, to_device
 from valuenet.nets.katago.planes import katago_planes
 from valuenet.nets.network import Heads, Network
+from valuenet.nets.outputs import as_heads, is_ours
 from valuenet.nets.threads import ahead, helpers_for
 
 BOARDS_PER_HELPER = 64
 
-
-class Inputs(NamedTuple):
-    planes: np.ndarray  # (n, size, size) of int64, packed
-    komi: np.ndarray  # (n,) of float32: the points that the side to move receives
-    passed: np.ndarray  # (n,) of float32: 1 where the opponent has just passed
-
-
-def encode(positions: Sequence[Position]) -> Inputs:
-    return Inputs(
-        packed_planes(positions),
-        np.array([p.komi if p.to_move == WHITE else -p.komi for p in positions], np.float32),
-        np.array([p.passes > 0 for p in positions], np.float32),
-    )
-
-
-def boards_of(positions: Sequence[Position]) -> np.ndarray:
-    """(n,) of BOARD."""
-    return np.frombuffer(bytearray().join(p.board.tobytes() for p in positions), BOARD)
+Module = TypeVar("Module", bound=nn.Module)
 
 
 def inputs_for(
-    network: torch.nn.Module, inputs: Inputs, boards: Callable[[], np.ndarray], legal: np.ndarray
+    network: nn.Module, inputs: Inputs, boards: Callable[[], np.ndarray], legal: np.ndarray
 ) -> Inputs:
     """The inputs with the planes that this network reads. Only KataGo's need the `boards` (n,)."""
-    if not (isinstance(network, Network) and network.reads_katago_planes):
+    if not reads_katago_planes(network):
         return inputs
     cuts = range(BOARDS_PER_HELPER, len(legal), BOARDS_PER_HELPER)
     parts = zip(np.split(boards(), cuts), np.split(legal, cuts), strict=True)
@@ -59,23 +43,58 @@ def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     return bits[..., :PLANES].permute(0, 3, 1, 2).contiguous(memory_format=layout(packed.device))
 
 
-def place(network: Network, device: torch.device) -> Network:
-    """Move a network to a device, in the memory layout that `unpack` gives."""
-    return network.to(device, memory_format=layout(device))  # type: ignore[call-overload]
+def place(network: Module, device: torch.device) -> Module:
+    """Move a network to a device. One of ours also takes the memory layout that `unpack` gives."""
+    if is_ours(network):
+        return network.to(device, memory_format=layout(device))  # type: ignore[call-overload]
+    return network.to(device)
 
 
 def run(
-    network: Network, inputs: Iterable[Any], through: Callable[..., Heads] | None = None
+    network: nn.Module, inputs: Iterable[Any], through: Callable[..., Heads] | None = None
 ) -> Heads:
-    """One forward pass on the network's device, at its precision. The heads are float32.
+    """One forward pass on the network's device. The heads are float32.
 
     inputs:  `Inputs`, or the same as tensors.
-    through: a wrapper to call in place of `network.heads`.
+    through: a wrapper to call in place of the network.
     """
-    weights = next(network.parameters())
-    device, dtype = weights.device, weights.dtype
+    weights = next(network.parameters(), torch.empty(0))
+    device, dtype, call = weights.device, weights.dtype, through or partial(heads_of, network)
     packed, komi, passed = (to_device(array, device) for array in inputs)
-    with mixed_precision(device):
-        planes = unpack(packed, dtype if device.type == "cpu" else precision(device))
-        heads = (through or network.heads)(planes, komi.to(dtype), passed.to(dtype))
+    if is_ours(network):
+        with mixed_precision(device):
+            planes = unpack(packed, dtype if device.type == "cpu" else precision(device))
+            heads = call(planes, komi.to(dtype), passed.to(dtype))
+    else:  # as its author would call it: in its own precision, and torch's usual layout
+        heads = call(unpack(packed, dtype).contiguous(), komi.to(dtype), passed.to(dtype))
     return Heads(*(None if head is None else head.float() for head in heads))
+
+
+def heads_of(network: nn.Module, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
+    """Any module's heads for `planes` (n, 49, size, size), `komi` (n,) and `passed` (n,)."""
+    if isinstance(network, Network):
+        return network.heads(planes, komi, passed)
+    returned = network(planes, komi, passed) if reads_komi(network) else network(planes)
+    return as_heads(network, returned, planes)
+
+
+def reads_komi(network: nn.Module) -> bool:
+    """A reader's module does if its `forward` needs three arguments, or names one `komi`."""
+    if isinstance(network, Network):
+        return network.reads_komi
+    forward: Any = network.forward
+    forward = getattr(forward, "__wrapped__", forward)  # under a decorator
+    if not hasattr(forward, "__code__"):
+        return False
+    names = forward.__code__.co_varnames[1 : forward.__code__.co_argcount]
+    needed = len(names) - len(forward.__defaults__ or ())
+    if needed == 2 or needed > 3 or ("komi" in names and len(names) < 3):
+        raise BadInput(
+            f"the forward of {type(network).__name__} takes ({', '.join(names)}): "
+            "it should take (planes), or (planes, komi, passed)"
+        )
+    return needed == 3 or "komi" in names
+
+
+def reads_katago_planes(network: nn.Module) -> bool:
+    return isinstance(network, Network) and network.reads_katago_planes

@@ -6,67 +6,51 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
+from torch import nn
 
+from valuenet.data.inputs import boards_of, encode
 from valuenet.errors import BadInput
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
 from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
 from valuenet.go.position import Position
-from valuenet.go.symmetry import SYMMETRIES, inverse, transform_planes, transform_policy
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.inputs import Inputs, boards_of, encode, inputs_for, place, run
+from valuenet.nets.inference import Evaluation, infer, join_evaluations
+from valuenet.nets.inputs import inputs_for, place, reads_katago_planes
 from valuenet.nets.katago.download import KATAGO_B6, katago_b6_file
 from valuenet.nets.katago.reading import read_katago
 from valuenet.nets.network import Network
-from valuenet.nets.ownership import sees_ownership
+from valuenet.nets.traits import (
+    ARCHITECTURES,
+    Traits,
+    description,
+    fixed_size,
+    is_stock,
+    sees_ownership,
+    traits_of,
+)
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
 KATAGO_ENDING = ".gz"
 KATAGO_KOMI = (-150, 150)  # what KataGo itself accepts
-ARCHITECTURES: dict[str, Any] = {
-    network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
-}
+OWN = "own"  # in a file, the architecture of a network that only its author's code can make
 
 
 class OutsideTraining(BadInput):
     """A position has a board size or komi that the model was not trained for."""
 
 
-class _Answers(NamedTuple):
-    value: np.ndarray | None  # (n,), in [-1, 1]
-    policy: np.ndarray | None  # (n, size*size + 1), top row first, pass last; 0 where illegal
-    ownership: np.ndarray | None  # (n, size, size), +1 where the point will be the mover's
-
-
-class Evaluation(_Answers):
-    """A model's answers, for the side to move. None for a head that the model lacks.
-
-    It unpacks as the three heads, `value, policy, ownership`. The lead is reached by name.
-    """
-
-    lead: np.ndarray | None = None  # (n,), in points after komi
-
-    def __new__(cls, value: Any, policy: Any, ownership: Any, lead: Any = None) -> Self:
-        answers = super().__new__(cls, value, policy, ownership)
-        answers.lead = lead
-        return answers
-
-    def _replace(self, **changes: Any) -> Self:
-        return type(self)(**self._asdict() | {"lead": self.lead} | changes)
-
-
 @dataclass(frozen=True)
 class Model:
-    network: Network
+    network: nn.Module
     board_size: int  # the one that it plays unless told otherwise
     komi_range: tuple[float, float]  # lowest and highest
     name: str = "this model"
@@ -83,7 +67,11 @@ class Model:
         """A dual-head network's lead counts its ownership, which resigned games never teach."""
         if isinstance(self.network, DualHeadNetwork):
             return sees_ownership(self.network, self.board_size)
-        return self.network.reads_katago_planes
+        return reads_katago_planes(self.network)
+
+    @cached_property
+    def traits(self) -> Traits:
+        return traits_of(self.network, self.board_size)
 
     @property
     def usual_komi(self) -> float:
@@ -117,18 +105,19 @@ class Model:
             raise BadInput("the positions must all have the same board size")
 
         self.network.eval()
-        views = range(SYMMETRIES if all_symmetries else 1)
         batches = []
         for start in range(0, len(positions), BATCH_SIZE):
             batch = positions[start : start + BATCH_SIZE]
             legal = np.stack([position.legal_mask() for position in batch])
             inputs = inputs_for(self.network, encode(batch), partial(boards_of, batch), legal)
-            batches.append(mean_evaluation([self._view(inputs, legal, view) for view in views]))
-        return join_evaluations(batches)
+            views = None if all_symmetries else np.zeros(len(batch), np.int64)
+            batches.append(infer(self.network, inputs, legal, views))
+        answers = join_evaluations(batches)
+        return answers if self.gives_lead else answers._replace(lead=None)
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
-        fits_any_board = "board_size" not in self.network.config
+        fits_any_board = fixed_size(self.network) is None
         if size not in self.sizes and not (extrapolate and fits_any_board):
             names = [f"{n}x{n}" for n in self.sizes]
             unbroken = 2 < len(names) == self.sizes[-1] - self.sizes[0] + 1
@@ -168,17 +157,23 @@ class Model:
 
     def save(self, path: str | Path, *, half: bool = False) -> None:
         """half: store the weights in 16 bits. They are loaded back into 32."""
-        if self.network.reads_katago_planes:
+        if reads_katago_planes(self.network):
             raise BadInput(f"{self.name} is KataGo's network: copy its own file instead")
         weights = weights_of(self.network)
         if half:  # not biases or norms, which are few, and whose variances can be out of range
-            weights |= {name: w.astype(np.float16) for name, w in weights.items() if w.ndim > 1}
+            large = (name for name, w in weights.items() if w.ndim > 1 and w.dtype.kind == "f")
+            weights |= {name: weights[name].astype(np.float16) for name in large}
+        # The name of a reader's class is only for messages, and is never looked up.
+        architecture, shape = OWN, {"name": type(self.network).__name__}
+        if is_stock(self.network):
+            shape = description(self.network)
+            architecture = shape.pop("network")
         save_arrays(
             Path(path),
             "model",
             weights,
-            architecture=self.network.architecture,
-            config=self.network.config,
+            architecture=architecture,
+            config=shape,
             board_size=self.board_size,
             komi_range=self.komi_range,
             most_handicap=self.most_handicap,
@@ -186,21 +181,6 @@ class Model:
             fair_komi=self.fair_komi,
             feature_version=FEATURE_VERSION,
         )
-
-    @torch.inference_mode()
-    def _view(self, inputs: Inputs, legal: np.ndarray, symmetry: int) -> Evaluation:
-        """Show the network one view of the boards, and turn its answers back."""
-        heads = run(self.network, inputs._replace(planes=transform_planes(inputs.planes, symmetry)))
-        value = policy = ownership = None
-        if heads.value is not None:
-            value = heads.value.tanh().cpu().numpy()
-        if heads.policy is not None:
-            logits = transform_policy(heads.policy.cpu().numpy(), inverse(symmetry))
-            policy = torch.from_numpy(np.where(legal, logits, -np.inf)).softmax(1).numpy()
-        if heads.ownership is not None:
-            ownership = transform_planes(heads.ownership.tanh().cpu().numpy(), inverse(symmetry))
-        lead = heads.lead.cpu().numpy() if heads.lead is not None and self.gives_lead else None
-        return Evaluation(value, policy, ownership, lead)
 
 
 def new_network(
@@ -222,8 +202,15 @@ def model_names() -> list[str]:
     return [*shipped_models(), KATAGO_B6]
 
 
-def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
-    """Load a model by name, a model file, a KataGo network, or the model in a run folder."""
+def load_model(
+    name: str | Path, device: str | torch.device = "auto", *, network: nn.Module | None = None
+) -> Model:
+    """Load a model by name, a model file, a KataGo network, or the model in a run folder.
+
+    network: a module to put the weights into. The file of your own network needs one.
+    """
+    if network is not None and not isinstance(network, nn.Module):
+        raise BadInput("network must be a module, not its class: write network=Mine()")
     chosen_device, path = choose_device(device), expanded(name)
     if name in model_names():
         path = katago_b6_file() if name == KATAGO_B6 else SHIPPED / f"{name}.safetensors"
@@ -232,10 +219,12 @@ def load_model(name: str | Path, device: str | torch.device = "auto") -> Model:
             f"{name}: no such model file; the shipped models are: {', '.join(shipped_models())}"
         )
     if path.suffix.lower() == KATAGO_ENDING and path.is_file():
+        if network is not None:
+            raise BadInput(f"{name} is KataGo's network, and fits no other module")
         sizes = tuple(range(MIN_SIZE, MAX_SIZE))
         model = Model(read_katago(path), MAX_SIZE, KATAGO_KOMI, str(name), None, sizes, 7.0)
     else:
-        model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name))
+        model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name), network)
     place(model.network, chosen_device).eval()
     return model
 
@@ -244,29 +233,70 @@ def as_model(model: Model | str | Path, device: str | torch.device = "auto") -> 
     return model if isinstance(model, Model) else load_model(model, device)
 
 
-def _read_model(path: Path, name: str) -> Model:
+def _read_model(path: Path, name: str, network: nn.Module | None) -> Model:
     weights, details = load_arrays(path, "model")
     if details.get("feature_version") != FEATURE_VERSION:
         raise StorageError(f"{name}: its input planes need a newer valuenet")
     try:
-        with torch.device("meta"):  # builds the shapes alone; the file supplies the numbers
-            network = ARCHITECTURES[details["architecture"]](**details["config"])
-        network.load_state_dict(as_tensors(weights), assign=True)
+        if network is not None:
+            _fill(network, weights, name)
+        elif details["architecture"] == OWN:
+            own = str(details["config"]["name"])[:60]
+            raise StorageError(
+                f"{name} holds the weights of your own {own}, but no code: add --network "
+                f"FILE.py:{own}, or in Python load_model({name!r}, network={own}())"
+            )
+        else:
+            with torch.device("meta"):  # builds the shapes alone; the file supplies the numbers
+                network = ARCHITECTURES[details["architecture"]](**details["config"])
+            network.load_state_dict(as_tensors(weights), assign=True)
+            network.float()
         size, (lowest, highest) = details["board_size"], details["komi_range"]
         sizes = tuple(details.get("other_sizes", ()))
+    except StorageError:
+        raise
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise StorageError(f"{name}: its weights and metadata do not describe a network") from None
-    network.is_trained = True
+    mark_trained(network)
     handicap, komi = details.get("most_handicap"), details.get("fair_komi")
-    return Model(network.float(), size, (lowest, highest), name, handicap, sizes, komi)
+    return Model(network, size, (lowest, highest), name, handicap, sizes, komi)
 
 
-def weights_of(network: Network) -> dict[str, np.ndarray]:
-    """A copy of a network's weights, by name."""
-    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+def _fill(network: nn.Module, weights: dict[str, np.ndarray], name: str) -> None:
+    """Checked first, so that a module that does not fit keeps the weights that it had."""
+    own = network.state_dict()
+    for key in dict.fromkeys([*weights, *own]):
+        if key in weights and nn.parameter.is_lazy(own.get(key)):
+            continue
+        stored, wanted = (
+            tuple(part[key].shape) if key in part else "missing" for part in (weights, own)
+        )
+        if stored != wanted:
+            raise StorageError(
+                f"{name} does not fit {type(network).__name__}: {key} is {stored} in the file, "
+                f"and {wanted} in the module"
+            )
+    network.load_state_dict(as_tensors(weights))
 
 
-def weights_digest(network: Network) -> str:
+def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
+    """A copy of a network's weights, by name. NumPy has no bf16."""
+    return {
+        name: (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).cpu().numpy().copy()
+        for name, tensor in network.state_dict().items()
+    }
+
+
+def is_trained(network: nn.Module) -> bool:
+    """Was it loaded or trained by this library? More training may then make it worse."""
+    return vars(network).get("_is_trained", False)
+
+
+def mark_trained(network: nn.Module) -> None:
+    vars(network)["_is_trained"] = True
+
+
+def weights_digest(network: nn.Module) -> str:
     """A short fingerprint of a network's weights."""
     weights = b"".join(array.tobytes() for array in weights_of(network).values())
     return hashlib.sha256(weights).hexdigest()[:12]
@@ -274,16 +304,3 @@ def weights_digest(network: Network) -> str:
 
 def as_tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
-
-
-def mean_evaluation(parts: list[Evaluation]) -> Evaluation:
-    return _combine(parts, lambda arrays: np.mean(arrays, axis=0))
-
-
-def join_evaluations(parts: list[Evaluation]) -> Evaluation:
-    return _combine(parts, np.concatenate)
-
-
-def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
-    by_head = zip(*((*part, part.lead) for part in parts), strict=True)
-    return Evaluation(*(None if head[0] is None else join(head) for head in by_head))

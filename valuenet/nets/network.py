@@ -8,13 +8,14 @@ from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
 
 DEEPEST, LARGEST = 200, 2**24  # AlphaGo Zero's 256 filters in 40 blocks are a sixth of that
+NEVER = -1e4  # a logit whose probability is 0, and that fp16 can hold
 
 
 class Heads(NamedTuple):
     """A network's outputs before tanh or softmax, for the side to move. None for a missing head."""
 
     value: Tensor | None = None  # (n,)
-    policy: Tensor | None = None  # (n, size*size + 1), pass last
+    policy: Tensor | None = None  # (n, size*size + 1), pass last; NEVER if it cannot pass
     ownership: Tensor | None = None  # (n, size, size)
     lead: Tensor | None = None  # (n,), in points after komi
 
@@ -23,9 +24,7 @@ class Network(nn.Module):
     architecture: ClassVar[str]  # its name in model files and on the command line
     reads_komi: ClassVar[bool] = False
     reads_katago_planes: ClassVar[bool] = False  # in place of the 49
-    can_pass: ClassVar[bool] = True
     config: dict[str, float]  # the constructor's arguments
-    is_trained = False  # True once it is loaded or trained: more training may then make it worse
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
         """Run on `planes` (n, 49, size, size), `komi` (n,) and `passed` (n,)."""

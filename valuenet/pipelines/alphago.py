@@ -6,12 +6,17 @@ from functools import partial
 from torch.nn.functional import pad
 
 from valuenet.data.dataset import Dataset
+from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.traits import traits_of
 from valuenet.pipelines.presets import AlphaGoPlan
-from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
+from valuenet.pipelines.run import Build, Run, alone_in_its_folder, usual_komi
+from valuenet.pipelines.strength import SIMULATIONS, report
+from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator
+from valuenet.search.settings import SearchSettings
 from valuenet.training import processes
 from valuenet.training.reinforce import reinforce
 from valuenet.training.rollout_fit import fit_rollout_policy
@@ -29,9 +34,13 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     start = Position(records.size, usual_komi(records))
     shape = {"num_filters": plan.filters, "num_layers": plan.layers, "board_size": records.size}
 
+    own_policy, own_value = _own_networks(run, records.size)
+
     run.say("Stage 1 of 5: the supervised policy learns the records' moves")
     settings = replace(plan.policy, seed=plan.policy.seed + run.seed)
-    supervised = run.train("policy", partial(PolicyNetwork, **shape), records, settings)
+    supervised = run.train(
+        "policy", own_policy or partial(PolicyNetwork, **shape), records, settings
+    )
 
     run.say("Stage 2 of 5: so does the rollout policy")
     run.claim("alphago", rollout_steps=plan.rollout_steps)
@@ -66,11 +75,34 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
 
     run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
     settings = replace(plan.value, seed=plan.value.seed + run.seed)
-    return run.train("value", partial(_on_trunk_of, reinforced), positions, settings)
+    stock = partial(ValueNetwork, **shape) if own_policy else partial(_on_trunk_of, reinforced)
+    value = run.train("value", own_value or stock, positions, settings)
+    if run.report_games and processes.is_first():
+        alone, searching = SearchSettings(simulations=0), SearchSettings(simulations=SIMULATIONS)
+        first, together = Player(supervised, alone), NetworkEvaluator(value, supervised)
+        pairs = {
+            "The reinforced policy against the supervised": (Player(reinforced, alone), first),
+            "Search with the value network against that": (Player(together, searching), first),
+        }
+        report(run, pairs, start.size, start.komi)
+    return value
+
+
+def _own_networks(run: Run, size: int) -> tuple[Build | None, Build | None]:
+    """For the policy and the value. A reader's network takes each part that it has a head for."""
+    policy, value = run.own_policy, None
+    if policy and not traits_of(policy().to(run.device), size).has_policy:
+        raise BadInput("the network given as the policy has no policy head")
+    if run.own_network:
+        traits = traits_of(run.own_network().to(run.device), size)
+        policy = policy or (run.own_network if traits.has_policy else None)
+        value = run.own_network if traits.has_value else None
+    return policy, value
 
 
 def _on_trunk_of(policy: Model) -> ValueNetwork:
     """A value network that starts with a policy's convolutions, which already see Go's shapes."""
+    assert isinstance(policy.network, PolicyNetwork)
     config = {name: int(value) for name, value in policy.network.config.items()}
     network = ValueNetwork(**config | {"input_channels": config["input_channels"] + 1})
     weights = policy.network.get_submodule("trunk").state_dict()

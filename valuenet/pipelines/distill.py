@@ -5,6 +5,7 @@ lead and the owner of each point, so each position teaches far more. In a round 
 some shards, and the student trains on those alone, so memory does not grow with the run.
 """
 
+import copy
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,19 +13,25 @@ from itertools import count
 
 import numpy as np
 
+from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inputs import place, reads_komi
 from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.traits import own_layers, traits_of
 from valuenet.pipelines.presets import DistillPlan, flatten
 from valuenet.pipelines.run import Run, alone_in_its_folder
+from valuenet.pipelines.strength import Stages
 from valuenet.pipelines.students import first_student, with_ownership
 from valuenet.pipelines.teaching import Teaching
-from valuenet.search.evaluators import playing_copy
 from valuenet.training import processes
-from valuenet.training.batches import Batch, training_batches
+from valuenet.training.batches import training_batches
+from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.losses import Tally, measure
-from valuenet.training.run_folder import RunFolder
+from valuenet.training.loop import Loop, prefixed
+from valuenet.training.losses import measure
+from valuenet.training.run_folder import RunFolder, check_losses
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary
 
@@ -32,7 +39,6 @@ GOLDEN = (5**0.5 - 1) / 2  # its multiples, less their whole parts, spread evenl
 SETTLING_SHARE = 0.25  # of the steps, at the end, keep the batch norms' statistics fixed
 FIRST_TIMED_STEPS = 50
 LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one round
-History = list[dict[str, float]]
 
 
 @alone_in_its_folder
@@ -47,9 +53,11 @@ def run_distill(
     """Run or resume the distillation, and return the student."""
     sizes = plan.board_sizes or [records.size if records else (start_from or teacher).board_size]
     every_size = {*sizes, *([records.size] if records else [])}
-    network = first_student(plan, every_size, start_from, run.seed)
+    network = first_student(plan, every_size, start_from, run)
+    for size in every_size:  # a reader's network that does not fit fails before any labelling
+        traits_of(place(network, run.device), size)
     known, unseen = records.split() if records else (None, None)
-    teaching = Teaching(plan, teacher, sizes, known, network.reads_komi)
+    teaching = Teaching(plan, teacher, sizes, known, reads_komi(network))
     model, settings = teaching.model_of(network), plan.training
     learner = Learner(with_ownership(network), settings, run.device)
 
@@ -62,10 +70,10 @@ def run_distill(
         origin=(origin := run.origin(network)),
         **recipe,
     )
+    folder = RunFolder(run.folder, recipe | own_layers(network))
+    stages = Stages(run, replace(model, network=copy.deepcopy(network)))
     if start_from:  # a later stage must not be taught the same positions again
         run = replace(run, seed=run.seed ^ int(origin, 16))
-    folder = RunFolder(run.folder, recipe)
-    progress = folder.resume(learner)
     run.say(
         f"{teacher.name} teaches {sum(p.numel() for p in network.parameters()):,} parameters, with "
         f"komi {model.komi_range[0]:g} to {model.komi_range[1]:g} "
@@ -73,37 +81,35 @@ def run_distill(
     )
 
     lesson: Lesson | None = None
-    while progress.step < (outlook := _outlook(plan, progress.history))[1]:
-        (number, last_step), started = outlook, time.perf_counter()
-        if lesson is None or lesson.number != number:
-            lesson = None  # frees the last round's labels first
-            lesson = Lesson(teaching, run, number, progress.step, learner.helpers)
-        labelled = time.perf_counter()
+    with Loop(learner, folder, show=not run.quiet) as loop:
+        stages.keep_first()
+        while loop.step < (outlook := _outlook(plan, loop.progress.history))[1]:
+            (number, last_step), started = outlook, time.perf_counter()
+            if lesson is None or lesson.number != number:
+                lesson = None  # frees the last round's labels first
+                lesson = Lesson(teaching, run, number, loop.step, learner.helpers)
+            labelling = time.perf_counter() - started
 
-        learner.settings, tally = replace(settings, steps=last_step), Tally()
-        stop = min(progress.step + settings.validate_every, last_step)
-        if plan.minutes:  # short stretches at first, to learn the speed
-            stop = min(stop, max(2 * progress.step, FIRST_TIMED_STEPS))
-        if progress.step < (round_end := (number + 1) * settings.steps):
-            stop = min(stop, round_end)
-        for step in run.counting(range(progress.step, stop), stop - progress.step, "step"):
-            learner.fixed_norms = step >= (1 - SETTLING_SHARE) * last_step
-            tally.add(learner.step(next(lesson.batches), step))
-        learner.agree()
+            learner.settings = replace(settings, steps=last_step)
+            learner.norms_fixed_from = (1 - SETTLING_SHARE) * last_step
+            stop = min(loop.step + settings.validate_every, last_step)
+            if plan.minutes:  # short stretches at first, to learn the speed
+                stop = min(stop, max(2 * loop.step, FIRST_TIMED_STEPS))
+            if loop.step < (round_end := (number + 1) * settings.steps):
+                stop = min(stop, round_end)
 
-        row = {"round": number + 1.0, "step": float(stop)}
-        row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
-        held_out = [unseen.sample(settings.validation_positions)] if unseen else []
-        for label, data in (("validation", lesson.validation), ("records", held_out)):
-            figures = measure(playing_copy(learner.network), data, settings) if data else {}
-            row |= {f"{label}_{name}": mean for name, mean in figures.items()}
-        row |= {"labelling_seconds": labelled - started, "seconds": time.perf_counter() - started}
-        progress.add(row := processes.from_first(row))
-        folder.save_checkpoint(learner, progress)
-        folder.publish(model, progress.history)
-        run.say(f"Round {number + 1}, step {stop:,}: {_figures(row)}")
-    folder.publish(model, progress.history)
+            row = {"round": number + 1.0} | loop.learn(lesson.batches, stop)
+            held_out = [unseen.sample(settings.validation_positions)] if unseen else []
+            for label, data in (("validation", lesson.validation), ("records", held_out)):
+                if data:
+                    row |= prefixed(label, measure(playing_copy(learner.network), data, settings))
+            check_losses(row)
+            stages.keep_halfway(model, stop, last_step)
+            loop.record(row | {"labelling_seconds": labelling}, lambda: model)
+            run.say(f"Round {number + 1}, step {stop:,}: {_figures(row)}")
+    folder.publish(model, loop.progress.history)
     network.eval()
+    stages.report(model)
     return model
 
 

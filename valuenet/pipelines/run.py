@@ -1,5 +1,6 @@
 """What the stages of a pipeline share: its folder, device and seed, and its shards of games."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
@@ -8,12 +9,12 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 import torch
+from torch import nn
 from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.model import Model, weights_digest
-from valuenet.nets.network import Network
 from valuenet.storage import StorageError, load_json, save_json
 from valuenet.training import processes
 from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding
@@ -21,6 +22,7 @@ from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary, train
 
 RECIPE = "pipeline.json"
+Build = Callable[[], nn.Module]
 Item = TypeVar("Item")
 Pipeline = TypeVar("Pipeline", bound=Callable[..., Model])
 
@@ -31,6 +33,9 @@ class Run:
     device: torch.device
     seed: int = 0
     quiet: bool = False
+    own_network: Build | None = None  # makes a reader's network, to train in place of ours
+    own_policy: Build | None = None  # likewise, for AlphaGo's policy
+    report_games: int = 0  # against each earlier stage, at the end
 
     def claim(self, pipeline: str, **facts: Any) -> None:
         """Record what the next files in the folder depend on, or check it against the record.
@@ -48,7 +53,7 @@ class Run:
         recipe = load_json(self.folder / RECIPE, "pipeline", ["recipe"])["recipe"]
         return recipe.get("origin") if isinstance(recipe, dict) else None
 
-    def origin(self, first: Network) -> str:
+    def origin(self, first: nn.Module) -> str:
         return self.stored_origin() or weights_digest(first)
 
     def _claim(self, facts: dict[str, Any]) -> None:
@@ -66,14 +71,13 @@ class Run:
 
     def say(self, text: str) -> None:
         if not self.quiet:
-            print(text, flush=True)
+            tqdm.write(text)
+            sys.stdout.flush()
 
     def counting(self, items: Iterable[Item], total: int, unit: str) -> Iterable[Item]:
         return tqdm(items, total=total, unit=unit, leave=False, disable=self.quiet)
 
-    def train(
-        self, stage: str, build: Callable[[], Network], data: Dataset, settings: Settings
-    ) -> Model:
+    def train(self, stage: str, build: Build, data: Dataset, settings: Settings) -> Model:
         """Train a new network in a folder of its own."""
         with torch.random.fork_rng([]):
             torch.manual_seed(self.seed)

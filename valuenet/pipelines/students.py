@@ -1,6 +1,7 @@
 """The network that a distillation starts from, and how the article's network learns ownership."""
 
 import copy
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -10,20 +11,25 @@ from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.model import Model, new_network
 from valuenet.nets.network import Heads, Network
+from valuenet.nets.traits import description, fixed_size
 from valuenet.pipelines.presets import DistillPlan
+from valuenet.pipelines.run import Run
 
 FIRST_CHANGE = 0.3  # the scale of each residual block's output, at the start
 
 
-def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, seed: int) -> Network:
+def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: Run) -> nn.Module:
     with torch.random.fork_rng([]):
-        torch.manual_seed(seed)
-        network = copy.deepcopy(start.network) if start else _untrained(plan, max(sizes))
+        torch.manual_seed(run.seed)
+        build = run.own_network or partial(_untrained, plan, max(sizes))
+        network = copy.deepcopy(start.network) if start else build()
         if plan.widen_to:
             network = widened(network, plan.widen_to)
-    if "board_size" in network.config and sizes != {own := network.config["board_size"]}:
+    if (own := fixed_size(network)) and sizes != {own}:
         others = ", ".join(map(str, sorted(sizes - {own})))
-        raise BadInput(f"a {network.architecture} network of size {own} cannot learn {others}")
+        raise BadInput(
+            f"a {description(network)['network']} network of size {own} cannot learn {others}"
+        )
     return network
 
 
@@ -37,12 +43,12 @@ def _untrained(plan: DistillPlan, size: int) -> Network:
 
 
 @torch.no_grad()
-def widened(narrow: Network, filters: int) -> ValueNetwork:
+def widened(narrow: nn.Module, filters: int) -> ValueNetwork:
     """A value network with more filters and the same answers (Chen et al. 2016, Net2Net).
 
     The new filters start at random, but the old ones give them a weight of 0.
     """
-    if not isinstance(narrow, ValueNetwork) or filters < narrow.config["num_filters"]:
+    if type(narrow) is not ValueNetwork or filters < narrow.config["num_filters"]:
         raise BadInput(f"widen_to needs a value network with at most {filters} filters")
     wide = ValueNetwork(**narrow.config | {"num_filters": filters})  # type: ignore[arg-type]
     for old, new in zip(narrow.parameters(), wide.parameters(), strict=True):
@@ -51,9 +57,9 @@ def widened(narrow: Network, filters: int) -> ValueNetwork:
     return wide
 
 
-def with_ownership(network: Network) -> Network:
+def with_ownership(network: nn.Module) -> nn.Module:
     """What to train in a network's place. The two share their weights."""
-    return _OwnershipInTheMap(network) if isinstance(network, ValueNetwork) else network
+    return _OwnershipInTheMap(network) if type(network) is ValueNetwork else network
 
 
 class _OwnershipInTheMap(Network):

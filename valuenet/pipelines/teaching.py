@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from torch import nn
 
 from valuenet.data.dataset import Dataset
-from valuenet.data.labels import labelled_games, labelled_records
+from valuenet.data.labels import labelled_games
 from valuenet.errors import BadInput
-from valuenet.go.position import Position
+from valuenet.nets.inputs import reads_katago_planes
 from valuenet.nets.model import Model
-from valuenet.nets.network import Network
 from valuenet.pipelines.presets import DistillPlan
+from valuenet.pipelines.record_labels import labelled_records
 from valuenet.pipelines.run import Run
-from valuenet.search.evaluators import NetworkEvaluator, judge_positions
+from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.trainer import most_handicap
 
@@ -38,15 +39,14 @@ class Teaching:
         self.evaluator = NetworkEvaluator(teacher)
         for size in [*sizes, *([records.size] if records else [])]:
             teacher.check(size, self.games.komi)
-        answers = judge_positions(self.evaluator, [Position(sizes[0], self.games.komi)])
-        self.has_values = answers.value is not None
+        self.has_values = teacher.traits.has_value
         self.record_share = plan.record_share if records else 0
-        if answers.policy is None:
+        if not teacher.traits.has_policy:
             if not records or set(sizes) != {records.size}:
                 raise BadInput(f"{teacher.name} has no policy to play with: give it records")
             self.record_share = 1
 
-    def model_of(self, student: Network) -> Model:
+    def model_of(self, student: nn.Module) -> Model:
         """The student, which answers for what these labels cover."""
         sizes, games, handicap = self.sizes, self.games, self.games.most_handicap
         if self.records and self.record_share == 1:
@@ -91,7 +91,7 @@ class Teaching:
 def _within_reach(games: GameSettings, teacher: Model, student_reads_komi: bool) -> GameSettings:
     wanted = [games.lowest_komi, games.komi, games.highest_komi]
     komi = np.clip(wanted if student_reads_komi else [games.komi] * 3, *teacher.komi_range).tolist()
-    is_katago = teacher.network.reads_katago_planes
+    is_katago = reads_katago_planes(teacher.network)
     known = games.most_handicap if is_katago else teacher.most_handicap or 0
     return replace(
         games,

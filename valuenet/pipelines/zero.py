@@ -5,37 +5,34 @@ learning. The better network then makes a better search.
 """
 
 import copy
-import time
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import torch
+from torch import nn
 
+from valuenet.data.batches import Batch, join_batches
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.inputs import place
-from valuenet.nets.model import Model, load_model, weights_digest
-from valuenet.nets.network import Network
+from valuenet.nets.inputs import place, reads_komi
+from valuenet.nets.model import Model
 from valuenet.nets.threads import ahead
+from valuenet.nets.traits import fixed_size, own_layers, traits_of
 from valuenet.pipelines.presets import ZeroPlan, flatten
 from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
-from valuenet.play.match import play_match
-from valuenet.play.player import Player
-from valuenet.search.settings import SearchSettings
+from valuenet.pipelines.strength import Stages, points_against
 from valuenet.selfplay.search_games import search_games, searched_dataset
-from valuenet.training import processes
-from valuenet.training.batches import Batch, join_batches, random_batch
+from valuenet.training.batches import random_batch
 from valuenet.training.learner import Learner
-from valuenet.training.losses import Tally, measure
-from valuenet.training.run_folder import RunFolder
+from valuenet.training.loop import Loop, prefixed
+from valuenet.training.losses import measure
+from valuenet.training.run_folder import RunFolder, check_losses
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import most_handicap, summary
-
-FIRST = "start.safetensors"
 
 
 @alone_in_its_folder
@@ -51,9 +48,14 @@ def run_zero(
 
     It starts from the model, or else from training on the records, or else from nothing.
     """
-    if start_from and not isinstance(start_from.network, DualHeadNetwork):
-        raise BadInput(f"{start_from.name} is not a dual-head network")
     size, komi = _board(plan, records, start_from, size)
+    given = start_from.network if start_from else run.own_network() if run.own_network else None
+    if given is not None:
+        if not all(traits_of(place(given, run.device), fixed_size(given) or size)[:2]):
+            name = start_from.name if start_from else type(given).__name__
+            raise BadInput(f"{name} is not a dual-head network: zero needs a value and a policy")
+        if not reads_komi(given):
+            plan = _at_one_komi(plan)
     run.claim("zero", board=size, records=records.digest() if records else None)
     spread = plan.selfplay.komi_spread
     handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
@@ -71,9 +73,7 @@ def run_zero(
     del recipe["selfplay.games_at_once"]  # it changes no game
     for_games = {name: value for name, value in recipe.items() if name.startswith("selfplay.")}
     run.claim("zero", origin=run.origin(first.network), games=plan.games, **for_games)
-    opponent = _keep_first(first, run)
-    folder = RunFolder(run.folder, recipe)
-    progress = folder.resume(learner)
+    folder, stages = RunFolder(run.folder, recipe | own_layers(model.network)), Stages(run, first)
     known, unseen = records.split() if records else (None, None)
 
     def play(numbers: range) -> Dataset:
@@ -84,50 +84,41 @@ def run_zero(
         random = np.random.default_rng([run.seed, settings.seed, step])
         return _mixed_batch(played, known, plan.record_share, settings, random)
 
-    for number in range(len(progress.history), plan.rounds):
-        started, tally = time.perf_counter(), Tally()
-        newest = run.play_shard(number, range(number * plan.games, (number + 1) * plan.games), play)
-        older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
-        training, validation = Dataset.join([*older, newest]).split()
-        steps = range(progress.step, progress.step + plan.training.steps)
-        batches = ahead((partial(batch_at, step, training) for step in steps), learner.helpers)
-        for step, batch in run.counting(zip(steps, batches, strict=True), len(steps), "step"):
-            tally.add(learner.step(batch, step))
-        learner.agree()
+    with Loop(learner, folder, show=not run.quiet) as loop:
+        opponent = stages.keep_first()
+        for number in range(len(loop.progress.history), plan.rounds):
+            games = range(number * plan.games, (number + 1) * plan.games)
+            newest = run.play_shard(number, games, play)
+            older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
+            training, validation = Dataset.join([*older, newest]).split()
+            steps = range(loop.step, loop.step + plan.training.steps)
+            batches = ahead((partial(batch_at, step, training) for step in steps), learner.helpers)
 
-        row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
-        row |= {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
-        for label, data in (("validation", validation), ("records", unseen)):
-            if data:
-                figures = measure(
-                    model.network, data.sample(settings.validation_positions), settings
+            row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
+            row |= loop.learn(batches, steps.stop)
+            for label, data in (("validation", validation), ("records", unseen)):
+                if data:
+                    sample = data.sample(settings.validation_positions)
+                    row |= prefixed(label, measure(model.network, sample, settings))
+            check_losses(row)
+            report = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
+            if opponent:
+                won = (
+                    points_against(model, opponent, plan.test_games, komi, number) / plan.test_games
                 )
-                row |= {f"{label}_{name}": mean for name, mean in figures.items()}
-        progress.add(row)
-        report = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
-        if opponent:
-            won = _win_rate(model, opponent, plan.test_games, komi, seed=number)
-            row |= {"win_rate_against_first": won, "test_games": plan.test_games}
-            report += f"; won {won:.0%} of {plan.test_games} against the first"
-        row["seconds"] = time.perf_counter() - started
-        folder.save_checkpoint(learner, progress)
-        folder.publish(model, progress.history)
-        run.say(f"Round {number + 1} of {plan.rounds}: {report}")
-    folder.publish(model, progress.history)
+                row |= {"win_rate_against_first": won, "test_games": plan.test_games}
+                report += f"; won {won:.0%} of {plan.test_games} against the first"
+            stages.keep_halfway(model, loop.step, settings.steps)
+            loop.record(row, lambda: model)
+            run.say(f"Round {number + 1} of {plan.rounds}: {report}")
+    folder.publish(model, loop.progress.history)
+    stages.report(model)
     return model
 
 
-def _keep_first(first: Model, run: Run) -> Model | None:
-    """The network that the run began with, from its folder. None if that no longer has it."""
-    path = run.folder / FIRST
-    with processes.first_alone() as is_first:
-        if (
-            is_first
-            and not path.exists()
-            and weights_digest(first.network) == run.origin(first.network)
-        ):
-            first.save(path)
-    return load_model(path, run.device) if path.exists() else None
+def _at_one_komi(plan: ZeroPlan) -> ZeroPlan:
+    parts = ("first", "selfplay", "training")
+    return replace(plan, **{name: replace(getattr(plan, name), komi_spread=0) for name in parts})
 
 
 def _board(
@@ -144,8 +135,10 @@ def _board(
 
 def _first_network(
     plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run
-) -> Network:
-    build = partial(DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks)
+) -> nn.Module:
+    build = run.own_network or partial(
+        DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks
+    )
     if records and not model:
         run.say("First the network learns from the records")
         settings = replace(plan.first, seed=plan.first.seed + run.seed)
@@ -174,10 +167,3 @@ def _mixed_batch(
     if not batches:
         raise BadInput("the games gave no position to train on: play more of them in a round")
     return join_batches(batches)
-
-
-def _win_rate(model: Model, other: Model, games: int, komi: float, seed: int) -> float:
-    settings = SearchSettings(simulations=0)
-    ours, theirs = Player(model, settings), Player(other, settings)
-    match = play_match(ours, theirs, games, size=model.board_size, komi=komi, seed=seed)
-    return float(np.mean([game.points for game in match]))

@@ -1,16 +1,14 @@
-"""A person's game against a dual-head model, which ends by agreeing on the dead stones."""
+"""A person's game against a model, which ends by agreeing on the dead stones."""
 
 import numpy as np
 
-from valuenet.analysis.judges import judge_for
-from valuenet.analysis.judging import as_seen
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, EMPTY
+from valuenet.go.board import BLACK, EMPTY, sign_of
 from valuenet.go.counting.agreed import Count, count
 from valuenet.go.counting.endgame import is_settled
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import Position
-from valuenet.nets.model import Model, load_model
+from valuenet.nets.model import Model
 from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator, judge_positions
 from valuenet.search.settings import SearchSettings
@@ -19,16 +17,17 @@ from valuenet.search.settings import SearchSettings
 class PersonsGame:
     """`colour` is the person's. `tally` is None until the game is being counted."""
 
-    def __init__(
-        self, size: int, colour: int, simulations: int, model: Model | None = None
-    ) -> None:
-        self.model, self.colour = model or load_model(judge_for(size).name), colour
-        self._player = Player(self.model, SearchSettings(simulations=simulations), resigns=False)
+    def __init__(self, model: Model, start: Position, colour: int, simulations: int) -> None:
+        self.model, self.colour = model, colour
+        if not (model.traits.has_policy or simulations):
+            raise BadInput(f"{model.name} has no policy head, so it needs simulations")
+        settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)
+        self._player = Player(model, settings, resigns=False)
         self._judge = NetworkEvaluator(self.model, views="all")
         self.positions: list[Position] = []
-        self.values: list[float] = []  # for the side to move
+        self.values: list[float] = []  # for the side to move; NaN if the model has none
         self.tally: Count | None = None
-        self._go_to(Position(size, self.model.usual_komi))
+        self._go_to(start)
 
     @property
     def position(self) -> Position:
@@ -84,15 +83,13 @@ class PersonsGame:
         return Game(size, komi, moves, black=black, white=white, result=result, rules="Chinese")
 
     def _go_to(self, position: Position) -> None:
-        seen = as_seen(position)
+        seen = position.as_seen()
         answers = judge_positions(self._judge, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
-        if value is None or policy is None:
-            raise BadInput(f"{self.model.name} needs both a value head and a policy head to play")
-        self.black_lead = None if lead is None else lead[0] * (1 if seen.to_move == BLACK else -1)
+        self.black_lead = None if lead is None else lead[0] * sign_of(seen.to_move)
         self.positions.append(position)
-        self.values.append(float(value[0]))
-        self.policy: np.ndarray = policy[0]
+        self.values.append(np.nan if value is None else float(value[0]))
+        self.policy = np.zeros(position.size**2 + 1) if policy is None else policy[0]
         self.tally = None
         if position.is_over:
             self.count()

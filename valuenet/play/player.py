@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from torch import nn
 
-from valuenet.go.board import BLACK, WHITE
+from valuenet.go.board import BLACK, WHITE, sign_of
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.agreed import Count, count, read_out
 from valuenet.go.counting.endgame import dead_stones, is_settled, without_stones
@@ -57,7 +57,7 @@ class Player:
     def ownership(self, position: Position) -> np.ndarray:
         """(size, size), for the side to move: averaged over all views, and over who moves next."""
         for_black = _whoever_moves(position, self._careful_ownership)
-        return for_black if position.to_move == BLACK else -for_black
+        return sign_of(position.to_move) * for_black
 
     def final_ownership(self, position: Position) -> np.ndarray:
         """(size, size), for Black: who owns each point of a game that its players have ended.
@@ -94,7 +94,7 @@ class Player:
         if np.isnan(ownership).any():
             ownership = self._rollout_ownership(position, QUICK_ROLLOUTS)
         # A referee counts every stone as alive, and people take the dead ones off first.
-        sign = 1 if position.to_move == BLACK else -1
+        sign = sign_of(position.to_move)
         strict = sign * position.score()
         agreed = sign * without_stones(position, dead_stones(position, ownership)).score()
         settled = is_settled(position, ownership)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet.data.inputs import Inputs
 from valuenet.errors import BadInput
-from valuenet.go.board import WHITE
+from valuenet.go.board import sign_of
 from valuenet.go.coordinates import vertices
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
 from valuenet.go.planes import WORKSPACE
 from valuenet.go.position import Position
 from valuenet.go.randomness import start_stream
 from valuenet.go.rollouts import strengths_of
-from valuenet.nets.inputs import Inputs
-from valuenet.nets.model import Evaluation
+from valuenet.nets.inference import Evaluation
 from valuenet.nets.threads import pool
 from valuenet.search import simulation
 from valuenet.search.evaluators import Evaluator, Leaves
@@ -188,7 +188,7 @@ class Forest:
         komi = self.trees.games["komi"][found["slot"]]
         inputs = Inputs(
             planes.reshape(-1, self.size, self.size),
-            np.where(found["to_move"] == WHITE, komi, -komi).astype(np.float32),
+            (-sign_of(found["to_move"]) * komi).astype(np.float32),
             (found["passes"] > 0).astype(np.float32),
         )
         positions = partial(self._positions, found)

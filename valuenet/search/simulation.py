@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from valuenet.go.board import BLACK, BOARD, Board, cell_of, play
+from valuenet.go.board import BOARD, Board, cell_of, play, sign_of
 from valuenet.go.compiled import kernel
 from valuenet.go.planes import Workspace, write_planes
 from valuenet.go.randomness import STREAM, random_below
@@ -201,7 +201,7 @@ def _descend(
 
     if is_new and (board.passes >= 2 or hashes == MAX_HISTORY):
         nodes[node].state, nodes[node].value = FINISHED, counted_value(board, game.komi)
-        nodes[node].lead = black_margin(board, game.komi) * (1 if board.to_move == BLACK else -1)
+        nodes[node].lead = black_margin(board, game.komi) * sign_of(board.to_move)
     if is_new or nodes[node].state == FINISHED:
         game.remaining -= 1
         entrants[first_move].tries += 1

@@ -1,4 +1,4 @@
-"""Self-play's common ground: a fixed number of tables, each given a new game as its last ends.
+"""The one loop that plays many games: each of its slots is given a new game as its last ends.
 
 Every game moves as soon as its own search is done, so the evaluator's batches stay full.
 """
@@ -18,6 +18,9 @@ from valuenet.search.tree import ROOT
 
 GAMES_AT_ONCE = 256
 VACANT = -1
+
+# Given the slots in play (n,), it gives those that move now (k,) and their moves' indices (k,).
+Chooser = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 class Slots:
@@ -39,18 +42,32 @@ class Slots:
         self.turn = np.zeros(at_once, np.int64)  # moves played
         self.moves = np.zeros((at_once, MOVES_PER_POINT * size * size), np.int64)
 
-    def seat_games(self) -> np.ndarray:
-        """Start games in vacant slots, and return those slots."""
-        vacant = np.flatnonzero(self.numbers == VACANT)
-        for slot, number in zip(vacant.tolist(), self._waiting, strict=False):
-            self._starts[slot] = self._start(number)
-            self.forest.plant(slot, self._starts[slot], self.forest.settings.seed, number)
-            self.numbers[slot], self.turn[slot] = number, 0
-        return vacant[self.numbers[vacant] != VACANT]
+    def play(
+        self, choose: Chooser, name: str = "valuenet", on_start: Callable[[int], None] | None = None
+    ) -> Iterator[tuple[int, int, Game]]:
+        """Play all the games, and yield the slot, number and record of each as it ends.
 
-    @property
-    def playing(self) -> np.ndarray:
-        return np.flatnonzero(self.numbers != VACANT)
+        on_start: is told the slot of each new game, before its first move.
+        """
+        while True:
+            vacant = np.flatnonzero(self.numbers == VACANT).tolist()
+            for slot, number in zip(vacant, self._waiting, strict=False):
+                self._starts[slot] = self._start(number)
+                self.forest.plant(slot, self._starts[slot], self.forest.settings.seed, number)
+                self.numbers[slot], self.turn[slot] = number, 0
+                if on_start:
+                    on_start(slot)
+            if not len(playing := np.flatnonzero(self.numbers != VACANT)):
+                return
+
+            slots, moves = choose(playing)
+            self.forest.play(slots, moves)
+            self.moves[slots, self.turn[slots]] = moves
+            self.turn[slots] += 1
+            passes = self.forest.trees.games["board"]["passes"][slots]
+            for slot in slots[(passes >= 2) | (self.turn[slots] == self.moves.shape[1])].tolist():
+                yield slot, int(self.numbers[slot]), self._record(slot, name)
+                self.numbers[slot] = VACANT
 
     def draw(self, slots: np.ndarray, weights: np.ndarray, temperature: np.ndarray) -> np.ndarray:
         """A move for each game, with chances as `weights` (n, moves) ** (1 / `temperature` (n,)).
@@ -64,16 +81,6 @@ class Slots:
     def roots(self, slots: np.ndarray) -> np.ndarray:
         """(n, moves) of EDGE."""
         return self.forest.trees.edges[slots, ROOT]
-
-    def play(self, slots: np.ndarray, moves: np.ndarray, name: str) -> Iterator[tuple[int, Game]]:
-        """Play the moves. Yields the slot and record of each game that ends, then vacates it."""
-        self.forest.play(slots, moves)
-        self.moves[slots, self.turn[slots]] = moves
-        self.turn[slots] += 1
-        passes = self.forest.trees.games["board"]["passes"][slots]
-        for slot in slots[(passes >= 2) | (self.turn[slots] == self.moves.shape[1])]:
-            yield slot, self._record(slot, name)
-            self.numbers[slot] = VACANT
 
     def _record(self, slot: int, name: str) -> Game:
         start, names = self._starts[slot], vertices(self.forest.size)

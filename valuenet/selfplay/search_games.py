@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import BLACK
+from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
 from valuenet.go.position import Position
@@ -98,29 +98,30 @@ def search_games(
         stones = fixed_handicap(size, int(random.integers(2, most + 1)))
         return handicap_position(size, shifted, stones)
 
-    tables = Slots(numbers, start, search, settings.games_at_once)
-    forest = tables.forest
-    opening = np.zeros(len(tables.numbers), np.int64)
-    begun = np.zeros(len(tables.numbers), np.bool_)
+    games = Slots(numbers, start, search, settings.games_at_once)
+    forest = games.forest
+    opening = np.zeros(len(games.numbers), np.int64)
+    begun = np.zeros(len(games.numbers), np.bool_)
     labels: dict[int, list[tuple[float, np.ndarray, bool]]] = {}
-    while True:
-        for slot in tables.seat_games():
-            share = np.random.default_rng([seed, tables.numbers[slot], 1]).random() ** 2
-            opening[slot], labels[slot] = share * settings.longest_opening * size**2, []
-        if not len(playing := tables.playing):
-            return
 
+    def on_start(slot: int) -> None:
+        share = np.random.default_rng([seed, games.numbers[slot], 1]).random() ** 2
+        opening[slot], labels[slot] = share * settings.longest_opening * size**2, []
+
+    def choose(playing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        forest.forget(playing[~begun[playing]], max(KEPT_SEARCHES * settings.simulations, 64))
+        forest.step(playing, evaluator)
         fresh = playing[forest.idle(playing) & ~begun[playing]]
         keep_to_countable_moves(forest.trees, fresh)
         close = np.abs(forest.trees.nodes["value"][fresh, ROOT]) <= settings.decided
-        forest.begin(fresh, settings.simulations * (close & (tables.turn >= opening)[fresh]))
+        forest.begin(fresh, settings.simulations * (close & (games.turn >= opening)[fresh]))
         begun[fresh] = True
 
         ready = playing[forest.idle(playing) & begun[playing]]
-        result, loose = forest.results(ready), (tables.turn < opening)[ready]
-        moves = tables.draw(ready, result.policy, loose * (OPENING_TEMPERATURE + result.value))
+        result, loose = forest.results(ready), (games.turn < opening)[ready]
+        moves = games.draw(ready, result.policy, loose * (OPENING_TEMPERATURE + result.value))
         decided = np.abs(forest.trees.nodes["value"][ready, ROOT]) > settings.decided
-        kept = ~decided | ((tables.turn + tables.numbers)[ready] % DECIDED_ONE_IN == 0)
+        kept = ~decided | ((games.turn + games.numbers)[ready] % DECIDED_ONE_IN == 0)
         made = zip(
             result.value[~loose],
             result.policy[~loose].astype(np.float16),
@@ -130,10 +131,10 @@ def search_games(
         for slot, (value, policy, keep) in zip(ready[~loose].tolist(), made, strict=True):
             labels[slot].append((value, policy.copy(), keep))
         begun[ready] = False
-        for slot, game in tables.play(ready, moves, name):
-            yield _labelled(int(tables.numbers[slot]), game, labels[slot], settings.lookahead)
-        forest.forget(ready, more_than=max(KEPT_SEARCHES * settings.simulations, 64))
-        forest.step(tables.playing, evaluator)
+        return ready, moves
+
+    for slot, number, game in games.play(choose, name, on_start):
+        yield _labelled(number, game, labels[slot], settings.lookahead)
 
 
 def searched_dataset(games: Iterable[SearchedGame]) -> Dataset:
@@ -166,7 +167,7 @@ def look_ahead(values: np.ndarray, last_movers_result: float, share: float) -> n
 def _labelled(
     number: int, game: Game, labels: list[tuple[float, np.ndarray, bool]], lookahead: float
 ) -> SearchedGame:
-    result = np.sign(game.margin or 0) * (1 if game.turns[-2] == BLACK else -1)
+    result = np.sign(game.margin or 0) * sign_of(game.turns[-2])
     values = look_ahead(np.array([label[0] for label in labels]), result, lookahead)
     policies = np.array([label[1] for label in labels], np.float16).reshape(-1, game.size**2 + 1)
     kept = np.flatnonzero([label[2] for label in labels])

@@ -75,30 +75,30 @@ def teacher_games(
     def start(number: int) -> Position:
         return _first_position(size, settings, np.random.default_rng([seed, number, 0]))
 
-    tables = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), settings.at_once)
-    temperatures, relaxation = np.zeros(tables.moves.shape), np.zeros(len(tables.numbers))
-    notes = Labels.blank(size, *tables.moves.shape)
-    while True:
-        for slot in tables.seat_games():
-            random = np.random.default_rng([seed, tables.numbers[slot], 1])
-            temperatures[slot] = _temperatures(size, tables.moves.shape[1], settings, random)
-            relaxation[slot] = RELAXATION * random.random() * (settings.most_blunders > 0)
-        if not len(slots := tables.playing):
-            return
-        tables.forest.step(slots, teacher)
-        tables.forest.begin(slots, 0)
-        trees, turns = tables.forest.trees, tables.turn[slots]
+    games = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), settings.at_once)
+    temperatures, relaxation = np.zeros(games.moves.shape), np.zeros(len(games.numbers))
+    notes = Labels.blank(size, *games.moves.shape)
+
+    def on_start(slot: int) -> None:
+        random = np.random.default_rng([seed, games.numbers[slot], 1])
+        temperatures[slot] = _temperatures(size, games.moves.shape[1], settings, random)
+        relaxation[slot] = RELAXATION * random.random() * (settings.most_blunders > 0)
+
+    def choose(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        games.forest.step(slots, teacher)
+        games.forest.begin(slots, 0)
+        trees, turns = games.forest.trees, games.turn[slots]
         roots, ownership = trees.nodes[slots, ROOT], trees.ownership[slots, ROOT]
-        answers = Labels.of(roots["value"], tables.roots(slots)["prior"], ownership, roots["lead"])
+        answers = Labels.of(roots["value"], games.roots(slots)["prior"], ownership, roots["lead"])
         for note, answer in zip(notes, answers, strict=True):
             note[slots, turns] = answer
 
         keep_to_countable_moves(trees, slots)
         heat = temperatures[slots, turns] * (1 + relaxation[slots] * roots["value"])
-        moves = tables.draw(slots, tables.roots(slots)["prior"], heat)
-        for slot, game in tables.play(slots, moves, name):
-            labels = Labels(*(note[slot, : len(game.moves)].copy() for note in notes))
-            yield TaughtGame(int(tables.numbers[slot]), game, labels)
+        return slots, games.draw(slots, games.roots(slots)["prior"], heat)
+
+    for slot, number, game in games.play(choose, name, on_start):
+        yield TaughtGame(number, game, Labels(*(n[slot, : len(game.moves)].copy() for n in notes)))
 
 
 def _first_position(size: int, settings: GameSettings, random: np.random.Generator) -> Position:

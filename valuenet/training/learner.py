@@ -1,5 +1,9 @@
 """A network with its optimizer: one gradient step, and the state that a checkpoint keeps."""
 
+import math
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, distributed, nn
@@ -7,12 +11,12 @@ from torch.nn.parallel import DistributedDataParallel
 
 from valuenet.errors import BadInput
 from valuenet.nets.devices import precision
-from valuenet.nets.inputs import place
+from valuenet.nets.inputs import heads_of, place, reads_katago_planes
 from valuenet.nets.model import as_tensors, weights_of
-from valuenet.nets.network import Heads, Network
+from valuenet.nets.network import Heads
+from valuenet.nets.outputs import is_ours
 from valuenet.nets.threads import helpers_for
 from valuenet.training import processes
-from valuenet.training.batches import Batch
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
 from valuenet.training.muon import Muon
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
@@ -20,29 +24,48 @@ from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
 MAX_GRADIENT_NORM = 10.0  # far above the usual: it only softens a freak batch
 
 
-class Learner:
-    """In a shared run, each rank has one, and is given its own part of every batch."""
+Loss = Callable[[Any], Tensor]  # of a batch
 
-    def __init__(self, network: Network, settings: Settings, device: torch.device) -> None:
-        if network.reads_katago_planes:
+
+class Learner:
+    """In a shared run, each rank has one, and is given its own part of every batch.
+
+    alone: only this rank learns.
+    """
+
+    def __init__(
+        self, network: nn.Module, settings: Settings, device: torch.device, alone: bool = False
+    ) -> None:
+        if reads_katago_planes(network):
             raise BadInput("a KataGo network can teach, but cannot be trained here")
+        if not any(weight.requires_grad for weight in network.parameters()):
+            raise BadInput(f"{type(network).__name__} has no weights to train")
         self.network = place(network, device)
         self.settings = settings
         # A batch norm's statistics differ by board size, but a finished network has one set.
-        self.fixed_norms = False  # True trains with that set
+        self.norms_fixed_from = math.inf  # from this step on, it trains with that set
         self.helpers = helpers_for(device)
         self.optimizer = _make_optimizer(network, settings, fused=device.type == "cuda")
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
         self.scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
-        # The wrapper averages the ranks' gradients.
-        self.shared = DistributedDataParallel(_Heads(network)) if processes.count() > 1 else None
+        self.shared = None
+        if processes.count() > 1 and not alone:  # the wrapper averages the ranks' gradients
+            self.shared = DistributedDataParallel(
+                _Heads(network), find_unused_parameters=not is_ours(network)
+            )
 
-    def step(self, batch: Batch, step: int) -> Sums:
-        """Learn from one batch, at the learning rate of that step."""
+    def step(self, batch: Any, step: int, loss: Loss | None = None) -> Sums:
+        """Learn from one batch, at the learning rate of that step.
+
+        By default it is a `Batch`, and each head is compared with its target.
+        """
         self.network.train()
-        for layer in self.network.modules() if self.fixed_norms else ():
-            if isinstance(layer, nn.BatchNorm2d):
+        for layer in self.network.modules() if step >= self.norms_fixed_from else ():
+            if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
                 layer.eval()
+        if loss:
+            self.descend(loss(batch), step)
+            return {}
         sums = batch_sums(self.network, batch, self.shared)
         if self.shared is None:
             self.descend(total_loss(sums, self.settings), step)
@@ -91,12 +114,12 @@ class Learner:
 class _Heads(nn.Module):
     """DistributedDataParallel wraps only a `forward`, and the networks' own differ."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network
 
     def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return self.network.heads(planes, komi, passed)
+        return heads_of(self.network, planes, komi, passed)
 
 
 def _beside(parameter: Tensor, state: Tensor) -> Tensor:
@@ -114,7 +137,7 @@ def under_prefix(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.nda
     return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
-def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.optim.Optimizer:
+def _make_optimizer(network: nn.Module, settings: Settings, fused: bool) -> torch.optim.Optimizer:
     """Fused, AdamW takes its step in one GPU call, and needs no wait to skip an fp16 overflow."""
     decay = settings.weight_decay
     if decay is None:
@@ -122,7 +145,7 @@ def _make_optimizer(network: Network, settings: Settings, fused: bool) -> torch.
     # Biases and batch-norm scales are few, and are left to find their own size.
     groups = [
         {"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": decay},
-        {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
+        {"params": [p for p in network.parameters() if p.ndim <= 1], "weight_decay": 0.0},
     ]
     if settings.optimizer == "muon":
         return Muon(groups)

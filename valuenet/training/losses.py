@@ -5,24 +5,26 @@ from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
+from valuenet.data.batches import Batch, make_batch, replayed
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.devices import device_of, to_device
-from valuenet.nets.inputs import inputs_for, run
-from valuenet.nets.model import BATCH_SIZE
-from valuenet.nets.network import Heads, Network
+from valuenet.nets.inputs import inputs_for, reads_katago_planes, run
+from valuenet.nets.model import BATCH_SIZE, Model
+from valuenet.nets.network import NEVER, Heads
 from valuenet.nets.threads import ahead, helpers_for
-from valuenet.training.batches import Batch, make_batch, replayed
 from valuenet.training.settings import Settings
 
 # A figure's name -> its sum over the examples that have a label for it, and their number.
 Sums = dict[str, tuple[Tensor, Tensor]]
 
 
-def batch_sums(network: Network, batch: Batch, through: Callable[..., Heads] | None = None) -> Sums:
+def batch_sums(
+    network: nn.Module, batch: Batch, through: Callable[..., Heads] | None = None
+) -> Sums:
     """Run the network on a batch and compare each head with its target."""
     heads = run(network, batch.inputs, through)
     targets = (to_device(target, device_of(network)) for target in batch.targets)
@@ -41,11 +43,15 @@ def batch_sums(network: Network, batch: Batch, through: Callable[..., Heads] | N
         add("taught_mse", (heads.value.tanh() - taught_value) ** 2, taught)
         add("cross_entropy", _cross_entropy(heads.value, taught_value), taught)
     if heads.policy is not None:
-        learnable = (move != heads.policy.shape[1] - 1) | network.can_pass
-        logits = heads.policy
-        if not network.can_pass:
-            logits, taught_policy = logits[:, :-1], taught_policy[:, :-1]
-        add("policy_loss", F.cross_entropy(logits, taught_policy, reduction="none"), learnable)
+        # A network that cannot pass is taught nothing of passing.
+        can_pass = heads.policy[:, -1] != NEVER
+        learnable = (move != heads.policy.shape[1] - 1) | can_pass
+        taught_policy = torch.cat(
+            [taught_policy[:, :-1], taught_policy[:, -1:] * can_pass[:, None]], 1
+        )
+        add(
+            "policy_loss", F.cross_entropy(heads.policy, taught_policy, reduction="none"), learnable
+        )
         add("move_accuracy", heads.policy.argmax(1) == move, learnable)
     if heads.ownership is not None:
         each_point = _cross_entropy(heads.ownership, areas.nan_to_num())
@@ -94,6 +100,8 @@ class Tally:
         self._sums = self._sums + (more if more.is_mps else more.double())  # MPS has no float64
 
     def figures(self, settings: Settings) -> dict[str, float]:
+        if not self._names:
+            return {}
         sums = {name: (t, c) for name, (t, c) in zip(self._names, self._sums.cpu(), strict=True)}
         means = {name: float(total / count) for name, (total, count) in sums.items() if count}
         return {"loss": float(total_loss(sums, settings)), **means}
@@ -101,9 +109,10 @@ class Tally:
 
 @torch.no_grad()
 def measure(
-    network: Network, data: Dataset | Sequence[Dataset], settings: Settings | None = None
+    network: nn.Module | Model, data: Dataset | Sequence[Dataset], settings: Settings | None = None
 ) -> dict[str, float]:
     """A network's mean errors and accuracies on every example of `data`, by name."""
+    network = network.network if isinstance(network, Model) else network
     makers = [
         partial(_upright_batch, network, each, each.examples[start : start + BATCH_SIZE])
         for each in ([data] if isinstance(data, Dataset) else data)
@@ -115,15 +124,15 @@ def measure(
     tally = Tally()
     # KataGo's planes are made by the same helpers, so a helper cannot wait for them.
     for batch in ahead(
-        makers, 0 if network.reads_katago_planes else helpers_for(device_of(network))
+        makers, 0 if reads_katago_planes(network) else helpers_for(device_of(network))
     ):
         tally.add(batch_sums(network, batch))
     return tally.figures(settings or Settings())
 
 
-def _upright_batch(network: Network, data: Dataset, examples: np.ndarray) -> Batch:
+def _upright_batch(network: nn.Module, data: Dataset, examples: np.ndarray) -> Batch:
     batch = make_batch(data, examples)
-    if not network.reads_katago_planes:
+    if not reads_katago_planes(network):
         return batch
     boards, legal = replayed(data, examples)
     return batch._replace(inputs=inputs_for(network, batch.inputs, lambda: boards, legal))

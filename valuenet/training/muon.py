@@ -41,7 +41,9 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 
 def _direction(gradient: Tensor, state: dict[str, Tensor]) -> Tensor:
     mean = state.setdefault("mean", torch.zeros_like(gradient)).lerp_(gradient, 1 - MOMENTUM)
-    ahead = gradient.lerp(mean, MOMENTUM).reshape(len(gradient), -1)  # (outputs, inputs)
+    ahead = gradient.lerp(mean, MOMENTUM).reshape(
+        *gradient.shape[:1] or (1,), -1
+    )  # (outputs, inputs)
     if min(ahead.shape) >= THINNEST:
         return (ADAMS_STEP * max(ahead.shape) ** 0.5 * orthogonalised(ahead)).reshape(mean.shape)
     step = state.setdefault("step", gradient.new_zeros(())).add_(1)

@@ -1,32 +1,31 @@
 """REINFORCE: a policy network plays its earlier versions, and repeats what it did when it won."""
 
 import copy
-import time
+import itertools
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
-from tqdm.auto import tqdm
+from torch import Tensor, nn
 
+from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import BLACK, WHITE
+from valuenet.go.board import BLACK, WHITE, sign_of
 from valuenet.go.game import Game
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.replay import KIND, mover_of
-from valuenet.nets.alphago import NEVER
 from valuenet.nets.devices import to_device
 from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
-from valuenet.nets.network import Heads, Network
+from valuenet.nets.network import NEVER, Heads
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import check_numbers
 from valuenet.training import processes
-from valuenet.training.batches import Batch, make_batch
 from valuenet.training.learner import Learner
+from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.sampled_games import sampled_games
 from valuenet.training.settings import Settings
@@ -57,50 +56,53 @@ def reinforce(
     """Improve a copy of `first`. The same call resumes from the folder."""
     model = replace(first, network=copy.deepcopy(first.network))
     rates = Settings(steps=settings.steps, learning_rate=settings.learning_rate, weight_decay=0)
-    learner = Learner(model.network, rates, device)
+    learner, start = Learner(model.network, rates, device), Position(first.board_size, komi)
     recipe = {"origin": weights_digest(first.network), "komi": komi, "seed": seed}
-    run_folder = RunFolder(folder, recipe | asdict(settings))
-    progress, start = run_folder.resume(learner), Position(first.board_size, komi)
+    run_folder, results = RunFolder(folder, recipe | asdict(settings)), []
+    opponent = copy.deepcopy(model.network)
 
     def version(number: int) -> Path:
         return folder / "opponents" / f"{number:04}.safetensors"
 
-    started, results = time.perf_counter(), []
-    steps = range(progress.step, settings.steps)
-    bar = tqdm(steps, total=steps.stop, initial=steps.start, unit="step", disable=not progress_bar)
-    for step in bar:
+    def own_games(step: int) -> tuple[Batch, np.ndarray]:
         newest, age = divmod(step, settings.new_opponent_every)
+        _check_weights(model, step)
         with processes.first_alone() as is_first:
             if age == 0 and is_first:
                 model.save(version(newest))
         random = np.random.default_rng([seed, step])
-        opponent = load_model(version(int(random.integers(newest + 1))), device)
-        games = _play(model, opponent, settings.games, start, int(random.integers(2**62)))
+        earlier = load_model(version(int(random.integers(newest + 1))), device, network=opponent)
+        games = _play(model, earlier, settings.games, start, int(random.integers(2**62)))
         results.append(_win_rate(games))
-        batch, advantages = _learners_moves(games, settings.positions, random)
-        learner.descend(
-            reinforce_loss(model.network.train(), batch, advantages, learner.shared), step
-        )
-        if not all(weight.isfinite().all() for weight in model.network.parameters()):
-            raise FloatingPointError(
-                f"the weights stopped being numbers at step {step + 1}: lower the learning rate"
-            )
+        return _learners_moves(games, settings.positions, random)
 
-        if (step + 1) % settings.save_every == 0 or step + 1 == settings.steps:
-            test = _play(model, first, settings.games, start, int(random.integers(2**62)))
-            row = {"step": step + 1.0, "win_rate_against_pool": float(np.mean(results))}
-            row |= {"win_rate_against_first": _win_rate(test), "test_games": len(test)}
-            progress.add(row | {"seconds": time.perf_counter() - started})
-            run_folder.save_checkpoint(learner, progress)
-            run_folder.publish(model, progress.history)
-            bar.set_postfix_str(f"won {_win_rate(test):.0%} of {len(test)} against the first")
-            started, results = time.perf_counter(), []
-    run_folder.publish(model, progress.history)
+    def loss(moves: tuple[Batch, np.ndarray]) -> Tensor:
+        return reinforce_loss(model.network, *moves, learner.shared)
+
+    with Loop(learner, run_folder, show=progress_bar) as loop:
+        batches = map(own_games, itertools.count(loop.step))
+        while loop.step < settings.steps:
+            results.clear()
+            row = loop.learn(batches, min(loop.step + settings.save_every, settings.steps), loss)
+            _check_weights(model, loop.step)
+            test_seed = int(np.random.default_rng([seed, loop.step, 1]).integers(2**62))
+            won = _win_rate(_play(model, first, settings.games, start, test_seed))
+            row |= {"win_rate_against_pool": float(np.mean(results))}
+            row |= {"win_rate_against_first": won, "test_games": settings.games}
+            loop.record(row, lambda: model, f"won {won:.0%} of {settings.games} against the first")
+    run_folder.publish(model, loop.progress.history)
     return model
 
 
+def _check_weights(model: Model, step: int) -> None:
+    if not all(weight.isfinite().all() for weight in model.network.parameters()):
+        raise FloatingPointError(
+            f"the weights stopped being numbers at step {step}: lower the learning rate"
+        )
+
+
 def reinforce_loss(
-    network: Network,
+    network: nn.Module,
     batch: Batch,
     advantages: np.ndarray,
     through: Callable[..., Heads] | None = None,
@@ -135,7 +137,7 @@ def _play(
 
 
 def _win_rate(games: list[tuple[Game, int]]) -> float:
-    results = [np.sign(game.margin or 0) * (1 if colour == BLACK else -1) for game, colour in games]
+    results = [np.sign(game.margin or 0) * sign_of(colour) for game, colour in games]
     return float(np.mean(results) + 1) / 2
 
 

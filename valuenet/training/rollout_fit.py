@@ -3,7 +3,6 @@
 import numpy as np
 import torch
 from torch import Tensor
-from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
@@ -17,6 +16,9 @@ from valuenet.go.patterns import (
     weight_of_feature,
 )
 from valuenet.go.replay import KIND, mover_of, replay
+from valuenet.training.learner import Learner
+from valuenet.training.loop import Loop
+from valuenet.training.settings import Settings
 
 BATCH_SIZE = 512
 LEARNING_RATE = 0.03
@@ -32,19 +34,21 @@ def fit_rollout_policy(
     if steps < 1 or not len(training) or not len(validation):
         raise BadInput("fitting needs at least 1 step, and games to train and to validate on")
     validation = validation.sample(VALIDATION_POSITIONS)
-    weights = torch.zeros(weight_count(), requires_grad=True)
-    optimizer = torch.optim.Adam([weights], weight_decay=PENALTY)
-    random, history = np.random.default_rng(seed), []
-    for step in tqdm(range(1, steps + 1), unit="step", disable=not progress_bar):
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - (step - 1) / steps)
-        optimizer.zero_grad()
-        loss, _ = _loss_and_accuracy(weights, data, random.choice(training.examples, BATCH_SIZE))
-        loss.backward()
-        optimizer.step()
-        if (steps - step) % max(1, steps // VALIDATIONS) == 0:
-            loss, accuracy = _loss_and_accuracy(weights.detach(), data, validation.examples)
-            figures = {"validation_policy_loss": float(loss), "validation_move_accuracy": accuracy}
-            history.append({"step": float(step), **figures})
+    holder = torch.nn.ParameterList([torch.zeros(weight_count())])
+    weights, random = holder[0], np.random.default_rng(seed)
+    settings = Settings(steps=steps, learning_rate=LEARNING_RATE)
+    batches = (random.choice(training.examples, BATCH_SIZE) for _ in range(steps))
+
+    def loss(examples: np.ndarray) -> Tensor:
+        return _loss_and_accuracy(weights, data, examples)[0] + PENALTY / 2 * weights.square().sum()
+
+    learner, history = Learner(holder, settings, weights.device, alone=True), []
+    with Loop(learner, show=progress_bar) as loop:
+        for until in reversed(range(steps, 0, -max(1, steps // VALIDATIONS))):
+            row = loop.learn(batches, until, loss)
+            error, accuracy = _loss_and_accuracy(weights.detach(), data, validation.examples)
+            figures = {"validation_policy_loss": float(error), "validation_move_accuracy": accuracy}
+            history.append(row | figures)
     return RolloutPolicy(weights.detach().numpy()), history
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,9 +15,11 @@ from valuenet.errors import BadInput
 from valuenet.nets.model import RUN_MODEL, Model
 from valuenet.storage import load_arrays, reserved, save_arrays, write_atomically
 from valuenet.training import processes
+from valuenet.training.curves import History, picture
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
-CHECKPOINT, HISTORY = "checkpoint.safetensors", "history.csv"
+CHECKPOINT, HISTORY, CURVES = "checkpoint.safetensors", "history.csv", "curves.png"
+DRAWING_INTERVAL = 60  # seconds
 
 
 @dataclass
@@ -27,11 +30,7 @@ class Progress:
     best_weights: dict[str, np.ndarray] = field(default_factory=dict)
 
     def add(self, row: dict[str, float]) -> None:
-        if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
-            raise FloatingPointError(
-                f"the loss stopped being a number by step {row['step']:.0f}: "
-                "lower the learning rate"
-            )
+        check_losses(row)
         self.history.append(row)
 
     @property
@@ -50,10 +49,11 @@ class Progress:
         return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
 
 
-@dataclass(frozen=True)
+@dataclass
 class RunFolder:
     path: Path
     recipe: dict[str, Any]  # all that must match for a run to resume: network, data and settings
+    _drawn_at: float = field(default_factory=time.monotonic)
 
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
@@ -86,6 +86,20 @@ class RunFolder:
         if processes.is_first():
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
+        if time.monotonic() > self._drawn_at + DRAWING_INTERVAL:
+            self.draw(history)
+
+    def draw(self, history: History) -> None:
+        if history and processes.is_first():
+            write_atomically(self.path / CURVES, picture({"": history}))
+        self._drawn_at = time.monotonic()
+
+
+def check_losses(row: dict[str, float]) -> None:
+    if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
+        raise FloatingPointError(
+            f"the loss stopped being a number by step {row['step']:.0f}: lower the learning rate"
+        )
 
 
 def holding(folder: Path) -> AbstractContextManager[None]:
@@ -111,6 +125,22 @@ def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any])
             f"{folder} holds a different run ({'; '.join(changes)}): "
             "repeat its settings to resume it, or use a new folder"
         )
+
+
+def read_history(path: Path) -> History:
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = [
+                {name: float(text) for name, text in row.items() if text}
+                for row in csv.DictReader(file)
+            ]
+        if rows and all("step" in row for row in rows):
+            return rows
+    except (ValueError, TypeError, csv.Error):
+        pass
+    raise BadInput(
+        f"{path}: it is not a run's history: numbers between commas, with a column `step`"
+    )
 
 
 def write_history(path: Path, history: list[dict[str, float]]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import BLACK
+from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.search.evaluators import Evaluator
@@ -37,21 +37,20 @@ def sampled_games(
 
     `whose_turn(numbers, moves_played)`, both (n,), gives the place in `policies` of each mover.
     """
-    tables = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), at_once)
-    while True:
-        tables.seat_games()
-        if not len(slots := tables.playing):
-            return
-        movers = whose_turn(tables.numbers[slots], tables.turn[slots])
+    games = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), at_once)
+
+    def choose(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        movers = whose_turn(games.numbers[slots], games.turn[slots])
         for place, policy in enumerate(policies):
-            tables.forest.step(slots[np.maximum(movers, 0) == place], policy)
-        tables.forest.begin(slots, 0)
-        roots = tables.roots(slots)
+            games.forest.step(slots[np.maximum(movers, 0) == place], policy)
+        games.forest.begin(slots, 0)
+        roots = games.roots(slots)
         weights = np.where((movers == UNIFORM)[:, None], roots["legal"], roots["prior"])
         weights[:, -1] = ~weights[:, :-1].any(1)
-        moves = tables.draw(slots, weights, np.ones(len(slots)))
-        for slot, game in tables.play(slots, moves, "valuenet"):
-            yield int(tables.numbers[slot]), game
+        return slots, games.draw(slots, weights, np.ones(len(slots)))
+
+    for _, number, game in games.play(choose):
+        yield number, game
 
 
 def value_games(
@@ -99,5 +98,5 @@ def network_rollouts(
     numbers = range(results.size)
     games = sampled_games([policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed)
     for number, game in games:
-        results.flat[number] = np.sign(game.margin or 0) * (1 if game.turns[0] == BLACK else -1)
+        results.flat[number] = np.sign(game.margin or 0) * sign_of(game.turns[0])
     return results

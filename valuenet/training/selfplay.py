@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK
-from valuenet.go.coordinates import to_vertex
-from valuenet.go.game import Game, counted_result
+from valuenet.go.board import sign_of
+from valuenet.go.game import Game
 from valuenet.go.planes import SENSIBLE, packed_planes
 from valuenet.go.position import Position
-from valuenet.go.rollouts import is_finished
-from valuenet.nets.model import BATCH_SIZE, Model
+from valuenet.nets.model import Model
+from valuenet.search.settings import SearchSettings
+from valuenet.selfplay.loop import Slots
 
 # The first moves, as many as this share of the board's points, are drawn from the policy so that
 # games differ. Each later move is the policy's favourite.
@@ -23,10 +23,26 @@ def policy_games(
 ) -> Iterator[Game]:
     """Play `count` games to the end and count them. Game n draws from the seed and n alone."""
     start = Position(model.board_size, model.usual_komi if komi is None else komi)
-    end = first_game + count
-    for first in range(first_game, end, BATCH_SIZE):
-        numbers = range(first, min(first + BATCH_SIZE, end))
-        yield from _play(model, start, [np.random.default_rng([seed, n]) for n in numbers])
+    numbers = range(first_game, first_game + count)
+    games = Slots(numbers, lambda _: start, SearchSettings(simulations=0))
+    randoms: dict[int, np.random.Generator] = {}
+
+    def on_start(slot: int) -> None:
+        randoms[slot] = np.random.default_rng([seed, games.numbers[slot]])
+
+    def choose(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        policies = move_probabilities(model, [games.forest.position(slot) for slot in slots])
+        moves = policies.argmax(1)
+        for n in np.flatnonzero(games.turn[slots] < OPENING_SHARE * start.size**2):
+            moves[n] = randoms[slots[n]].choice(len(policies[n]), p=policies[n])
+        return slots, moves
+
+    played, finished = games.play(choose, model.name, on_start), dict[int, Game]()
+    for wanted in numbers:  # they end in any order
+        while wanted not in finished:
+            _, number, game = next(played)
+            finished[number] = game
+        yield finished.pop(wanted)
 
 
 def move_probabilities(model: Model, positions: list[Position]) -> np.ndarray:
@@ -41,29 +57,7 @@ def move_probabilities(model: Model, positions: list[Position]) -> np.ndarray:
     sensible = (packed_planes(positions) >> SENSIBLE & 1).reshape(len(positions), -1) == 1
     may_pass = ~sensible.any(1)
     if ownership is not None:
-        areas = np.stack([p.area() * (1 if p.to_move == BLACK else -1) for p in positions])
+        areas = np.stack([p.area() * sign_of(p.to_move) for p in positions])
         may_pass |= (np.abs(ownership - areas) < 1).all((1, 2))
     weights = (policy.astype(np.float64) + 1e-12) * np.column_stack([sensible, may_pass])
     return weights / weights.sum(1, keepdims=True)
-
-
-def _play(model: Model, start: Position, randoms: list[np.random.Generator]) -> Iterator[Game]:
-    positions = [start] * len(randoms)
-    moves: list[list[str]] = [[] for _ in randoms]
-    while playing := [n for n, position in enumerate(positions) if not is_finished(position)]:
-        policies = move_probabilities(model, [positions[n] for n in playing])
-        for n, policy in zip(playing, policies, strict=True):
-            opening = len(moves[n]) < OPENING_SHARE * start.size**2
-            index = randoms[n].choice(len(policy), p=policy) if opening else int(policy.argmax())
-            moves[n].append(to_vertex(index, start.size))
-            positions[n] = positions[n].play(index)
-    for position, played in zip(positions, moves, strict=True):
-        yield Game(
-            start.size,
-            start.komi,
-            tuple(played),
-            black=model.name,
-            white=model.name,
-            result=counted_result(position.score()),
-            rules="Chinese",
-        )

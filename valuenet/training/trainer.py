@@ -1,29 +1,37 @@
-"""The training loop, for all three networks."""
+"""Training a network on a dataset, with validation and the best weights kept."""
 
 import copy
-import itertools
 import logging
-import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from tqdm.auto import tqdm
+from torch import nn
 
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.devices import choose_device
-from valuenet.nets.model import Model, as_tensors, weights_digest, weights_of
-from valuenet.nets.network import Network
-from valuenet.search.evaluators import playing_copy
+from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inputs import place, reads_komi
+from valuenet.nets.model import (
+    Model,
+    as_tensors,
+    is_trained,
+    mark_trained,
+    weights_digest,
+)
+from valuenet.nets.traits import description, fixed_size, traits_of
 from valuenet.storage import expanded
 from valuenet.training import processes
 from valuenet.training.batches import training_batches
+from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.losses import Tally, measure
+from valuenet.training.loop import Loop, Row, prefixed
+from valuenet.training.losses import measure
 from valuenet.training.run_folder import Progress, RunFolder, holding, stored_origin
 from valuenet.training.settings import Settings
 
@@ -39,99 +47,78 @@ class TrainingResult(NamedTuple):
 
 
 def train(
-    network: Network | Model,
+    network: nn.Module | Model,
     data: Dataset,
     settings: Settings | None = None,
     *,
     folder: str | Path | None = None,
     device: str | torch.device = "auto",
     progress_bar: bool = True,
+    watch: Callable[[History], object] | None = None,
 ) -> TrainingResult:
-    """Train `network` on the training games of `data`, and leave it with its best weights.
+    """Train any module on the training games of `data`, and leave it with its best weights.
 
     One that was trained before competes as step 0, so it never ends worse than it began. Given as a
     `Model`, it also keeps the komi and handicap that it knew.
     With a `folder`, every validation saves a checkpoint, and the same call resumes from it.
+    The progress bar comes with live curves in a notebook. `watch` is given each new history.
     """
-    path = None if folder is None else expanded(folder)
+    start = network if isinstance(network, Model) else None
+    network = network.network if isinstance(network, Model) else network
+    if not isinstance(network, nn.Module):
+        raise BadInput("the network must be a module, not its class: write Mine()")
+    settings, path = settings or Settings(), None if folder is None else expanded(folder)
     with holding(path) if path else nullcontext():
-        return _train(
-            network, data, settings or Settings(), path, choose_device(device), progress_bar
+        training, validation = data.split()
+        _check(place(network, device := choose_device(device)), training, validation, settings)
+        validation = validation.sample(settings.validation_positions)
+        taught = Model(
+            network,
+            data.size,
+            _komi_range(training, settings),
+            most_handicap=most_handicap(training),
         )
 
+        def best_model() -> Model:
+            knows = taught
+            if start and data.size in start.sizes:
+                knows = _knowing_both(start, taught) if loop.progress.best["step"] else start
+            best = replace(knows, network=copy.deepcopy(taught.network).eval(), name=taught.name)
+            best.network.load_state_dict(as_tensors(loop.progress.best_weights))
+            mark_trained(best.network)
+            return best
 
-def _train(
-    start: Network | Model,
-    data: Dataset,
-    settings: Settings,
-    folder: Path | None,
-    device: torch.device,
-    progress_bar: bool,
-) -> TrainingResult:
-    network = start.network if isinstance(start, Model) else start
-    training, validation = data.split()
-    _check(network, training, validation, settings)
-    validation = validation.sample(settings.validation_positions)
-    taught = Model(
-        network, data.size, _komi_range(training, settings), most_handicap=most_handicap(training)
-    )
-    learner = Learner(network, settings, device)
+        def validate(row: Row) -> None:
+            row |= prefixed(
+                "validation", measure(playing_copy(taught.network), validation, settings)
+            )
+            loop.record(row, best_model, summary(row))
 
-    # A run resumes from its own checkpoint, so where it started is recorded but never compared.
-    origin = f"weights {weights_digest(network)}" if network.is_trained else FROM_NOTHING
-    recipe = {"network": network.architecture, **network.config}
-    recipe |= {"origin": (folder and stored_origin(folder)) or origin}
-    recipe |= {"data": data.digest(), **asdict(settings)}
-    run = RunFolder(folder, recipe) if folder else None
-    progress = run.resume(learner) if run else Progress()
-
-    def validate(row: dict[str, float], started: float) -> None:
-        figures = measure(playing_copy(network), validation, settings)  # the quicker copy
-        row |= {f"validation_{name}": mean for name, mean in figures.items()}
-        progress.add(row := processes.from_first(row | {"seconds": time.perf_counter() - started}))
-        if progress.best is row:
-            progress.best_weights = weights_of(network)
-
-    def publish() -> Model:
-        knows = taught
-        if isinstance(start, Model) and data.size in start.sizes:
-            knows = _knowing_both(start, taught) if progress.best["step"] else start
-        best = replace(knows, network=copy.deepcopy(network).eval(), name=taught.name)
-        best.network.load_state_dict(as_tensors(progress.best_weights))
+        run = RunFolder(path, _recipe(network, data, settings, path)) if path else None
+        learner = Learner(network, settings, device)
+        with Loop(learner, run, keeps_best=True, show=progress_bar, watch=watch) as loop:
+            if loop.step and processes.is_first():
+                log.warning("Resuming %s from step %d of %d", folder, loop.step, settings.steps)
+            if is_trained(network) and not loop.progress.history:
+                validate({})
+            batches = training_batches(training, settings, loop.step, learner.helpers)
+            while loop.step < settings.steps and not _out_of_patience(loop.progress, settings):
+                validate(
+                    loop.learn(batches, min(loop.step + settings.validate_every, settings.steps))
+                )
+        model = best_model()
         if run:
-            run.publish(best, progress.history)
-        return best
-
-    if network.is_trained and not progress.history:
-        validate({"step": 0.0}, time.perf_counter())
-    if progress.step and processes.is_first():
-        log.warning("Resuming %s from step %d of %d", folder, progress.step, settings.steps)
-    batches = training_batches(training, settings, progress.step, learner.helpers)
-    quiet = not (progress_bar and processes.is_first())
-    bar = tqdm(total=settings.steps, initial=progress.step, unit="step", disable=quiet)
-    with bar, torch.random.fork_rng([device] if device.type == "cuda" else []):
-        while progress.step < settings.steps and not _out_of_patience(progress, settings):
-            started, tally = time.perf_counter(), Tally()
-            # Seeding here lets dropout resume too.
-            torch.manual_seed(hash((settings.seed, progress.step)) + processes.rank())
-            steps = range(progress.step, settings.steps)
-            for step in itertools.islice(steps, settings.validate_every):
-                tally.add(learner.step(next(batches), step))
-                bar.update()
-
-            learner.agree()
-            figures = {f"train_{name}": mean for name, mean in tally.figures(settings).items()}
-            validate({"step": float(step + 1)} | figures, started)
-            bar.set_postfix_str(summary(progress.history[-1]))
-            if run:
-                run.save_checkpoint(learner, progress)
-                publish()
-
-    network.is_trained = True
-    model = publish()
+            run.publish(model, loop.progress.history)
     network.load_state_dict(model.network.state_dict())
-    network.eval()
-    return TrainingResult(model, progress.best, progress.history)
+    mark_trained(network.eval())
+    return TrainingResult(model, loop.progress.best, loop.progress.history)
+
+
+def _recipe(network: nn.Module, data: Dataset, settings: Settings, folder: Path) -> dict[str, Any]:
+    """A run resumes from its own checkpoint, so where it started is recorded but never compared."""
+    origin = f"weights {weights_digest(network)}" if is_trained(network) else FROM_NOTHING
+    run = {"origin": stored_origin(folder) or origin, "data": data.digest()}
+    return description(network) | run | asdict(settings)
 
 
 def summary(row: dict[str, float], of: str = "validation") -> str:
@@ -172,21 +159,21 @@ def _out_of_patience(progress: Progress, settings: Settings) -> bool:
     return 0 < settings.patience <= progress.validations_since_best
 
 
-def _check(network: Network, training: Dataset, validation: Dataset, settings: Settings) -> None:
-    if network.config.get("board_size", training.size) != training.size:
+def _check(network: nn.Module, training: Dataset, validation: Dataset, settings: Settings) -> None:
+    if (size := fixed_size(network)) not in (None, training.size):
         raise BadInput(
-            f"the network is for size {network.config['board_size']}, "
-            f"but the games are {training.size}x{training.size}"
+            f"the network is for size {size}, but the games are {training.size}x{training.size}"
         )
-    if settings.komi_spread and not network.reads_komi:
-        raise BadInput("komi_spread needs a network that reads komi: the dual-head one")
+    if settings.komi_spread and not reads_komi(network):
+        raise BadInput("komi_spread needs a network that reads komi, such as the dual-head one")
+    has_value = traits_of(network, training.size).has_value
     for name, part in (("training", training), ("validation", validation)):
         if not len(part):
             raise BadInput(
                 f"too few games: none is left for {name} (1 in {VALIDATION_ONE_IN} validates)"
             )
         has_results = ~np.isnan(part.results[part.games_of(part.sample(100_000).examples)])
-        if network.architecture != "policy" and not has_results.any():
+        if has_value and not has_results.any():
             raise BadInput(f"no {name} game has a result, so there is no value to learn")
 
 

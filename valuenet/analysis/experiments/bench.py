@@ -11,13 +11,14 @@ import torch
 from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import BLACK
+from valuenet.go.board import sign_of
 from valuenet.go.position import Position
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
-from valuenet.training.learner import Learner
+from valuenet.training.learner import Learner, Loss
+from valuenet.training.loop import Loop
 from valuenet.training.losses import measure
 from valuenet.training.settings import Settings
 
@@ -54,7 +55,7 @@ def judged_positions(count: int, seed: int) -> tuple[list[Position], np.ndarray]
     for game in itertools.islice(bundled_games(), count):
         position = game.position(int(random.integers(len(game.moves))))
         positions.append(position)
-        results.append(np.sign(game.margin or 0) * (1 if position.to_move == BLACK else -1))
+        results.append(np.sign(game.margin or 0) * sign_of(position.to_move))
     return positions, np.array(results)
 
 
@@ -73,18 +74,30 @@ def learning_curves(
     training: Dataset,
     settings: Settings,
     tests: Mapping[str, Dataset],
-    learn: Callable[[Learner, Any, int], object] = lambda learner, *step: learner.step(*step),
+    loss: Loss | None = None,
     batches: Iterator[Any] | None = None,
 ) -> Curves:
     """Train, and give each figure (CHECKS,) on each of `tests`, under names such as "test_mse"."""
-    learner, rows = Learner(network, settings, choose_device()), []
-    batches = batches or training_batches(training, settings, helpers=learner.helpers)
-    for first, end in itertools.pairwise([0, *checked_steps(settings.steps).tolist()]):
-        for step in range(first, end):
-            learn(learner, next(batches), step)
+    rows = []
+    for _ in stages(network, training, settings, checked_steps(settings.steps), loss, batches):
         figures = {name: measure(network, data) for name, data in tests.items()}
         rows.append({f"{name}_{k}": v for name, row in figures.items() for k, v in row.items()})
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def stages(
+    network: Any,
+    training: Dataset,
+    settings: Settings,
+    steps: np.ndarray,
+    loss: Loss | None = None,
+    batches: Iterator[Any] | None = None,
+) -> Iterator[object]:
+    """Train, and pause after each of these `steps` (n,)."""
+    with Loop(Learner(network, settings, choose_device())) as loop:
+        batches = batches or training_batches(training, settings, helpers=loop.learner.helpers)
+        for until in steps.tolist():
+            yield loop.learn(batches, until, loss, seeded=False)
 
 
 def each_run(

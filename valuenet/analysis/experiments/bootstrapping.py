@@ -6,10 +6,11 @@ import numpy as np
 import torch
 
 from valuenet.analysis.experiments import bench
+from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.nets.inputs import run as run_network
 from valuenet.nets.network import Network
-from valuenet.training.batches import Batch, make_batch, random_batch
+from valuenet.training.batches import random_batch
 from valuenet.training.settings import Settings
 
 MOVES_AHEAD = {"1 move": 1, "8 moves": 8, "result": 1000}

@@ -17,10 +17,7 @@ from valuenet.go.game import Game, counted_result
 from valuenet.go.planes import SENSIBLE, packed_planes
 from valuenet.go.position import Position
 from valuenet.go.rollouts import is_finished
-from valuenet.nets.devices import choose_device
 from valuenet.nets.model import Model
-from valuenet.training.batches import training_batches
-from valuenet.training.learner import Learner
 from valuenet.training.settings import Settings
 
 VARIANTS = ("results", "solver")
@@ -46,13 +43,8 @@ def run(games: int, filters: int, steps: int, seed: int) -> bench.Curves:
     for data in bench.progress([by_results, by_solver]):
         network = bench.new_value_network(seed, filters, layers=3, board_size=3)
         settings = Settings(steps=steps, batch_size=128, learning_rate=0.004, seed=seed)
-        learner, model = Learner(network, settings, choose_device()), Model(network, 3, (0, 0))
-        batches, surfaces = training_batches(data, settings), []
-        for first, end in zip([0, *frames[:-1].tolist()], frames.tolist(), strict=True):
-            for step in range(first, end):
-                learner.step(next(batches), step)
-            surfaces.append(_as_table(model.evaluate(openings).value))
-        learned.append(surfaces)
+        model, pauses = Model(network, 3, (0, 0)), bench.stages(network, data, settings, frames)
+        learned.append([_as_table(model.evaluate(openings).value) for _ in pauses])
     exact = _as_table([exact_value(position) for position in openings])
     return {"exact": exact, "learned": np.array(learned), "steps": frames}
 

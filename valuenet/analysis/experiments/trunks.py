@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 
 from valuenet.analysis.experiments import bench
+from valuenet.data.batches import Batch
 from valuenet.nets.dual_head import DualHeadNetwork, ResidualBlock
-from valuenet.training.batches import Batch
-from valuenet.training.learner import Learner
 from valuenet.training.losses import batch_sums, total_loss
 from valuenet.training.settings import Settings
 
@@ -41,12 +40,12 @@ def run(
             network.blocks[n] = PlainBlock(filters, pooling=n % 2 == 1)
         settings = Settings(steps=steps, batch_size=64, learning_rate=0.005, seed=seed)
 
-        def learn(learner: Learner, batch: Batch, step: int) -> None:
-            sums = batch_sums(network.train(), batch)
-            learner.descend(total_loss({name: sums[name] for name in losses}, settings), step)
+        def loss(batch: Batch) -> Tensor:
+            sums = batch_sums(network, batch)
+            return total_loss({name: sums[name] for name in losses}, settings)
 
         sets = {"test": test.sample(tests)}
-        return bench.learning_curves(network, training, settings, sets, learn)
+        return bench.learning_curves(network, training, settings, sets, loss)
 
     def one_run(variant: str, seed: int) -> bench.Curves:
         plain = variant.endswith("plain")

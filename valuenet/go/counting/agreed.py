@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.go.board import BLACK, EMPTY, WHITE, sign_of
 from valuenet.go.counting import life
 from valuenet.go.counting.endgame import SURE, dead_stones, without_stones
 from valuenet.go.counting.regions import beside, regions
@@ -56,19 +56,19 @@ def _nearest(owners: np.ndarray, empty: np.ndarray) -> np.ndarray:
 def read_out(position: Position, for_black: np.ndarray) -> np.ndarray:
     """A guess at ownership (size, size), put right wherever a group's fate can be read."""
     stones, known = position.stones, for_black.copy()
-    own = np.select([stones == BLACK, stones == WHITE], [1, -1])
-    for colour, sign in ((BLACK, 1), (WHITE, -1)):
-        for room in life.rooms(position, colour):
-            walls = (position.chains == chain for chain in np.unique(position.chains[room.wall]))
-            if any(sign * for_black[chain].mean() > 0 for chain in walls):
-                continue  # the wall itself may be dead
-            match life.fate(position, room):
-                case life.DEAD:
-                    known[room.inside] = -sign
-                case life.SEKI:
-                    known[room.inside] = own[room.inside]
-                case life.ALIVE:
-                    known[room.group] = sign
+    own = sign_of(stones) * (stones != EMPTY)
+    for room in [*life.rooms(position, BLACK), *life.rooms(position, WHITE)]:
+        sign = sign_of(room.colour)
+        walls = (position.chains == chain for chain in np.unique(position.chains[room.wall]))
+        if any(sign * for_black[chain].mean() > 0 for chain in walls):
+            continue  # the wall itself may be dead
+        match life.fate(position, room):
+            case life.DEAD:
+                known[room.inside] = -sign
+            case life.SEKI:
+                known[room.inside] = own[room.inside]
+            case life.ALIVE:
+                known[room.group] = sign
     return known
 
 

@@ -6,7 +6,7 @@ The rules count every stone as alive. These answers need a guess at *ownership*:
 
 import numpy as np
 
-from valuenet.go.board import BLACK, EMPTY, Board, cell_at, set_up
+from valuenet.go.board import EMPTY, Board, cell_at, set_up, sign_of
 from valuenet.go.compiled import kernel
 from valuenet.go.counting.seki import seki_stones
 from valuenet.go.position import Position
@@ -35,7 +35,7 @@ def without_stones(position: Position, removed: np.ndarray) -> Position:
 def is_settled(position: Position, ownership: np.ndarray) -> bool:
     """With the dead stones gone, is every point surely one side's, or shared in a seki?"""
     cleared = without_stones(position, dead_stones(position, ownership))
-    area = cleared.area() * (1 if position.to_move == BLACK else -1)
+    area = cleared.area() * sign_of(position.to_move)
     is_sure = np.all((area * ownership > SURE) | (area == 0))
     return bool(is_sure) and not has_points_to_gain(cleared.board, ownership)
 
@@ -43,7 +43,7 @@ def is_settled(position: Position, ownership: np.ndarray) -> bool:
 @kernel
 def has_points_to_gain(board: Board, ownership: np.ndarray) -> bool:
     """Would the mover get less than it expects, if the board were counted as it stands?"""
-    area = owners(board) * (1 if board.to_move == BLACK else -1)
+    area = owners(board) * sign_of(board.to_move)
     for row in range(board.size):
         for column in range(board.size):
             cell, expected = cell_at(row, column), ownership[row, column]

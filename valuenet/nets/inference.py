@@ -1,0 +1,91 @@
+"""The one way to ask a network about positions, for `Model.evaluate` and for a search alike."""
+
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from valuenet.data.inputs import Inputs
+from valuenet.go.symmetry import SYMMETRIES, move_table
+from valuenet.nets.devices import device_of, to_device
+from valuenet.nets.inputs import run
+
+GPU_BATCH_STEP = 256
+
+
+class _Answers(NamedTuple):
+    value: np.ndarray | None  # (n,), in [-1, 1]
+    policy: np.ndarray | None  # (n, size*size + 1), top row first, pass last; 0 where illegal
+    ownership: np.ndarray | None  # (n, size, size), +1 where the point will be the mover's
+
+
+class Evaluation(_Answers):
+    """A model's answers, for the side to move. None for a head that the model lacks.
+
+    It unpacks as the three heads, `value, policy, ownership`. The lead is reached by name.
+    """
+
+    lead: np.ndarray | None = None  # (n,), in points after komi
+
+    def __new__(cls, value: Any, policy: Any, ownership: Any, lead: Any = None) -> Self:
+        answers = super().__new__(cls, value, policy, ownership)
+        answers.lead = lead
+        return answers
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | {"lead": self.lead} | changes)
+
+
+@torch.inference_mode()
+def infer(
+    network: nn.Module, inputs: Inputs, legal: np.ndarray, views: np.ndarray | None
+) -> Evaluation:
+    """Show each position in one of its 8 `views` (n,), and turn the answers back.
+
+    With no `views`, it is the mean over all 8. `legal` is (n, size*size + 1).
+    """
+    count, size, _ = inputs.planes.shape
+    if views is None:
+        each = [infer(network, inputs, legal, np.full(count, view)) for view in range(SYMMETRIES)]
+        return _combine(each, lambda arrays: np.mean(arrays, axis=0))
+
+    # All of this happens on the device, which is waited for once.
+    device = device_of(network)
+    planes, komi, passed, allowed, view = (to_device(a, device) for a in (*inputs, legal, views))
+    moved = _move_table(size, device)[view]  # (n, moves): where each goes
+    turned = torch.empty_like(planes.flatten(1)).scatter_(1, moved[:, :-1], planes.flatten(1))
+    heads = run(network, map(_padded, (turned.view(count, size, size), komi, passed)))
+    value, policy, ownership, lead = (None if head is None else head[:count] for head in heads)
+    if value is not None:
+        value = value.tanh()
+    if policy is not None:
+        policy = policy.gather(1, moved).where(allowed, -torch.inf).softmax(1)
+    if ownership is not None:
+        ownership = ownership.tanh().flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
+    answers = (value, policy, ownership, lead)
+    return Evaluation(*(None if answer is None else answer.cpu().numpy() for answer in answers))
+
+
+def join_evaluations(parts: list[Evaluation]) -> Evaluation:
+    return _combine(parts, np.concatenate)
+
+
+def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
+    by_head = zip(*((*part, part.lead) for part in parts), strict=True)
+    return Evaluation(*(None if head[0] is None else join(head) for head in by_head))
+
+
+@cache
+def _move_table(size: int, device: torch.device) -> Tensor:
+    return torch.tensor(move_table(size), device=device)
+
+
+def _padded(tensor: Tensor) -> Tensor:
+    """A GPU plans each new shape of convolution for milliseconds, so it gets few batch sizes."""
+    if tensor.is_cpu:
+        return tensor
+    step = min(1 << (len(tensor) - 1).bit_length(), GPU_BATCH_STEP)
+    return F.pad(tensor, (0, 0) * (tensor.ndim - 1) + (0, -len(tensor) % step))

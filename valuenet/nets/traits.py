@@ -1,0 +1,91 @@
+"""What a network can do and what it is made of. Neither its class nor its file is sure to say."""
+
+import copy
+import hashlib
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from valuenet.data.inputs import encode
+from valuenet.go.position import Position
+from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.inputs import run
+from valuenet.nets.network import NEVER, Network
+from valuenet.nets.outputs import is_ours
+
+ARCHITECTURES: dict[str, Any] = {
+    network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
+}
+SMALLEST = 5  # a board with room for two living groups
+AGREEMENT = 0.8  # an untaught ownership head gives about 0, and a taught one nearly 1
+
+
+class Traits(NamedTuple):
+    has_value: bool
+    has_policy: bool
+    can_pass: bool
+
+
+@torch.no_grad()
+def traits_of(network: nn.Module, size: int) -> Traits:
+    """A reader's module is tried on an empty board."""
+    if is_ours(network) and (kind := getattr(network, "architecture", "")):
+        return Traits(kind != "policy", kind != "value", kind not in ("policy", "value"))
+    modes = {layer: layer.training for layer in network.modules()}
+    try:
+        heads = run(network.eval(), encode([Position(size)] * 3))
+    finally:
+        for layer, is_training in modes.items():
+            layer.training = is_training
+    can_pass = heads.policy is not None and bool(heads.policy[0, -1] != NEVER)
+    return Traits(heads.value is not None, heads.policy is not None, can_pass)
+
+
+def fixed_size(network: nn.Module) -> int | None:
+    """The only board that one of our architectures fits, if its layers depend on that."""
+    size = network.config.get("board_size") if isinstance(network, Network) else None
+    return None if size is None else int(size)
+
+
+def is_stock(network: nn.Module) -> bool:
+    """Is it one of our networks, with no layer changed? Only then can a file say how to make it."""
+    if not isinstance(network, tuple(ARCHITECTURES.values())) or not is_ours(network):
+        return is_ours(network)
+    stock: Any = network
+    with torch.device("meta"):
+        return "forward" not in vars(network) and repr(type(stock)(**stock.config)) == repr(network)
+
+
+def description(network: nn.Module) -> dict[str, Any]:
+    """What must be the same for a run to go on."""
+    facts: dict[str, Any] = {"network": type(network).__name__}
+    if isinstance(network, Network):
+        facts = {"network": network.architecture, **network.config}
+    return facts | own_layers(network)
+
+
+def own_layers(network: nn.Module) -> dict[str, str]:
+    """A digest of a reader's layers and shapes. Empty for one of ours."""
+    if is_stock(network):
+        return {}
+    shapes = [(name, tuple(weight.shape)) for name, weight in network.named_parameters()]
+    layers = re.sub(r" at 0x\w+", "", f"{network!r} {shapes}")
+    return {"own layers": hashlib.sha256(layers.encode()).hexdigest()[:12]}
+
+
+@torch.no_grad()
+def sees_ownership(network: Network, size: int) -> bool:
+    """Show it a finished game, in which each side has half the board and plenty of eyes."""
+    size = max(size, SMALLEST)
+    rows, columns = np.indices((size, size))
+    from_side = np.minimum(columns, size - 1 - columns)
+    is_eye = (rows % 2 == 1) & (from_side % 2 == 0) & (from_side < size // 2 - 1)
+    symbols = np.where(is_eye, ".", np.where(columns < size // 2, "X", "O"))
+    position = Position.from_diagram("\n".join(map("".join, symbols)))
+    ownership = run(copy.deepcopy(network).eval(), encode([position])).ownership
+    assert ownership is not None
+    return bool(np.mean(ownership.tanh().cpu().numpy() * position.area()) > AGREEMENT)

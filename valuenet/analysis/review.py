@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
+from valuenet import glance
 from valuenet.analysis.judges import Judge, judge_for, judge_of
 from valuenet.analysis.judging import black_signs, judge_game, naming
 from valuenet.errors import BadInput
@@ -54,6 +55,11 @@ class Review:
     black_ownership: np.ndarray | None  # (moves + 1, size, size)
     turning_points: list[TurningPoint]  # the largest loss first
     is_guess: bool  # the game is outside the judge's training, and the reader insisted
+
+    def _repr_html_(self) -> str:
+        headings = ["Turning point", "Value before", "Value after", "Preferred", "Points lost"]
+        rows = [[cell for cell in point if cell is not None] for point in self.turning_points]
+        return glance.table(headings, rows)
 
 
 def review_game(

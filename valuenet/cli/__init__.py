@@ -3,13 +3,17 @@
 import io
 import re
 import sys
+from typing import Annotated
 
 import typer
 
+from valuenet import __version__
+from valuenet.cli.engine import gtp, match
 from valuenet.cli.evaluate import evaluate
 from valuenet.cli.experiment import experiment
+from valuenet.cli.listing import models, plot
 from valuenet.cli.pipeline import pipeline
-from valuenet.cli.play import gtp, match
+from valuenet.cli.play import play
 from valuenet.cli.review import review
 from valuenet.cli.selfplay import selfplay
 from valuenet.cli.train import gpu_check, train
@@ -21,8 +25,27 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (evaluate, review, gtp, match, selfplay, train, pipeline, experiment, gpu_check):
+PLAYING = (play, evaluate, review, models, gtp, match, selfplay)
+for command in (*PLAYING, train, pipeline, plot, experiment, gpu_check):
     app.command()(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"valuenet {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

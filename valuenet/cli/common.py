@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from valuenet.cli.networks import model_with
 from valuenet.errors import BadInput
 from valuenet.records.dialects import typed_komi
 from valuenet.storage import expanded
@@ -149,18 +150,25 @@ def new_file(path: Path) -> Iterator[Path]:
         yield path
 
 
-def starting_model(name: str | Path, folder: Path, origin: str | None) -> "Model":
+def unused_name(stem: str, *endings: str) -> Path:
+    """A name with the first ending, numbered if need be. An earlier file may have been edited."""
+    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    free = next(each for each in stems if not any(Path(each + end).exists() for end in endings))
+    return Path(free + endings[0])
+
+
+def starting_model(name: str | Path, folder: Path, origin: str | None, own: str | None) -> "Model":
     """The model that a run starts from. `origin` names its weights, if the run has a checkpoint.
 
     A run that goes on needs only the shape of its network, which its own model has too.
     """
-    from valuenet.nets.model import load_model, weights_digest
+    from valuenet.nets.model import weights_digest
     from valuenet.storage import StorageError
 
     if origin is None:
-        return load_model(name, "cpu")
+        return model_with(str(name), own, "cpu")
     with suppress(StorageError):
-        if origin.endswith(weights_digest((named := load_model(name, "cpu")).network)):
+        if origin.endswith(weights_digest((named := model_with(str(name), own, "cpu")).network)):
             return named
     print(f"{folder} goes on from its own checkpoint, whatever it started from")
-    return load_model(folder, "cpu")
+    return model_with(str(folder), own, "cpu")

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 
 from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
+from valuenet.cli.networks import OwnNetwork, model_with
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
 
@@ -11,6 +12,7 @@ from valuenet.storage import expanded
 def evaluate(
     record: RecordFile,
     model: JudgeName = None,
+    network: OwnNetwork = None,
     komi: Komi = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
@@ -33,6 +35,5 @@ def evaluate(
         raise BadInput(f"{chosen.source}: {error}") from None
 
     from valuenet.display.report import game_report
-    from valuenet.nets.model import load_model
 
-    print(game_report(chosen, load_model(model, device), extrapolate))
+    print(game_report(chosen, model_with(model, network, device), extrapolate))

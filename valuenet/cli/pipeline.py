@@ -14,6 +14,7 @@ from valuenet.cli.common import (
     shared_device,
     starting_model,
 )
+from valuenet.cli.networks import OWN, builder, model_with
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
 
@@ -45,8 +46,23 @@ def pipeline(
     start_from: Annotated[
         str | None,
         Option(
-            help="For distill, any model. For zero, a dual-head one or 'nothing', "
+            help="For distill, any model. For zero, one with a value and a policy or 'nothing', "
             "and the bundled games are then unused."
+        ),
+    ] = None,
+    network: Annotated[str | None, Option(help="Train a network of your own.", metavar=OWN)] = None,
+    policy_network: Annotated[
+        str | None, Option(help="For alphago: your own policy network.", metavar=OWN)
+    ] = None,
+    teacher_network: Annotated[
+        str | None, Option(help="The teacher's class, if it is your own.", metavar=OWN)
+    ] = None,
+    report_games: Annotated[
+        int | None,
+        Option(
+            min=0,
+            max=100_000,
+            help="At the end, against each earlier stage. Default: 100, or for smoke 4.",
         ),
     ] = None,
     changes: Annotated[
@@ -58,9 +74,8 @@ def pipeline(
     device: Device = "auto",
 ) -> None:
     """Train by self-play or from a teacher, from start to finish."""
-    from valuenet.nets.model import load_model
     from valuenet.pipelines import presets
-    from valuenet.pipelines.alphago import ROLLOUT_POLICY, run_alphago
+    from valuenet.pipelines.alphago import ROLLOUT_POLICY, own_networks, run_alphago
     from valuenet.pipelines.distill import run_distill
     from valuenet.pipelines.run import Run
     from valuenet.pipelines.zero import run_zero
@@ -85,24 +100,34 @@ def pipeline(
     for change in changes or ():
         if start_from and change.startswith(unused):
             raise BadInput(f"{change} has no effect with --start-from {start_from}")
+        if network and change.startswith(FOR_A_NEW_NETWORK) and name != Pipeline.alphago:
+            raise BadInput(f"{change} has no effect with --network")
+    if policy_network and name != Pipeline.alphago:
+        raise BadInput("--policy-network is for the alphago pipeline")
     if start_from == NOTHING and records:
         raise BadInput("a run from nothing takes no records")
 
     folder = expanded(out or Path(f"runs/{name}-{preset}"))
-    run = Run(folder, shared_device(device), seed, quiet=not processes.is_first())
+    if report_games is None:
+        report_games = 4 if preset == Preset.smoke else 100
+    own = builder(network), builder(policy_network)
+    run = Run(folder, shared_device(device), seed, not processes.is_first(), *own, report_games)
     model = None
     if start_from and start_from != NOTHING:
-        model = starting_model(start_from, folder, run.stored_origin())
+        model = starting_model(start_from, folder, run.stored_origin(), network)
     read = partial(read_dataset, records, size, plan.most_records)
-    options = f"--model {run.folder}"
+    options = f"--model {run.folder}" + f" --network {network}" * bool(network)
     if teacher:
         plan = replace(plan, sizes=str(size)) if size else plan
-        teaching = load_model(teacher, run.device)
+        teaching = model_with(teacher, teacher_network, run.device)
         data = read(needs_komi=True) if records else None
         run_distill(plan, run, teaching, records=data, start_from=model)
     elif name == Pipeline.alphago:
-        run_alphago(plan, run, read())
+        run_alphago(plan, run, data := read())
         options = f"--model {run.folder / 'value'} --policy {run.folder / 'policy'}"
+        own_policy, own_value = own_networks(run, data.size)
+        options += f" --network {network}" * bool(own_value)
+        options += f" --policy-network {policy_network or network}" * bool(own_policy)
         options += f" --rollouts {run.folder / ROLLOUT_POLICY} --mix 0.5"
     else:
         data = read() if records or not start_from else None

@@ -1,205 +1,108 @@
-"""`valuenet gtp` and `valuenet match`."""
+"""`valuenet play`: a game in the terminal."""
 
-import io
-import shlex
-import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stdout
-from functools import cache
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-from typer import Argument, Option
+from typer import Option
 
-from valuenet.cli.common import Device, check_games_file, komi_option, saving_games, stopping_tidily
-from valuenet.errors import BadInput
-from valuenet.search.settings import REPLY_SECONDS, SearchSettings, check_most
-from valuenet.storage import expanded
+from valuenet.cli.common import Device, check_games_file, komi_option, new_file, stopping_tidily
+from valuenet.cli.networks import OwnNetwork, model_with
+from valuenet.errors import BadInput, printable
 
 if TYPE_CHECKING:
-    from valuenet.nets.model import Model
-    from valuenet.play.match import Contestant
-    from valuenet.play.player import Player
+    from valuenet.play.person import PersonsGame
 
-PLAYER_HELP = (
-    'A model with any options of `valuenet gtp` ("go9 --simulations 0"), gnugo, or a GTP command.'
+Colour = StrEnum("Colour", "black white")
+HELP = "Type a point such as C3, or pass, undo, count, resign or quit."
+COUNTING_HELP = (
+    "Dead stones are x and o. Type a point to change its chain, undo to play on, or done."
 )
 
-Extrapolate = Annotated[
-    bool, Option("--extrapolate", help="Play even at a komi or size unlike the model's training.")
-]
 
-
-def gtp(
-    context: typer.Context,
+def play(
     model: Annotated[
-        str, Option(help="A model, its file or its run folder. go9 and go19 follow `boardsize`.")
-    ] = "go9",
-    policy: Annotated[
-        str | None, Option(help="Take the priors from this model instead.", metavar="MODEL")
+        str | None, Option(help="A model's name, file or run folder. Default: by board size.")
     ] = None,
-    simulations: Annotated[
-        int, Option(help="For each move; 0 plays from the policy alone.")
-    ] = SearchSettings.simulations,
-    mix: Annotated[
-        float, Option(help="Lambda: the rollout's share of a leaf's value, 0 to 1.")
-    ] = SearchSettings.mix,
-    rollouts: Annotated[
-        str, Option(help="learned, uniform, or a rollout policy's file.")
-    ] = SearchSettings.rollouts,
-    c_puct: Annotated[float, Option(help="The weight of the priors.")] = SearchSettings.c_puct,
-    leaves_at_once: Annotated[
-        int | None, Option(help="Leaves in a batch. Default: simulations / 32, from 1 to 16.")
-    ] = None,
-    root: Annotated[str, Option(help="puct or gumbel.")] = SearchSettings.root,
-    views: Annotated[
-        str | None,
-        Option(help="Symmetries: random, all or upright. Default: random, or with no search all."),
-    ] = None,
-    resign: Annotated[bool, Option(help="Give up hopeless games.")] = True,
-    seed: Annotated[int, Option(help="For symmetries and rollouts.")] = SearchSettings.seed,
-    report_version: Annotated[
-        str | None, Option(help="Answer `version` with this. Lizzie wants 0.17.")
-    ] = None,
-    extrapolate: Extrapolate = False,
+    network: OwnNetwork = None,
+    size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
+    colour: Annotated[Colour, Option(help="Yours.", case_sensitive=False)] = Colour.black,
+    komi: Annotated[float | None, komi_option(help="Default: the model's usual one.")] = None,
+    simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 100,
+    out: Annotated[Path | None, Option(help="Save the game in a new .sgf file.")] = None,
     device: Device = "auto",
 ) -> None:
-    """Play through the Go Text Protocol, on standard input and output."""
-    replies = sys.stdout
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
-    with redirect_stdout(sys.stderr):
-        from valuenet.analysis.judges import judge_for, judges
-        from valuenet.gtp.analysis import AnalysingEngine
-        from valuenet.gtp.engine import Seat
+    """Play a game against a model, here in the terminal."""
+    from valuenet.analysis.judges import judge_for
+    from valuenet.go.board import BLACK, WHITE
+    from valuenet.go.position import Position
+    from valuenet.play.person import PersonsGame
+    from valuenet.records.files import write_games
 
-        @cache
-        def seat(name: str) -> tuple[Seat, int]:
-            player, models = _our_player(context.params | {"model": name})
-            return Seat(player, models[0].usual_komi, models, extrapolate), models[0].board_size
-
-        follows = not policy and model in [judge.name for judge in judges().values()]
-        engine = AnalysingEngine(
-            lambda size: seat(judge_for(size).name if follows else model)[0], seat(model)[1]
-        )
-        engine.version = report_version or engine.version
-        engine.warm_up()
-        engine.serve(sys.stdin, replies)
-
-
-def match(
-    first: Annotated[str, Argument(help=PLAYER_HELP)],
-    second: Annotated[str, Argument(help="Likewise.")],
-    games: Annotated[int, Option(min=1, help="Half with each colour.")] = 100,
-    size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
-    komi: Annotated[float | None, komi_option(help="Default: the model's usual one, or 7.")] = None,
-    opening_moves: Annotated[
-        int | None, Option(help="Random moves that start each pair of games. Default: 4.")
-    ] = None,
-    at_once: Annotated[
-        int | None,
-        Option(min=1, help="Games at a time. Default: 32, or 1 with another program."),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        Option(help="Save the games in a new .sgf, .zip or .tar.xz file. Rerun to go on with it."),
-    ] = None,
-    seed: Annotated[int, Option(min=0, help="For the openings.")] = 0,
-    timeout: Annotated[
-        float, Option(help="The seconds that another program may take over one reply.")
-    ] = REPLY_SECONDS,
-    extrapolate: Extrapolate = False,
-) -> None:
-    """Play a match, and report the first player's win rate and Elo."""
-    check_most(games=games, at_once=at_once, seed=seed)
-
-    from tqdm.auto import tqdm
-
-    from valuenet.display.match_report import match_report
-    from valuenet.nets.model import OutsideTraining, weights_digest
-    from valuenet.play.match import MatchGame, play_match
-
+    opponent = model_with(model or judge_for(size or 9).name, network, device)
+    start = Position(size or opponent.board_size, opponent.usual_komi if komi is None else komi)
+    opponent.check(start.size, start.komi)
     with stopping_tidily(), ExitStack() as stack:
-        sides = [_contestant(text, stack, timeout) for text in (first, second)]
-        (one, _, _), (other, _, _) = sides
-        models = [model for side in sides for model in side.models]
-        choosiest = min(models, key=lambda model: len(model.sizes), default=None)
-        size = (choosiest.board_size if choosiest else 9) if size is None else size
-        komi = (choosiest.usual_komi if choosiest else 7) if komi is None else komi
-        try:
-            for side in sides:
-                for model in side.models:
-                    model.check(size, komi, extrapolate=extrapolate or side.extrapolates)
-        except OutsideTraining as error:
-            raise OutsideTraining(f"{error}: see --extrapolate") from None
-        options: dict[str, Any] = dict(size=size, komi=komi, opening_moves=opening_moves, seed=seed)
-        finished: dict[int, MatchGame] = {}
         if out:
-            check_games_file(out := expanded(out), games, size)
-            weights = [weights_digest(model.network) for model in models]
-            recipe = options | {"players": [first, second], "weights": weights, "games": games}
-            journal = stack.enter_context(saving_games(out, games, recipe, MatchGame))
-            finished = journal.finished
-
-        at_once = at_once or (32 if all(side.models for side in sides) else 1)
-        points = sum(game.points for game in finished.values())
+            check_games_file(out, 1, start.size)
+            out = stack.enter_context(new_file(out))
+        game = PersonsGame(opponent, start, BLACK if colour == Colour.black else WHITE, simulations)
+        stones = "X" if colour == Colour.black else "O"
+        print(printable(f"You are {colour.title()} ({stones}), against {opponent.name}. {HELP}"))
+        ending = ""
         try:
-            with tqdm(total=games, initial=len(finished), unit="game", leave=False) as bar:
-                for game in play_match(
-                    one, other, games, at_once=at_once, skip=finished, **options
-                ):
-                    if out:
-                        journal.add(game)
-                    finished[game.number], points = game, points + game.points
-                    bar.set_postfix_str(f"{points:g} won", refresh=False)
-                    bar.update()
-        finally:  # a match that is cut short still gives what it has
-            if finished:
-                print(match_report(one.name, other.name, list(finished.values())))
+            with suppress(EOFError):
+                ending = _converse(game)
+        finally:
+            record = game.record()
+            if ending == "resign":
+                record = replace(record, result="W+R" if colour == Colour.black else "B+R")
+                print("You resigned.")
+            if out and record.moves:
+                write_games([record], out)
+                print(printable(f"Saved {out}"))
 
 
-class _Side(NamedTuple):
-    contestant: "Contestant"
-    models: Sequence["Model"] = ()  # none for another program
-    extrapolates: bool = False
+def _converse(game: "PersonsGame") -> str:
+    """Returns the word that ended it."""
+    from valuenet.go.coordinates import from_vertex
+
+    while True:
+        if game.is_networks_turn:
+            game.answer()
+            print(printable(f"{game.model.name} plays {game.position.last_move}"))
+        print(f"\n{_standing(game)}")
+        while True:
+            word = input("> ").strip().lower()
+            if word in ("quit", "resign") or (word == "done" and game.tally):
+                return word
+            try:
+                if word in ("undo", "count"):
+                    getattr(game, word)()
+                elif word == "pass":
+                    game.play(word)
+                else:
+                    game.click(from_vertex(word, game.position.size))
+                break
+            except BadInput as error:
+                print(f"{error}\n{COUNTING_HELP if game.tally else HELP}")
 
 
-def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
-    from valuenet.nets.model import KATAGO_ENDING, model_names, shipped_models
-    from valuenet.play.engines import EngineError, GtpPlayer, split_command
+def _standing(game: "PersonsGame") -> str:
+    import numpy as np
 
-    words = [text] if Path(text[:255]).exists() else split_command(text)
-    name = words[0] if words else ""
-    is_folder = name != "" and name != "gnugo" and expanded(name).is_dir()
-    if name in model_names() or name.lower().endswith((".safetensors", KATAGO_ENDING)) or is_folder:
-        parser = typer.Typer(add_completion=False)
-        parser.command()(gtp)
-        options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params
-        return _Side(*_our_player(options, shlex.join(words)), options["extrapolate"])
-    try:
-        return _Side(programs.enter_context(GtpPlayer(words, timeout)))
-    except FileNotFoundError:
-        shipped = ", ".join(shipped_models())
-        raise EngineError(
-            f"{name}: no such program or model; the shipped models are: {shipped}"
-        ) from None
+    from valuenet.display.results import result_in_words
+    from valuenet.display.win_rate import black_win_rate
+    from valuenet.go.coordinates import vertices_of
+    from valuenet.go.game import counted_result
 
-
-def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:
-    """The player that the options of `gtp` describe, and its models, still to be checked."""
-    from valuenet.nets.model import load_model
-    from valuenet.play.player import Player
-    from valuenet.search.evaluators import NetworkEvaluator
-
-    settings = SearchSettings(**{k: v for k, v in options.items() if hasattr(SearchSettings, k)})
-    model = load_model(options["model"], options["device"])
-    policy = load_model(options["policy"], options["device"]) if options["policy"] else None
-    if not (policy or model).traits.has_policy and not settings.simulations:
-        raise BadInput(f"{(policy or model).name} has no policy head, so it needs simulations")
-    if not model.traits.has_value and settings.simulations and settings.mix < 1:
-        raise BadInput(f"{model.name} has no value head: use --simulations 0 or --mix 1")
-    views = options["views"] or ("random" if settings.simulations else "all")
-    evaluator = NetworkEvaluator(model.unchecked(), policy and policy.unchecked(), views=views)
-    player = Player(evaluator, settings, resigns=options["resign"], name=name)
-    return player, [model, policy] if policy else [model]
+    position, value = game.position, game.values[-1]
+    if not (tally := game.tally):
+        rate = f". Black's win rate: {black_win_rate(value, position.to_move):.0%}"
+        return f"{position}{'' if np.isnan(value) else rate}"
+    lines = [position.diagram(tally.dead), result_in_words(counted_result(tally.margin))]
+    if tally.gaps.any():
+        lines.append(f"The border is open at {vertices_of(tally.gaps)}, so this count is a guess.")
+    return "\n".join([*lines, COUNTING_HELP])

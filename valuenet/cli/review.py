@@ -1,6 +1,5 @@
 """`valuenet review`."""
 
-import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,9 @@ from valuenet.cli.common import (
     Komi,
     RecordFile,
     new_file,
+    unused_name,
 )
+from valuenet.cli.networks import OwnNetwork, model_with
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 from valuenet.errors import BadInput, printable
 from valuenet.storage import expanded
@@ -30,6 +31,7 @@ def review(
         Option(help="A new .html file; the SGF goes beside it. Default: GAME.review.html, here."),
     ] = None,
     model: JudgeName = None,
+    network: OwnNetwork = None,
     komi: Komi = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
@@ -38,25 +40,24 @@ def review(
     """Review a game: write a page with its turning points, and an annotated SGF."""
     from valuenet.records.annotation import Record
 
+    if network and not model:
+        raise BadInput("--network needs --model, which has its weights")
     use_language(lang)
     whole = Record.read(expanded(record), game)
     if out and out.suffix.lower() != ".html":
         raise BadInput(f"{out}: the name must end in .html")
-    with new_file(out or _unused_name(record)) as page, new_file(page.with_suffix(".sgf")) as sgf:
+    with (
+        new_file(out or unused_name(f"{record.stem}.review", *ENDINGS)) as page,
+        new_file(page.with_suffix(".sgf")) as sgf,
+    ):
         from valuenet.analysis.review import review_record
         from valuenet.display import review_page
         from valuenet.storage import write_atomically
 
-        judged = review_record(whole, komi, extrapolate=extrapolate, model=model, device=device)
+        judge = model_with(model, network, device) if model and network else model
+        judged = review_record(whole, komi, extrapolate=extrapolate, model=judge, device=device)
         write_atomically(page, review_page.review_page(judged).encode())
         write_atomically(sgf, review_page.annotated_sgf(judged))
     for point in judged.turning_points:
         print(without_isolation(review_page.describe(judged, point)))
     print(printable(f"Saved {page} and {sgf}"))
-
-
-def _unused_name(record: Path) -> Path:
-    """An earlier review may have been edited, so it is never replaced."""
-    tags = itertools.chain(["review"], (f"review-{number}" for number in itertools.count(2)))
-    pages = (Path(f"{record.stem}.{tag}.html") for tag in tags)
-    return next(page for page in pages if not any(page.with_suffix(e).exists() for e in ENDINGS))

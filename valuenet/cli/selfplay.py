@@ -15,6 +15,7 @@ from valuenet.cli.common import (
     shared_device,
     stopping_tidily,
 )
+from valuenet.cli.networks import OwnNetwork, OwnPolicy, model_with
 from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
 from valuenet.storage import expanded
@@ -32,6 +33,7 @@ def selfplay(
         ),
     ] = Path("selfplay.tar.xz"),
     model: ModelName = "go9",
+    network: OwnNetwork = None,
     games: Annotated[int, Option(min=1, help="How many.")] = 100,
     simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 16,
     supervised: Annotated[
@@ -42,6 +44,7 @@ def selfplay(
             metavar="MODEL",
         ),
     ] = None,
+    policy_network: OwnPolicy = None,
     komi: Annotated[float | None, komi_option(help="Default: the model's usual one.")] = None,
     komi_spread: Annotated[
         int, Option(help="Play half the games at a komi up to this far away.")
@@ -58,7 +61,7 @@ def selfplay(
     from tqdm.auto import tqdm
 
     from valuenet.go.position import Position
-    from valuenet.nets.model import load_model, weights_digest
+    from valuenet.nets.model import weights_digest
     from valuenet.records.journal import save_games
     from valuenet.search.evaluators import NetworkEvaluator
     from valuenet.selfplay.search_games import (
@@ -75,8 +78,8 @@ def selfplay(
     settings = SelfPlaySettings(
         simulations=simulations, komi_spread=komi_spread, games_at_once=at_once
     )
-    chosen_device = shared_device(device)
-    models = [load_model(name, chosen_device) for name in (supervised, model) if name]
+    chosen_device, named = shared_device(device), ((supervised, policy_network), (model, network))
+    models = [model_with(name, own, chosen_device) for name, own in named if name]
     start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
     for each in models:
         if not each.traits.has_policy:

@@ -1,7 +1,7 @@
 """`valuenet train` and `valuenet gpu-check`."""
 
 from dataclasses import fields
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,28 +9,28 @@ import typer
 from typer import Option
 
 from valuenet.cli.common import Device, Records, read_dataset, shared_device, starting_model
+from valuenet.cli.networks import OWN, builder
 from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
 from valuenet.storage import expanded
 from valuenet.training.settings import Settings
 
-
-class Architecture(StrEnum):
-    dual = "dual"
-    value = "value"
-    policy = "policy"
+ARCHITECTURES = ("dual", "value", "policy")
 
 
 def train(
     context: typer.Context,
     records: Records = None,
     out: Annotated[Path, Option(help="The run folder. Rerun to resume it.")] = Path("runs/default"),
-    network: Annotated[Architecture, Option(help="Which network.")] = Architecture.dual,
+    network: Annotated[str, Option(help=f"dual, value, policy, or your own: {OWN}.")] = "dual",
     filters: Annotated[int, Option(help="Filters in each layer.")] = 48,
     depth: Annotated[int, Option(help="Residual blocks (dual), or layers (value, policy).")] = 4,
     dropout: Annotated[float, Option(help="For the value network.")] = 0.0,
     start_from: Annotated[
-        str | None, Option(help="Start from this model. It replaces the four options above.")
+        str | None,
+        Option(
+            help="Start from this model. It replaces the options above, but for your own class."
+        ),
     ] = None,
     size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
     play_out: Annotated[
@@ -67,13 +67,17 @@ def train(
 ) -> None:
     """Train a network on game records."""
     settings = Settings(**{field.name: context.params[field.name] for field in fields(Settings)})
-    if dropout and network != Architecture.value:
+    own = None if network in ARCHITECTURES else network
+    if own and ":" not in own:
+        raise BadInput(f"--network is {', '.join(ARCHITECTURES)} or {OWN}, not {network!r}")
+    if dropout and network != "value":
         raise BadInput("--dropout is for --network value")
 
     import torch
 
     from valuenet.nets.model import RUN_MODEL, new_network
     from valuenet.nets.network import check_shape
+    from valuenet.nets.traits import fixed_size, traits_of
     from valuenet.training import trainer
     from valuenet.training.run_folder import stored_origin
 
@@ -83,11 +87,14 @@ def train(
     if start_from and origin == trainer.FROM_NOTHING:
         raise BadInput(f"{out} holds a different run (its origin was {origin}): use a new folder")
     has_start = start_from or origin not in (None, trainer.FROM_NOTHING)
-    start = starting_model(start_from or out, out, origin) if has_start else None
+    start = starting_model(start_from or out, out, origin, own) if has_start else None
+    build = builder(own)
     data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
-    net = start.network if start else new_network(network, filters, depth, data.size, dropout)
+    build = build or partial(new_network, network, filters, depth, data.size, dropout)
+    net = start.network if start else build()
 
+    traits_of(net.to(chosen_device), fixed_size(net) or data.size)  # a lazy layer learns its shape
     parameters = sum(parameter.numel() for parameter in net.parameters())
     print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
     result = trainer.train(start or net, data, settings, folder=out, device=chosen_device)

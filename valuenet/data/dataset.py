@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from valuenet.go.position import Position
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, mover_of, replay
 from valuenet.go.symmetry import move_table
 from valuenet.storage import StorageError, load_arrays, save_arrays
+
+if TYPE_CHECKING:
+    from valuenet.data.examples import Examples
 
 # A game validates if its key is a multiple of this. Changing it, or `game_key`, would put games
 # that existing models trained on into validation.
@@ -177,6 +180,12 @@ class Dataset:
         if len(self) <= count:
             return self
         return self.select(np.random.default_rng(seed).choice(len(self), count, replace=False))
+
+    def for_torch(self, symmetries: bool = False) -> Examples:
+        """A `torch.utils.data.Dataset`. With `symmetries`, each example comes in a random view."""
+        from valuenet.data.examples import Examples  # here, since nothing else needs torch
+
+        return Examples(self, symmetries)
 
     def excerpts(self, examples: np.ndarray) -> Dataset:
         """A small dataset with a game for each of `examples` (n,), cut off after its move."""

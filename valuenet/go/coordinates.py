@@ -12,6 +12,8 @@ Compiled code also has *cells*: see `board`.
 from functools import cache
 from string import ascii_lowercase
 
+import numpy as np
+
 from valuenet.errors import BadInput
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
@@ -28,6 +30,11 @@ def to_vertex(index: int, size: int) -> str:
     if not 0 <= index <= size * size:
         raise BadInput(f"move index {index} is not on a {size}x{size} board")
     return vertices(size)[index]
+
+
+def vertices_of(points: np.ndarray) -> str:
+    """The points of (size, size) of bool, between spaces."""
+    return " ".join(vertices(len(points))[index] for index in np.flatnonzero(points))
 
 
 def from_vertex(vertex: str, size: int) -> int:

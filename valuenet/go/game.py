@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet import glance
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn, sign_of
 from valuenet.go.coordinates import from_vertex
@@ -153,6 +154,14 @@ class Game:
     def positions(self) -> list[Position]:
         """Every position, from before the first move to after the last."""
         return [self.position(count) for count in range(len(self.moves) + 1)]
+
+    def _repr_html_(self) -> str:
+        known: dict[str, object] = {"Black": self.black, "White": self.white, "Date": self.date}
+        known |= {"Handicap": self.handicap or "", "Moves": len(self.moves), "Result": self.result}
+        try:
+            return glance.facts("Game", known) + self.position()._repr_html_()
+        except RecordError as error:
+            return glance.facts("Game", known | {"Broken": error})
 
 
 def counted_result(margin: float) -> str:

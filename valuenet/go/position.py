@@ -7,6 +7,7 @@ import operator
 
 import numpy as np
 
+from valuenet import glance
 from valuenet.errors import BadInput
 from valuenet.go import board as boards
 from valuenet.go import rules
@@ -205,9 +206,20 @@ class Position:
     def __hash__(self) -> int:
         return hash(self._key())
 
+    def diagram(self, dead: np.ndarray | None = None) -> str:
+        """The board as text, with the stones of `dead` (size, size) in lower case."""
+        symbols = np.array(list(SYMBOLS))[self.stones]
+        if dead is not None:
+            symbols[dead] = np.char.lower(symbols[dead])
+        rows = (f"{self.size - row:2} {' '.join(line)}" for row, line in enumerate(symbols))
+        return "\n".join(["   " + " ".join(COLUMNS[: self.size]), *rows])
+
     def __repr__(self) -> str:
-        lines = ["   " + " ".join(COLUMNS[: self.size])]
-        for row, stones in enumerate(self.stones):
-            lines.append(f"{self.size - row:2} " + " ".join(SYMBOLS[stone] for stone in stones))
-        lines.append(f"{COLOUR_NAMES[self.to_move]} to move, komi {self.komi:g}")
-        return "\n".join(lines)
+        return f"{self.diagram()}\n{self._caption()}"
+
+    def _repr_html_(self) -> str:
+        last = from_vertex(self.last_move or "pass", self.size)
+        return glance.board(self.stones, COLUMNS, last, self._caption())
+
+    def _caption(self) -> str:
+        return f"{COLOUR_NAMES[self.to_move]} to move, komi {self.komi:g}"

@@ -13,7 +13,7 @@ import numpy as np
 from valuenet import __version__
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, WHITE, opponent
-from valuenet.go.coordinates import from_vertex, to_vertex
+from valuenet.go.coordinates import from_vertex, to_vertex, vertices_of
 from valuenet.go.counting.agreed import Count, in_seki
 from valuenet.go.counting.endgame import without_stones
 from valuenet.go.game import Game, SetUp, counted_result
@@ -203,7 +203,7 @@ class Engine:
     def gtp_final_score(self) -> str:
         tally = self._count()
         if tally.gaps.any():
-            gaps = _vertices(tally.gaps)
+            gaps = vertices_of(tally.gaps)
             log.warning("The border is open at %s, so this count is a guess", gaps)
         return counted_result(float(tally.area.sum()) - self.game.by_area().komi)
 
@@ -215,7 +215,9 @@ class Engine:
         seki = in_seki(position, dead)
         listed = {"dead": dead, "seki": seki, "alive": (position.stones != EMPTY) & ~dead & ~seki}
         chains = position.chains
-        return "\n".join(_vertices(chains == chain) for chain in np.unique(chains[listed[status]]))
+        return "\n".join(
+            vertices_of(chains == chain) for chain in np.unique(chains[listed[status]])
+        )
 
     def gtp_showboard(self) -> str:
         return f"\n{self.game.position()}"
@@ -272,8 +274,3 @@ class Engine:
             return to_vertex(from_vertex(text, self.game.size), self.game.size)
         except BadInput:
             raise BadInput(off_the_board) from None
-
-
-def _vertices(points: np.ndarray) -> str:
-    """For (size, size) of bool."""
-    return " ".join(to_vertex(index, len(points)) for index in np.flatnonzero(points).tolist())

@@ -1,5 +1,6 @@
 """The one way to ask a network about positions, for `Model.evaluate` and for a search alike."""
 
+import math
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -8,7 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from valuenet import glance
 from valuenet.data.inputs import Inputs
+from valuenet.go.coordinates import vertices
 from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import run
@@ -37,6 +40,15 @@ class Evaluation(_Answers):
 
     def _replace(self, **changes: Any) -> Self:
         return type(self)(**self._asdict() | {"lead": self.lead} | changes)
+
+    def _repr_html_(self) -> str:
+        moves = chances = None
+        if self.policy is not None:
+            names = vertices(math.isqrt(self.policy.shape[1]))
+            moves, chances = [names[index] for index in self.policy.argmax(1)], self.policy.max(1)
+        return glance.columns(
+            {"Value": self.value, "Lead": self.lead, "Likeliest move": moves, "Its chance": chances}
+        )
 
 
 @torch.inference_mode()

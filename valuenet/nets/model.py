@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from valuenet import glance
 from valuenet.data.inputs import boards_of, encode
 from valuenet.errors import BadInput
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
@@ -21,6 +22,7 @@ from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.exporting import export_onnx
 from valuenet.nets.inference import Evaluation, infer, join_evaluations
 from valuenet.nets.inputs import inputs_for, place, reads_katago_planes
 from valuenet.nets.katago.download import KATAGO_B6, katago_b6_file
@@ -119,13 +121,11 @@ class Model:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
         fits_any_board = fixed_size(self.network) is None
         if size not in self.sizes and not (extrapolate and fits_any_board):
-            names = [f"{n}x{n}" for n in self.sizes]
-            unbroken = 2 < len(names) == self.sizes[-1] - self.sizes[0] + 1
-            trained = f"{names[0]} to {names[-1]}" if unbroken else " and ".join(names)
+            trained = self._sizes_in_words()
             raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
         lowest, highest = self.komi_range
         if not lowest <= komi <= highest and not extrapolate:
-            trained = f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
+            trained = self._komi_in_words()
             raise OutsideTraining(f"{self.name} was trained for komi {trained}, not {komi:g}")
 
     def check_set_up(self, game: Game) -> None:
@@ -154,6 +154,37 @@ class Model:
         sizes = tuple(range(MIN_SIZE, MAX_SIZE + 1))
         any_komi = (-math.inf, math.inf)
         return replace(self, komi_range=any_komi, other_sizes=sizes, fair_komi=self.usual_komi)
+
+    def facts(self) -> dict[str, str]:
+        """What it is and what it knows, in words."""
+        heads = zip(("value", "policy", "lead"), (*self.traits[:2], self.gives_lead), strict=True)
+        handicap = {None: "not recorded", 0: "none"}.get(self.most_handicap)
+        return {
+            "Gives": ", ".join(name for name, has in heads if has),
+            "Board": self._sizes_in_words(),
+            "Komi": self._komi_in_words(),
+            "Handicap": "any"
+            if reads_katago_planes(self.network)
+            else handicap or f"up to {self.most_handicap}",
+            "Parameters": f"{sum(weight.numel() for weight in self.network.parameters()):,}",
+        }
+
+    def export_onnx(self, path: str | Path, size: int | None = None) -> None:
+        """Write the network for one board size, by default its own. It needs the `onnx` extra."""
+        self.check(size or self.board_size, self.usual_komi)
+        export_onnx(self.network, size or self.board_size, self.gives_lead, Path(path))
+
+    def _sizes_in_words(self) -> str:
+        names = [f"{n}x{n}" for n in self.sizes]
+        unbroken = 2 < len(names) == self.sizes[-1] - self.sizes[0] + 1
+        return f"{names[0]} to {names[-1]}" if unbroken else " and ".join(names)
+
+    def _komi_in_words(self) -> str:
+        lowest, highest = self.komi_range
+        return f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
+
+    def _repr_html_(self) -> str:
+        return glance.facts(self.name, {"Network": type(self.network).__name__} | self.facts())
 
     def save(self, path: str | Path, *, half: bool = False) -> None:
         """half: store the weights in 16 bits. They are loaded back into 32."""
@@ -266,7 +297,7 @@ def _fill(network: nn.Module, weights: dict[str, np.ndarray], name: str) -> None
     """Checked first, so that a module that does not fit keeps the weights that it had."""
     own = network.state_dict()
     for key in dict.fromkeys([*weights, *own]):
-        if key in weights and nn.parameter.is_lazy(own.get(key)):
+        if key in weights and key in own and nn.parameter.is_lazy(own[key]):
             continue
         stored, wanted = (
             tuple(part[key].shape) if key in part else "missing" for part in (weights, own)

@@ -34,7 +34,7 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     start = Position(records.size, usual_komi(records))
     shape = {"num_filters": plan.filters, "num_layers": plan.layers, "board_size": records.size}
 
-    own_policy, own_value = _own_networks(run, records.size)
+    own_policy, own_value = own_networks(run, records.size)
 
     run.say("Stage 1 of 5: the supervised policy learns the records' moves")
     settings = replace(plan.policy, seed=plan.policy.seed + run.seed)
@@ -88,7 +88,7 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     return value
 
 
-def _own_networks(run: Run, size: int) -> tuple[Build | None, Build | None]:
+def own_networks(run: Run, size: int) -> tuple[Build | None, Build | None]:
     """For the policy and the value. A reader's network takes each part that it has a head for."""
     policy, value = run.own_policy, None
     if policy and not traits_of(policy().to(run.device), size).has_policy:

@@ -42,6 +42,9 @@ class MatchGame(NamedTuple):
         """The first player's: 1 for a win, 0.5 for a draw."""
         return 0.5 if self.game.winner == EMPTY else float(self.game.winner == self.colour)
 
+    def _repr_html_(self) -> str:
+        return self.game._repr_html_()
+
 
 def play_match(
     first: Contestant,

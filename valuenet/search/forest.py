@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuenet import glance
 from valuenet.data.inputs import Inputs
 from valuenet.errors import BadInput
 from valuenet.go.board import sign_of
@@ -46,6 +47,10 @@ class SearchResult(NamedTuple):
     def moves(self) -> list[str]:
         """The vertex that the search chooses in each position."""
         return [vertices(self.ownership.shape[1])[index] for index in self.ranking.argmax(1)]
+
+    def _repr_html_(self) -> str:
+        figures = {"Value": self.value, "Lead": self.lead, "Visits": self.visits.sum(1)}
+        return glance.columns({"Move": self.moves, **figures})
 
 
 class Forest:

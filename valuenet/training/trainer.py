@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from valuenet import glance
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.devices import choose_device
@@ -44,6 +45,12 @@ class TrainingResult(NamedTuple):
     model: Model  # with the weights that validated best
     best: dict[str, float]  # their row of the history
     history: list[dict[str, float]]  # step, seconds, and train_ and validation_ figures
+
+    def _repr_html_(self) -> str:
+        steps = f"{self.best['step']:,.0f} of {self.history[-1]['step']:,.0f}"
+        return glance.facts(
+            "Training", {"Best step": steps, "Validation": summary(self.best)} | self.model.facts()
+        )
 
 
 def train(

@@ -1,0 +1,55 @@
+"""`valuenet models` and `valuenet plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from valuenet.cli.common import new_file, unused_name
+from valuenet.errors import BadInput, printable
+from valuenet.storage import expanded, write_atomically
+
+PICTURES = (".png", ".svg", ".pdf")
+MOST_RUNS = 10  # there are no more colours
+
+
+def models() -> None:
+    """List the shipped models, and what each knows."""
+    from valuenet.nets.katago.download import KATAGO_B6
+    from valuenet.nets.model import load_model, shipped_models
+
+    facts = [{"Model": name} | load_model(name, "cpu").facts() for name in shipped_models()]
+    rows = [list(facts[0]), *(list(each.values()) for each in facts)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(f"\n{KATAGO_B6} is KataGo's, for any board, komi and handicap. It is a 4 MB download.")
+
+
+def plot(
+    runs: Annotated[
+        list[Path], Argument(help="Run folders, or their history.csv.", metavar="RUN...")
+    ],
+    out: Annotated[
+        Path | None, Option(help="A new .png, .svg or .pdf file. Default: curves.png, here.")
+    ] = None,
+) -> None:
+    """Draw the learning curves of some runs in one picture."""
+    from valuenet.training.curves import picture
+    from valuenet.training.run_folder import HISTORY, read_history
+
+    if out and out.suffix.lower() not in PICTURES:
+        raise BadInput(f"{out}: the name must end in one of {', '.join(PICTURES)}")
+    files: dict[str, Path] = {}
+    for run in runs:
+        folder = expanded(run)
+        found = [folder] if folder.is_file() else sorted(folder.glob(HISTORY))
+        if not (found := found or sorted(folder.glob(f"*/{HISTORY}"))):  # a pipeline's stages
+            raise BadInput(f"{run}: it has no {HISTORY}")
+        files |= {printable(path.parent if path.name == HISTORY else path): path for path in found}
+    if len(files) > MOST_RUNS:
+        raise BadInput(f"one picture holds at most {MOST_RUNS} runs, not {len(files)}")
+    histories = {name: read_history(path) for name, path in files.items()}
+    with new_file(out or unused_name("curves", ".png")) as path:
+        write_atomically(path, picture(histories, path.suffix[1:].lower()))
+    print(printable(f"Saved {path}"))

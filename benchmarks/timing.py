@@ -10,15 +10,16 @@ import numpy as np
 ROUNDS = 3  # the two sides take turns, and each keeps its best round
 
 
+def rate(work: Callable[[], int]) -> float:
+    """The function does some work and says how much. Returns that per CPU second."""
+    started = time.process_time()
+    return work() / (time.process_time() - started)
+
+
 def race(
     ours: Callable[[], int], theirs: Callable[[], int], rounds: int = ROUNDS
 ) -> tuple[float, float]:
-    """Each function does some work and says how much. Returns their rates per CPU second."""
-
-    def rate(work: Callable[[], int]) -> float:
-        started = time.process_time()
-        return work() / (time.process_time() - started)
-
+    """The best rate of each."""
     best = np.max([(rate(ours), rate(theirs)) for _ in range(rounds)], axis=0)
     return best[0], best[1]
 

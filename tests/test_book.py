@@ -188,7 +188,10 @@ def test_editions_share_their_code_and_read_well_on_colab(page):
 
 
 def labels_in_use():
-    files = [*sources.SOURCE.glob("code/*.py"), *(sources.ROOT / "valuenet").glob("display/*.py")]
+    files = [
+        *sources.SOURCE.glob("code/*.py"),
+        *(sources.ROOT / "valuenet").glob("display/**/*.py"),
+    ]
     nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     return {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}

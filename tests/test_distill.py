@@ -11,11 +11,12 @@ from helpers import played
 from running import history, run_in, stop_after
 from valuenet.cli.common import read_dataset
 from valuenet.data.batches import make_batch
-from valuenet.data.labels import labelled_games, labelled_records
+from valuenet.data.labels import labelled_games
 from valuenet.go.symmetry import transform_planes, transform_policy
 from valuenet.nets.model import weights_digest
 from valuenet.pipelines.distill import _outlook, run_distill
 from valuenet.pipelines.presets import DISTILL, with_change
+from valuenet.pipelines.record_labels import labelled_records
 from valuenet.pipelines.students import widened
 from valuenet.pipelines.teaching import Teaching
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games

@@ -90,5 +90,5 @@ def test_a_search_refuses_what_its_model_was_not_trained_for(go9, position):
 
 
 def test_a_module_with_a_strange_output_is_refused():
-    with pytest.raises(ValueError, match="neither values nor move logits"):
+    with pytest.raises(ValueError, match="shape .1, 49, 9, 9.. It should return values"):
         vn.Search(nn.Identity()).run([POSITION])

@@ -6,8 +6,8 @@ import pytest
 import valuenet as vn
 from helpers import drawn, marked, played, random_game
 from valuenet.data.inputs import boards_of
-from valuenet.go import katago_planes as names
 from valuenet.go.board import take_back
+from valuenet.nets.katago import planes as names
 
 LADDER = """
     . . . . . . .

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -145,7 +146,8 @@ def test_the_commands_train_judge_and_play_it(valuenet, records, tmp_path, monke
     ("pipeline", "folder", "network"),
     [
         (
-            f"zero games.zip --network {FILE}:Unusual --set rounds=2 --set games=8 --set first.steps=2",
+            f"zero games.zip --network {FILE}:Unusual "
+            "--set rounds=2 --set games=8 --set first.steps=2",
             "",
             Unusual,
         ),
@@ -168,7 +170,7 @@ def test_the_pipelines_train_it_and_report_its_strength(
         assert status == 0 and output.count("of 2 games, Elo") == 2 and "--network" in output
     assert "95% interval" in (tmp_path / "run" / "strength.txt").read_text()
     assert (
-        history(tmp_path / "run" / folder) and (tmp_path / "run" / folder / "curves.png").exists()
+        history(tmp_path / "run" / folder) and (tmp_path / "run" / folder / "curves.svg").exists()
     )
     assert vn.load_model(tmp_path / "run" / folder, network=network()).traits.has_value
 
@@ -242,7 +244,7 @@ def test_a_subclass_keeps_its_layers_and_its_forward(tmp_path):
             return super().forward(planes) / 2
 
     model = vn.Model(Mine(), 5, (0.5, 0.5))
-    expected = model.network(inputs_of(POSITIONS)[0]).tolist()
+    expected = model.network.eval()(inputs_of(POSITIONS)[0]).tolist()
     model.save(tmp_path / "m.safetensors")
     with pytest.raises(vn.StorageError, match="your own Mine"):
         vn.load_model(tmp_path / "m.safetensors")
@@ -258,3 +260,62 @@ def test_a_loader_gives_turned_examples_whose_move_is_still_empty(small_data):
     on_board = batch["move"] < 25
     empty = batch["planes"][:, 2].flatten(1)[on_board]
     assert empty.gather(1, batch["move"][on_board, None]).all()
+
+
+class Awkward(nn.Module):
+    """It keeps a tensor, masks with -inf, has the old weight norm, and names komi after passed."""
+
+    def __init__(self):
+        super().__init__()
+        with warnings.catch_warnings(action="ignore"):
+            self.layer = nn.utils.weight_norm(nn.Conv2d(49, 1, 1))
+
+    def forward(self, planes, passed, *, komi=None):
+        self.points = self.layer(planes).flatten(1)
+        logits = self.points.masked_fill(planes[:, 2].flatten(1) == 0, -torch.inf)
+        return torch.tanh(komi + self.points.mean(1) * 0), logits
+
+
+def test_a_module_with_awkward_habits_trains_and_keeps_its_mode(small_data):
+    model = train(small_data, network=Awkward).model
+    assert model.evaluate(POSITIONS).value == pytest.approx(np.tanh([0.5, -0.5, 0.5]), abs=1e-5)
+    vn.measure(model.network.train(), small_data.sample(8))
+    model.evaluate(POSITIONS)
+    assert model.network.training
+
+
+def test_a_subclass_may_take_komi_and_cannot_take_over_its_parents_run(small_data, tmp_path):
+    class Mine(vn.ValueNetwork):
+        def forward(self, planes, komi, passed):
+            return komi.tanh() + 0 * super().forward(planes)
+
+    assert searched_values(Mine(**SMALL)) == pytest.approx(np.tanh([0.5, -0.5, 0.5]), abs=1e-5)
+    train(small_data, tmp_path, lambda: vn.ValueNetwork(**SMALL))
+    with pytest.raises(ValueError, match="own layers was none"):
+        train(small_data, tmp_path, lambda: Mine(**SMALL))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda network: network.register_forward_hook(lambda *passed: 0 * passed[-1]),
+        lambda network: setattr(network, "forward", lambda planes: planes.new_zeros(len(planes))),
+    ],
+    ids=["hook", "forward"],
+)
+def test_a_change_to_one_object_counts_too(tmp_path, change):
+    change(network := vn.ValueNetwork(**SMALL))
+    model = vn.Model(network, 5, (0.5, 0.5))
+    assert not model.evaluate(POSITIONS).value.any() and not searched_values(model).any()
+    model.save(tmp_path / "m.safetensors")
+    with pytest.raises(vn.StorageError, match="your own"):
+        vn.load_model(tmp_path / "m.safetensors")
+
+
+def test_a_dual_head_subclass_is_told_what_it_should_return():
+    class Mine(vn.DualHeadNetwork):
+        def forward(self, planes, komi, passed):
+            return super().forward(planes, komi, passed)[:2]
+
+    with pytest.raises(ValueError, match=r"returned \[\(3,\), \(3, 26\)\].* \(3, 5, 5\)"):
+        searched_values(Mine(49, 4, 1))

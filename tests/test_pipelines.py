@@ -33,8 +33,8 @@ def test_alphago_leaves_four_models_that_search_together(alphago):
     assert result.visits.sum() == 20
 
 
-# The smoke run takes 30 supervised steps, 4 of REINFORCE and 30 for the value.
-@pytest.mark.parametrize("stop", [33, 50])
+# The smoke run takes 30 supervised steps, 20 for the rollouts, 4 of REINFORCE and 30 for the value.
+@pytest.mark.parametrize("stop", [53, 70])
 def test_alphago_resumes_to_the_same_weights(alphago, small_data, tmp_path, monkeypatch, stop):
     calls = stop_after(monkeypatch, stop)
     with pytest.raises(KeyboardInterrupt):
@@ -42,7 +42,7 @@ def test_alphago_resumes_to_the_same_weights(alphago, small_data, tmp_path, monk
     moved = shutil.move(tmp_path / "a", tmp_path / "b")
     resumed = run_alphago(ALPHAGO["smoke"], run_in(moved), small_data)
     assert weights_digest(resumed.network) == weights_digest(alphago[1].network)
-    assert len(calls) == 64 + 2  # the step that was stopped, and the one since the checkpoint
+    assert len(calls) == 84 + 2  # the step that was stopped, and the one since the checkpoint
 
 
 def test_a_stage_that_failed_can_be_run_again_with_other_settings(alphago, small_data, tmp_path):

@@ -215,7 +215,7 @@ def test_each_sample_record_is_reviewed_or_refused_in_one_line(quick, monkeypatc
         return vn.Model(**vars(shipped[name]) | {"network": tiny.network})
 
     monkeypatch.setattr(reviews, "as_model", narrow)
-    monkeypatch.setattr("valuenet.nets.model.SYMMETRIES", 1)
+    monkeypatch.setattr("valuenet.nets.inference.SYMMETRIES", 1)
     monkeypatch.setattr(reviews, "SUSPECTS", 2)
     reviewed = 0
     for path in [*SHARED.glob("sgf/*.sgf"), *SHARED.glob("gib-ngf/*")]:

@@ -107,7 +107,7 @@ def test_a_moved_and_resumed_run_equals_an_unbroken_one(
     unbroken = train(kind, small_data, settings)
     real_step, steps = Learner.step, []
 
-    def interrupted_once(self, batch, step):
+    def interrupted_once(self, batch, step, loss):
         steps.append(step)
         if len(steps) == 7:
             raise KeyboardInterrupt

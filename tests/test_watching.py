@@ -4,6 +4,7 @@ import io
 import re
 import sys
 from unittest.mock import Mock
+from xml.etree import ElementTree
 
 import IPython
 import pytest
@@ -29,15 +30,15 @@ def test_a_notebook_gets_one_picture_that_is_redrawn(small_data, monkeypatch):
 
 
 def test_plot_compares_runs_beside_the_constant(valuenet, small_data, tmp_path):
-    for name in ("_first", "a$b$"):
+    for name in ("first", "<b>&"):
         train(small_data, folder=tmp_path / name, progress_bar=False)
-    assert (tmp_path / "_first" / "curves.png").read_bytes().startswith(b"\x89PNG")
-    assert valuenet("plot _first 'a$b$' --out both.svg")[0] == 0
-    drawn = (tmp_path / "both.svg").read_text(encoding="utf-8")
-    assert "_first validation" in drawn and r"a\$b\$ constant" in drawn
+    assert "constant" in (tmp_path / "first" / "curves.svg").read_text(encoding="utf-8")
+    assert valuenet("plot first '<b>&' --out both.svg")[0] == 0
+    words = set(ElementTree.parse(tmp_path / "both.svg").getroot().itertext())
+    assert {"first validation", "<b>& constant", "Value error (MSE)"} <= words
     assert [valuenet("plot .")[1] for _ in range(2)] == [
-        "Saved curves.png\n",
-        "Saved curves-2.png\n",
+        "Saved curves.svg\n",
+        "Saved curves-2.svg\n",
     ]
     (tmp_path / "other.csv").write_text("step;loss\n1;0,5\n")
     assert "not a run's history" in valuenet("plot other.csv")[0]

@@ -66,6 +66,7 @@ def remove_drafts(path: Path) -> None:
 def reserved(path: Path, *, is_folder: bool = False) -> Iterator[None]:
     """Keep other commands from writing a file or folder. The system lets go if this one dies."""
     marker = path / ".lock" if is_folder else path.with_name(f".{path.name}.lock")
+    made = [folder for folder in marker.parents if not folder.exists()]
     marker.parent.mkdir(parents=True, exist_ok=True)
     try:
         with filelock.FileLock(marker, timeout=0):
@@ -78,6 +79,10 @@ def reserved(path: Path, *, is_folder: bool = False) -> Iterator[None]:
         raise StorageError(
             f"another command is writing {path}: wait, or use another name"
         ) from None
+    finally:
+        with suppress(OSError):  # a command that was refused leaves no empty folder
+            for folder in made:
+                folder.rmdir()
 
 
 def save_arrays(path: Path, kind: str, arrays: dict[str, np.ndarray], **details: Any) -> None:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from valuenet.records.journal import Journal
 
 GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+DATASET = ".safetensors"
 SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
 
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
@@ -76,7 +77,7 @@ def read_dataset(
     from valuenet.records.files import BUNDLED_GAMES, read_games
     from valuenet.training.processes import is_first
 
-    if records and records.suffix.lower() == ".safetensors":
+    if records and records.suffix.lower() == DATASET:
         if play_out:
             raise BadInput("--play-out needs records: a saved dataset has lost their margins")
         data = Dataset.load(records)
@@ -112,6 +113,7 @@ def check_games_file(path: Path, games: int, size: int, *other_endings: str) -> 
 @contextmanager
 def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
     """`journal_for(out, *arguments)`, with what the user should be told."""
+    from valuenet.data.dataset import Dataset
     from valuenet.records.journal import journal_for
 
     with journal_for(out, *arguments) as journal:
@@ -122,7 +124,10 @@ def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
         finally:
             if 0 < len(journal.finished) < games:
                 print(f"Stopped: the same command goes on from the games in {out}")
-    print(f"Saved {len(journal.finished):,} games in {out}")
+    saved = (
+        Dataset.load(out) if out.suffix.lower() == DATASET else f"{len(journal.finished):,} games"
+    )
+    print(f"Saved {saved} in {out}")
 
 
 @contextmanager

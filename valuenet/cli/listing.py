@@ -9,9 +9,6 @@ from valuenet.cli.common import new_file, unused_name
 from valuenet.errors import BadInput, printable
 from valuenet.storage import expanded, write_atomically
 
-PICTURES = (".png", ".svg", ".pdf")
-MOST_RUNS = 10  # there are no more colours
-
 
 def models() -> None:
     """List the shipped models, and what each knows."""
@@ -30,16 +27,14 @@ def plot(
     runs: Annotated[
         list[Path], Argument(help="Run folders, or their history.csv.", metavar="RUN...")
     ],
-    out: Annotated[
-        Path | None, Option(help="A new .png, .svg or .pdf file. Default: curves.png, here.")
-    ] = None,
+    out: Annotated[Path | None, Option(help="A new .svg file. Default: curves.svg, here.")] = None,
 ) -> None:
     """Draw the learning curves of some runs in one picture."""
-    from valuenet.training.curves import picture
+    from valuenet.training.curves import COLOURS, picture
     from valuenet.training.run_folder import HISTORY, read_history
 
-    if out and out.suffix.lower() not in PICTURES:
-        raise BadInput(f"{out}: the name must end in one of {', '.join(PICTURES)}")
+    if out and out.suffix.lower() != ".svg":
+        raise BadInput(f"{out}: the name must end in .svg")
     files: dict[str, Path] = {}
     for run in runs:
         folder = expanded(run)
@@ -47,9 +42,9 @@ def plot(
         if not (found := found or sorted(folder.glob(f"*/{HISTORY}"))):  # a pipeline's stages
             raise BadInput(f"{run}: it has no {HISTORY}")
         files |= {printable(path.parent if path.name == HISTORY else path): path for path in found}
-    if len(files) > MOST_RUNS:
-        raise BadInput(f"one picture holds at most {MOST_RUNS} runs, not {len(files)}")
+    if len(files) > len(COLOURS):
+        raise BadInput(f"one picture holds at most {len(COLOURS)} runs, not {len(files)}")
     histories = {name: read_history(path) for name, path in files.items()}
-    with new_file(out or unused_name("curves", ".png")) as path:
-        write_atomically(path, picture(histories, path.suffix[1:].lower()))
+    with new_file(out or unused_name("curves", ".svg")) as path:
+        write_atomically(path, picture(histories).encode())
     print(printable(f"Saved {path}"))

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from valuenet.cli.common import (
+    DATASET,
     Device,
     ModelName,
     check_games_file,
@@ -20,7 +21,6 @@ from valuenet.errors import BadInput
 from valuenet.search.settings import check_most
 from valuenet.storage import expanded
 
-DATASET = ".safetensors"
 MOST_GAMES = 10**7  # all are kept in memory
 
 

@@ -16,6 +16,7 @@ from valuenet.storage import expanded
 from valuenet.training.settings import Settings
 
 ARCHITECTURES = ("dual", "value", "policy")
+FILTERS, DEPTH = 48, 4
 
 
 def train(
@@ -23,8 +24,10 @@ def train(
     records: Records = None,
     out: Annotated[Path, Option(help="The run folder. Rerun to resume it.")] = Path("runs/default"),
     network: Annotated[str, Option(help=f"dual, value, policy, or your own: {OWN}.")] = "dual",
-    filters: Annotated[int, Option(help="Filters in each layer.")] = 48,
-    depth: Annotated[int, Option(help="Residual blocks (dual), or layers (value, policy).")] = 4,
+    filters: Annotated[int, Option(help="Filters in each layer.")] = FILTERS,
+    depth: Annotated[
+        int, Option(help="Residual blocks (dual), or layers (value, policy).")
+    ] = DEPTH,
     dropout: Annotated[float, Option(help="For the value network.")] = 0.0,
     start_from: Annotated[
         str | None,
@@ -70,6 +73,8 @@ def train(
     own = None if network in ARCHITECTURES else network
     if own and ":" not in own:
         raise BadInput(f"--network is {', '.join(ARCHITECTURES)} or {OWN}, not {network!r}")
+    if own and (filters, depth) != (FILTERS, DEPTH):
+        raise BadInput("--filters and --depth have no effect on a network of your own")
     if dropout and network != "value":
         raise BadInput("--dropout is for --network value")
 

@@ -1,6 +1,5 @@
 """`valuenet gpu-check`: does a device give the CPU's answers?"""
 
-import copy
 import itertools
 import tempfile
 
@@ -11,6 +10,7 @@ from torch import nn
 from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_name, precision
 from valuenet.nets.inputs import place, run
 from valuenet.nets.model import load_model
@@ -47,7 +47,7 @@ def check_device(name: str) -> bool:
 
     passed = []
     for label, network in networks.items():
-        error, cosine = compare(network, place(copy.deepcopy(network), device), batch)
+        error, cosine = compare(network, place(copy_of(network), device), batch)
         passed.append(error <= MAX_OUTPUT_ERROR and cosine >= MIN_GRADIENT_COSINE)
         _report(passed[-1], f"{label}: output error {error:.4f}, gradient cosine {cosine:.4f}")
     passed.append(_trains_and_reloads(data, device))

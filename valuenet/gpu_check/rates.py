@@ -1,6 +1,5 @@
 """`valuenet gpu-check`: how near do training, self-play and search come to the bare network?"""
 
-import copy
 import itertools
 import time
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from torch.nn import functional as F
 
 from valuenet.data.dataset import Dataset
 from valuenet.go.planes import PLANES
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.fast_copy import playing_copy
@@ -52,8 +52,8 @@ def report_rates(name: str, seconds: float, batch: int | None, at_once: int | No
     def rate(positions: int, work: Callable[[], object]) -> float:
         return _rate(positions, device, seconds, work)
 
-    ours = rate(batch, _training(copy.deepcopy(model.network), batch))
-    bare = rate(batch, bare_training(copy.deepcopy(model.network), 9, batch))
+    ours = rate(batch, _training(copy_of(model.network), batch))
+    bare = rate(batch, bare_training(copy_of(model.network), 9, batch))
     report(f"training, in batches of {batch}", ours, bare, TRAINING_TARGET)
 
     ours, bare = (

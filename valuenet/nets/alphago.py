@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from valuenet.go.position import check_size
+from valuenet.nets.any_module import call_forward, is_altered
 from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network, he_initialise
-from valuenet.nets.outputs import as_heads
 
 HIDDEN_UNITS = 256
 
@@ -64,11 +64,11 @@ class ValueNetwork(Network):
         return self.output(hidden).squeeze(1)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        if type(self) is ValueNetwork and not (self._forward_hooks or self._forward_pre_hooks):
+        if type(self) is ValueNetwork and not is_altered(self):
             return Heads(
                 value=self.before_tanh(self.own_planes(planes))
             )  # exact where tanh is flat
-        return as_heads(self, self(self.own_planes(planes)), planes)
+        return call_forward(self, self.own_planes(planes), komi, passed)
 
 
 class PolicyNetwork(Network):
@@ -100,4 +100,4 @@ class PolicyNetwork(Network):
         return self.to_points(self.trunk(planes)).flatten(1) + self.point_bias
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return as_heads(self, self(self.own_planes(planes)), planes)
+        return call_forward(self, self.own_planes(planes), komi, passed)

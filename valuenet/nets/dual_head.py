@@ -9,6 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from valuenet.errors import BadInput
 from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network
 
@@ -125,5 +126,20 @@ class DualHeadNetwork(Network):
         return Outputs(value, torch.cat([moves, passing], dim=1), ownership)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        value, policy, ownership = self(self.own_planes(planes), komi, passed)
+        outputs = self(self.own_planes(planes), komi, passed)
+        if type(self) is not DualHeadNetwork:
+            _check(type(self).__name__, outputs, planes.shape[0], planes.shape[-1])
+        value, policy, ownership = outputs
         return Heads(value, policy, ownership, expected_lead(ownership, komi))
+
+
+def _check(name: str, outputs: object, count: int, size: int) -> None:
+    parts = outputs if isinstance(outputs, tuple | list) else [outputs]
+    shapes = [
+        tuple(part.shape) if isinstance(part, Tensor) else type(part).__name__ for part in parts
+    ]
+    if shapes != (expected := [(count,), (count, size**2 + 1), (count, size, size)]):
+        raise BadInput(
+            f"{name} returned {shapes}. Like its parent, it should return the value, policy and "
+            f"ownership before tanh and softmax: {expected}"
+        )

@@ -1,6 +1,5 @@
 """A network as an ONNX file, which runs without torch or this library."""
 
-import copy
 from pathlib import Path
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 
 from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.inputs import heads_of, reads_katago_planes, reads_komi
 from valuenet.storage import write_atomically
 
@@ -37,7 +37,7 @@ def export_onnx(network: nn.Module, size: int, gives_lead: bool, path: Path) -> 
         import onnxscript  # noqa: F401
     except ImportError:
         raise ImportError('exporting needs the onnx extra: pip install ".[onnx]"') from None
-    answers = _Answers(copy.deepcopy(network).cpu().float(), gives_lead).eval()
+    answers = _Answers(copy_of(network).cpu().float(), gives_lead).eval()
     inputs = {"planes": torch.zeros(3, PLANES, size, size)}
     if reads_komi(network):
         inputs |= {"komi": torch.zeros(3), "passed": torch.zeros(3)}

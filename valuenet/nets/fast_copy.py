@@ -1,6 +1,5 @@
 """A faster copy of a network, for inference alone."""
 
-import copy
 import itertools
 from functools import partial
 from typing import Any
@@ -12,9 +11,10 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from valuenet.data.inputs import boards_of, encode
 from valuenet.go.position import Position
+from valuenet.nets.any_module import Module, copy_of
 from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision
 from valuenet.nets.inference import infer
-from valuenet.nets.inputs import Module, inputs_for
+from valuenet.nets.inputs import inputs_for
 from valuenet.nets.traits import fixed_size, is_stock
 
 # How far a value or a probability may move. Folding changes only the rounding.
@@ -25,24 +25,25 @@ def playing_copy(network: Module) -> Module:
     """One of our networks has its batch norms folded into their convolutions, and 16 bits where
     that is faster. Each step is kept only if the answers stay the same. Any other is just copied.
     """
-    plain = copy.deepcopy(network).eval()
+    plain = copy_of(network).eval()
     if not is_stock(network):
         return plain
-    device, expected, folded = device_of(plain), _answers(plain), _folded(copy.deepcopy(plain))
+    device, expected, folded = device_of(plain), _answers(plain), _folded(copy_of(plain))
     tolerance = IN_32_BITS if precision(device) == torch.float32 else IN_16_BITS
     if not np.allclose(_answers(folded), expected, rtol=0, atol=tolerance):
         return plain
     dtype = torch.bfloat16 if device.type == "cpu" and cpu_has_fast_bf16() else precision(device)
-    short = copy.deepcopy(folded).to(dtype)
+    short = copy_of(folded).to(dtype)
     return short if np.allclose(_answers(short), expected, rtol=0, atol=IN_16_BITS) else folded
 
 
 def _folded(network: Module) -> Module:
     sequences: list[Any] = [each for each in network.modules() if type(each) is nn.Sequential]
     for layers in sequences:
-        for at, (first, second) in enumerate(itertools.pairwise(list(layers))):
+        for at, (first, second) in reversed(list(enumerate(itertools.pairwise(layers)))):
             if isinstance(first, nn.Conv2d) and isinstance(second, nn.BatchNorm2d):
-                layers[at], layers[at + 1] = fuse_conv_bn_eval(first, second), nn.Identity()
+                layers[at] = fuse_conv_bn_eval(first, second)
+                del layers[at + 1]
     return network
 
 

@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from valuenet.data.inputs import Inputs
-from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
+from valuenet.nets.any_module import Module, call_forward, is_ours, komi_arguments
 from valuenet.nets.devices import device_of, layout, mixed_precision, precision, to_device
 from valuenet.nets.katago.planes import katago_planes
 from valuenet.nets.network import Heads, Network
-from valuenet.nets.outputs import as_heads, is_ours
 from valuenet.nets.threads import ahead, helpers_for
 
 BOARDS_PER_HELPER = 64
-
-Module = TypeVar("Module", bound=nn.Module)
 
 
 def inputs_for(
@@ -74,26 +71,11 @@ def heads_of(network: nn.Module, planes: Tensor, komi: Tensor, passed: Tensor) -
     """Any module's heads for `planes` (n, 49, size, size), `komi` (n,) and `passed` (n,)."""
     if isinstance(network, Network):
         return network.heads(planes, komi, passed)
-    returned = network(planes, komi, passed) if reads_komi(network) else network(planes)
-    return as_heads(network, returned, planes)
+    return call_forward(network, planes, komi, passed)
 
 
 def reads_komi(network: nn.Module) -> bool:
-    """A reader's module does if its `forward` needs three arguments, or names one `komi`."""
-    if isinstance(network, Network):
-        return network.reads_komi
-    forward: Any = network.forward
-    forward = getattr(forward, "__wrapped__", forward)  # under a decorator
-    if not hasattr(forward, "__code__"):
-        return False
-    names = forward.__code__.co_varnames[1 : forward.__code__.co_argcount]
-    needed = len(names) - len(forward.__defaults__ or ())
-    if needed == 2 or needed > 3 or ("komi" in names and len(names) < 3):
-        raise BadInput(
-            f"the forward of {type(network).__name__} takes ({', '.join(names)}): "
-            "it should take (planes), or (planes, komi, passed)"
-        )
-    return needed == 3 or "komi" in names
+    return (isinstance(network, Network) and network.reads_komi) or bool(komi_arguments(network))
 
 
 def reads_katago_planes(network: nn.Module) -> bool:

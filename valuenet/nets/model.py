@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
 from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.any_module import check_module, evaluating
 from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.exporting import export_onnx
@@ -31,8 +33,7 @@ from valuenet.nets.network import Network
 from valuenet.nets.traits import (
     ARCHITECTURES,
     Traits,
-    description,
-    fixed_size,
+    fits,
     is_stock,
     sees_ownership,
     traits_of,
@@ -106,21 +107,20 @@ class Model:
         if len({position.size for position in positions}) > 1:
             raise BadInput("the positions must all have the same board size")
 
-        self.network.eval()
         batches = []
         for start in range(0, len(positions), BATCH_SIZE):
             batch = positions[start : start + BATCH_SIZE]
             legal = np.stack([position.legal_mask() for position in batch])
             inputs = inputs_for(self.network, encode(batch), partial(boards_of, batch), legal)
             views = None if all_symmetries else np.zeros(len(batch), np.int64)
-            batches.append(infer(self.network, inputs, legal, views))
+            with evaluating(self.network):
+                batches.append(infer(self.network, inputs, legal, views))
         answers = join_evaluations(batches)
         return answers if self.gives_lead else answers._replace(lead=None)
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
-        fits_any_board = fixed_size(self.network) is None
-        if size not in self.sizes and not (extrapolate and fits_any_board):
+        if size not in self.sizes and not (extrapolate and fits(self.network, size)):
             trained = self._sizes_in_words()
             raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
         lowest, highest = self.komi_range
@@ -195,10 +195,10 @@ class Model:
             large = (name for name, w in weights.items() if w.ndim > 1 and w.dtype.kind == "f")
             weights |= {name: weights[name].astype(np.float16) for name in large}
         # The name of a reader's class is only for messages, and is never looked up.
+        shape: dict[str, Any]
         architecture, shape = OWN, {"name": type(self.network).__name__}
-        if is_stock(self.network):
-            shape = description(self.network)
-            architecture = shape.pop("network")
+        if isinstance(self.network, Network) and is_stock(self.network):
+            architecture, shape = self.network.architecture, self.network.config
         save_arrays(
             Path(path),
             "model",
@@ -240,8 +240,8 @@ def load_model(
 
     network: a module to put the weights into. The file of your own network needs one.
     """
-    if network is not None and not isinstance(network, nn.Module):
-        raise BadInput("network must be a module, not its class: write network=Mine()")
+    if network is not None:
+        check_module(network)
     chosen_device, path = choose_device(device), expanded(name)
     if name in model_names():
         path = katago_b6_file() if name == KATAGO_B6 else SHIPPED / f"{name}.safetensors"
@@ -311,11 +311,13 @@ def _fill(network: nn.Module, weights: dict[str, np.ndarray], name: str) -> None
 
 
 def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
-    """A copy of a network's weights, by name. NumPy has no bf16."""
-    return {
-        name: (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).cpu().numpy().copy()
-        for name, tensor in network.state_dict().items()
-    }
+    """A copy of a network's weights, by name."""
+    return {name: as_array(tensor) for name, tensor in network.state_dict().items()}
+
+
+def as_array(tensor: torch.Tensor) -> np.ndarray:
+    """A copy. NumPy has no bf16."""
+    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).cpu().numpy().copy()
 
 
 def is_trained(network: nn.Module) -> bool:

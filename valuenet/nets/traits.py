@@ -1,6 +1,5 @@
 """What a network can do and what it is made of. Neither its class nor its file is sure to say."""
 
-import copy
 import hashlib
 import re
 from typing import Any, NamedTuple
@@ -12,10 +11,10 @@ from torch import nn
 from valuenet.data.inputs import encode
 from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
+from valuenet.nets.any_module import copy_of, evaluating, is_altered, is_ours
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import run
 from valuenet.nets.network import NEVER, Network
-from valuenet.nets.outputs import is_ours
 
 ARCHITECTURES: dict[str, Any] = {
     network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
@@ -35,12 +34,8 @@ def traits_of(network: nn.Module, size: int) -> Traits:
     """A reader's module is tried on an empty board."""
     if is_ours(network) and (kind := getattr(network, "architecture", "")):
         return Traits(kind != "policy", kind != "value", kind not in ("policy", "value"))
-    modes = {layer: layer.training for layer in network.modules()}
-    try:
-        heads = run(network.eval(), encode([Position(size)] * 3))
-    finally:
-        for layer, is_training in modes.items():
-            layer.training = is_training
+    with evaluating(network):
+        heads = run(network, encode([Position(size)] * 3))
     can_pass = heads.policy is not None and bool(heads.policy[0, -1] != NEVER)
     return Traits(heads.value is not None, heads.policy is not None, can_pass)
 
@@ -57,7 +52,20 @@ def is_stock(network: nn.Module) -> bool:
         return is_ours(network)
     stock: Any = network
     with torch.device("meta"):
-        return "forward" not in vars(network) and repr(type(stock)(**stock.config)) == repr(network)
+        return _outline(type(stock)(**stock.config)) == _outline(network)
+
+
+def _outline(network: nn.Module) -> list[object]:
+    layers = [(type(layer), is_altered(layer)) for layer in network.modules()]
+    return [repr(network), layers, list(network.state_dict())]
+
+
+def fits(network: nn.Module, size: int) -> bool:
+    """Can it run on that board at all?"""
+    try:
+        return fixed_size(network) in (None, size) and bool(traits_of(network, size))
+    except RuntimeError:  # a layer's shape
+        return False
 
 
 def description(network: nn.Module) -> dict[str, Any]:
@@ -69,9 +77,9 @@ def description(network: nn.Module) -> dict[str, Any]:
 
 
 def own_layers(network: nn.Module) -> dict[str, str]:
-    """A digest of a reader's layers and shapes. Empty for one of ours."""
+    """A digest of a reader's layers and shapes."""
     if is_stock(network):
-        return {}
+        return {"own layers": "none"}
     shapes = [(name, tuple(weight.shape)) for name, weight in network.named_parameters()]
     layers = re.sub(r" at 0x\w+", "", f"{network!r} {shapes}")
     return {"own layers": hashlib.sha256(layers.encode()).hexdigest()[:12]}
@@ -86,6 +94,6 @@ def sees_ownership(network: Network, size: int) -> bool:
     is_eye = (rows % 2 == 1) & (from_side % 2 == 0) & (from_side < size // 2 - 1)
     symbols = np.where(is_eye, ".", np.where(columns < size // 2, "X", "O"))
     position = Position.from_diagram("\n".join(map("".join, symbols)))
-    ownership = run(copy.deepcopy(network).eval(), encode([position])).ownership
+    ownership = run(copy_of(network).eval(), encode([position])).ownership
     assert ownership is not None
     return bool(np.mean(ownership.tanh().cpu().numpy() * position.area()) > AGREEMENT)

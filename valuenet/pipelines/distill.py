@@ -5,7 +5,6 @@ lead and the owner of each point, so each position teaches far more. In a round 
 some shards, and the student trains on those alone, so memory does not grow with the run.
 """
 
-import copy
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,6 +15,7 @@ import numpy as np
 from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.fast_copy import playing_copy
 from valuenet.nets.inputs import place, reads_komi
 from valuenet.nets.model import Model, weights_digest
@@ -71,7 +71,7 @@ def run_distill(
         **recipe,
     )
     folder = RunFolder(run.folder, recipe | own_layers(network))
-    stages = Stages(run, replace(model, network=copy.deepcopy(network)))
+    stages = Stages(run, replace(model, network=copy_of(network)))
     if start_from:  # a later stage must not be taught the same positions again
         run = replace(run, seed=run.seed ^ int(origin, 16))
     run.say(

@@ -1,9 +1,9 @@
 """Did a pipeline's network get stronger? It plays its own earlier stages."""
 
-import copy
 from collections.abc import Mapping
 
 from valuenet.analysis.intervals import elo_interval
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.pipelines.run import Run
 from valuenet.play.match import play_match
@@ -47,7 +47,7 @@ class Stages:
     def _load(self, name: str) -> Model | None:
         if not (path := self.run.folder / name).exists():
             return None
-        return load_model(path, self.run.device, network=copy.deepcopy(self.first.network))
+        return load_model(path, self.run.device, network=copy_of(self.first.network))
 
 
 def report(run: Run, pairs: Mapping[str, tuple[Player, Player]], size: int, komi: float) -> None:

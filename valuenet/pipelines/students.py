@@ -1,6 +1,5 @@
 """The network that a distillation starts from, and how the article's network learns ownership."""
 
-import copy
 from functools import partial
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 
 from valuenet.errors import BadInput
 from valuenet.nets.alphago import ValueNetwork
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.model import Model, new_network
 from valuenet.nets.network import Heads, Network
@@ -22,7 +22,7 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: 
     with torch.random.fork_rng([]):
         torch.manual_seed(run.seed)
         build = run.own_network or partial(_untrained, plan, max(sizes))
-        network = copy.deepcopy(start.network) if start else build()
+        network = copy_of(start.network) if start else build()
         if plan.widen_to:
             network = widened(network, plan.widen_to)
     if (own := fixed_size(network)) and sizes != {own}:

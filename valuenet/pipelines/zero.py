@@ -4,7 +4,6 @@ Search plays better than the network that guides it, so its choices and values a
 learning. The better network then makes a better search.
 """
 
-import copy
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +16,7 @@ from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import place, reads_komi
 from valuenet.nets.model import Model
@@ -56,16 +56,17 @@ def run_zero(
             raise BadInput(f"{name} is not a dual-head network: zero needs a value and a policy")
         if not reads_komi(given):
             plan = _at_one_komi(plan)
-    run.claim("zero", board=size, records=records.digest() if records else None)
+    layers = {"own layers": "none"} if given is None else own_layers(given)
+    run.claim("zero", board=size, records=records.digest() if records else None, **layers)
     spread = plan.selfplay.komi_spread
     handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
     first = Model(
-        _first_network(plan, records, start_from, run),
+        _first_network(plan, records, start_from, run, size),
         size,
         (komi - spread, komi + spread),
         most_handicap=max(handicap, most_handicap(records) if records else 0),
     )
-    model = replace(first, network=copy.deepcopy(first.network), name="zero")
+    model = replace(first, network=copy_of(first.network), name="zero")
 
     settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
     learner = Learner(model.network, settings, run.device)
@@ -73,7 +74,7 @@ def run_zero(
     del recipe["selfplay.games_at_once"]  # it changes no game
     for_games = {name: value for name, value in recipe.items() if name.startswith("selfplay.")}
     run.claim("zero", origin=run.origin(first.network), games=plan.games, **for_games)
-    folder, stages = RunFolder(run.folder, recipe | own_layers(model.network)), Stages(run, first)
+    folder, stages = RunFolder(run.folder, recipe), Stages(run, first)
     known, unseen = records.split() if records else (None, None)
 
     def play(numbers: range) -> Dataset:
@@ -134,7 +135,7 @@ def _board(
 
 
 def _first_network(
-    plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run
+    plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run, size: int
 ) -> nn.Module:
     build = run.own_network or partial(
         DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks
@@ -145,8 +146,9 @@ def _first_network(
         model = run.train("first", build, records, settings)
     with torch.random.fork_rng([]):
         torch.manual_seed(run.seed)
-        network = copy.deepcopy(model.network) if model else build()
-    return place(network, run.device)
+        network = copy_of(model.network) if model else build()
+        traits_of(place(network, run.device), size)  # a lazy layer learns its shape
+    return network
 
 
 def _mixed_batch(

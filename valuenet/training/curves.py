@@ -1,62 +1,98 @@
-"""A run's history as a picture: live in a notebook, in its folder, and beside other runs'."""
+"""A run's history as a picture: live in a notebook, in its folder, and beside other runs'.
 
-import io
-from collections.abc import Mapping
+It is plain SVG, since training must not need the plotting packages or wait for them.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from html import escape
 from typing import Any
+
+import numpy as np
 
 History = list[dict[str, float]]
 
-# A panel's title -> its figure, and whether that is a share.
 PANELS = {
-    "Value error (MSE)": ("mse", False),
-    "Error against the labels (MSE)": ("taught_mse", False),
-    "Moves predicted": ("move_accuracy", True),
-    "Win rate against the first": ("win_rate_against_first", True),
+    "mse": "Value error (MSE)",
+    "taught_mse": "Error against the labels (MSE)",
+    "move_accuracy": "Share of moves predicted",
+    "win_rate_against_first": "Win rate against the first",
 }
-# What a figure was measured on -> its line.
-STYLES = {"validation_": "-", "train_": "--", "records_": "-.", "": "-"}
+# What a figure was measured on -> the dashes of its line. The constant always answers 0.
+DASHES = {"validation": "none", "train": "7 4", "records": "9 3 2 3", "": "none", "constant": "2 3"}
+COLOURS = ("#1f6fc4", "#d1590f", "#23864a", "#a03bb0", "#8a6d00", "#c2255c", "#0b8793", "#555555")
+WIDTH, HEIGHT, LINE = 380, 250, 18  # pixels: of a panel, and of a line of the key
+LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 24, 30, HEIGHT - 42
 
 
-def picture(runs: Mapping[str, History], form: str = "png") -> bytes:
-    """Each run has a colour. A dotted line is the error of always answering 0."""
-    from matplotlib.figure import Figure  # here, since it takes half a second
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+def picture(runs: Mapping[str, History]) -> str:
+    """A panel for each figure that the runs have, with a colour for each run."""
+    names = [name for name in PANELS if _is_worth_drawing(name, runs)]
+    shapes, key = [], dict[str, str]()
+    for n, name in enumerate(names):
+        lines = list(_lines(name, runs))
+        key |= {label: pen for label, pen, _ in lines if label}
+        place = f"translate({n % 2 * WIDTH} {n // 2 * HEIGHT})"
+        shapes += [f'<g transform="{place}">', *_panel(PANELS[name], lines), "</g>"]
+    width, y = WIDTH * min(max(len(names), 1), 2), HEIGHT * math.ceil(len(names) / 2)
+    for label, pen in key.items():
+        y += LINE
+        shapes += [f'<path d="M{LEFT} {y - 4}h32" {pen}/>', _text(LEFT + 40, y, label, "start")]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {y + LINE}" width="{width}" '
+        f'role="img" aria-label="Learning curves" font-family="sans-serif" font-size="12" '
+        f'style="max-width:100%;direction:ltr"><rect width="100%" height="100%" fill="white"/>'
+        f"{''.join(shapes)}</svg>"
+    )
 
-    panels = {title: panel for title, panel in PANELS.items() if _is_worth_drawing(panel[0], runs)}
-    figure = Figure((4.4 * max(len(panels), 1), 3.4), layout="constrained")
-    for n, (title, (name, is_share)) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(1, len(panels), n, title=title, xlabel="Step")
-        for colour, (run, history) in enumerate(runs.items()):
-            lines = {part + name: (style, part[:-1]) for part, style in STYLES.items()}
-            if name == "mse":
-                lines["validation_constant_mse"] = (":", "constant")
-            for column, (style, part) in lines.items():
-                if points := [(row["step"], row[column]) for row in history if column in row]:
-                    # A run's name is text: "$" would start a formula, and a first "_" hide it.
-                    label = " " + f"{run} {part}".strip().replace("$", r"\$")
-                    marker = "." if len(points) < 30 and style != ":" else ""
-                    axes.plot(
-                        *zip(*points, strict=True),
-                        f"{marker}{style}",
-                        color=f"C{colour}",
-                        label=label,
-                    )
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-        if is_share:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.grid(alpha=0.3)
-        if any(line.get_label() != " " for line in axes.lines):
-            axes.legend(fontsize="small")
-    figure.savefig(file := io.BytesIO(), format=form)
-    return file.getvalue()
+
+def _lines(name: str, runs: Mapping[str, History]) -> Iterator[tuple[str, str, np.ndarray]]:
+    """Each line's label, pen, and points (n, 2)."""
+    for colour, (run, history) in zip(COLOURS, runs.items(), strict=False):
+        for part, dashes in DASHES.items():
+            column = f"{part}_{name}".replace("constant", "validation_constant").lstrip("_")
+            points = [
+                (r["step"], r[column]) for r in history if math.isfinite(r.get(column, math.nan))
+            ]
+            if points:
+                pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
+                yield f"{run} {part}".strip(), pen, np.array(points)
+
+
+def _panel(title: str, lines: list[tuple[str, str, np.ndarray]]) -> Iterator[str]:
+    steps, figures = np.concatenate([points for _, _, points in lines]).T
+    across, step_ticks = _axis(np.append(steps, 0), LEFT, RIGHT)
+    up, figure_ticks = _axis(figures, BOTTOM, TOP)
+    yield _text(WIDTH / 2, 18, title) + _text(WIDTH / 2, HEIGHT - 8, "Step")
+    for tick in step_ticks:
+        yield _text(across(tick), BOTTOM + 16, f"{tick:,.10g}")
+    for tick in figure_ticks:
+        yield f'<path d="M{LEFT} {up(tick):.1f}H{RIGHT}" stroke="#ddd"/>'
+        yield _text(LEFT - 6, up(tick) + 4, f"{tick:.4g}", "end")
+    for _, pen, points in lines:
+        path = " ".join(f"{across(step):.1f},{up(figure):.1f}" for step, figure in points)
+        yield f'<path d="M{path}{"h4" * (len(points) == 1)}" {pen}/>'
+
+
+def _axis(values: np.ndarray, start: int, end: int) -> tuple[Callable[[float], float], np.ndarray]:
+    """From a value to its pixel, and some round values that span them all."""
+    rough = max(np.ptp(values), 0.01) / 5
+    gap = next(g for k in (1, 2, 5, 10) if (g := k * 10 ** math.floor(math.log10(rough))) >= rough)
+    first = math.floor(values.min() / gap)
+    ticks = gap * np.arange(first, max(math.ceil(values.max() / gap), first + 1) + 1)
+    return lambda value: float(np.interp(value, ticks[[0, -1]], (start, end))), ticks
+
+
+def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
 def _is_worth_drawing(name: str, runs: Mapping[str, History]) -> bool:
     rows = [row for history in runs.values() for row in history]
-    if name == "taught_mse":  # without a search or a teacher, the labels are the results
-        return any(row.get("train_taught_mse") != row.get("train_mse") for row in rows)
-    return any(part + name in row for row in rows for part in STYLES)
+    # Without a search or a teacher, the labels are the results.
+    has_labels = any(row.get("train_taught_mse") != row.get("train_mse") for row in rows)
+    return (name != "taught_mse" or has_labels) and any(_lines(name, runs))
 
 
 class LiveCurves:
@@ -71,7 +107,7 @@ class LiveCurves:
 
             if not hasattr(get_ipython(), "kernel"):
                 return
-            image = display.Image(picture({"": history}))
+            image = display.HTML(picture({"": history}))
             if self._shown is None:
                 self._shown = display.display(image, display_id=True)
             else:

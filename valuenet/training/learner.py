@@ -10,11 +10,11 @@ from torch import Tensor, distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from valuenet.errors import BadInput
+from valuenet.nets.any_module import is_ours
 from valuenet.nets.devices import precision
 from valuenet.nets.inputs import heads_of, place, reads_katago_planes
-from valuenet.nets.model import as_tensors, weights_of
+from valuenet.nets.model import as_array, as_tensors, weights_of
 from valuenet.nets.network import Heads
-from valuenet.nets.outputs import is_ours
 from valuenet.nets.threads import helpers_for
 from valuenet.training import processes
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
@@ -96,7 +96,7 @@ class Learner:
         arrays = with_prefix("network/", weights_of(self.network))
         for name, parameter in self.network.named_parameters():
             for part, tensor in self.optimizer.state.get(parameter, {}).items():
-                arrays[f"optimizer/{name}/{part}"] = tensor.cpu().numpy()
+                arrays[f"optimizer/{name}/{part}"] = as_array(tensor)
         scaler = {name: np.array(number) for name, number in self.scaler.state_dict().items()}
         return arrays | with_prefix("scaler/", scaler)
 

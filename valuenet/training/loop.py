@@ -49,10 +49,8 @@ class Loop:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._bar.close()
-        if self.folder and failure in (None, KeyboardInterrupt):
-            self.folder.draw(self.progress.history)
 
     def learn(
         self, batches: Iterator[Any], until: int, loss: Loss | None = None, *, seeded: bool = True

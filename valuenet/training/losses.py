@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from valuenet.data.batches import Batch, make_batch, replayed
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.any_module import check_module, evaluating
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, reads_katago_planes, run
 from valuenet.nets.model import BATCH_SIZE, Model
@@ -120,13 +121,12 @@ def measure(
     ]
     if not makers:
         raise BadInput("there are no positions to measure on")
-    network.eval()
-    tally = Tally()
+    check_module(network)
     # KataGo's planes are made by the same helpers, so a helper cannot wait for them.
-    for batch in ahead(
-        makers, 0 if reads_katago_planes(network) else helpers_for(device_of(network))
-    ):
-        tally.add(batch_sums(network, batch))
+    tally, helpers = Tally(), 0 if reads_katago_planes(network) else helpers_for(device_of(network))
+    with evaluating(network):
+        for batch in ahead(makers, helpers):
+            tally.add(batch_sums(network, batch))
     return tally.figures(settings or Settings())
 
 

@@ -1,6 +1,5 @@
 """REINFORCE: a policy network plays its earlier versions, and repeats what it did when it won."""
 
-import copy
 import itertools
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
@@ -17,6 +16,7 @@ from valuenet.go.game import Game
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.go.replay import KIND, mover_of
+from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import to_device
 from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
@@ -54,12 +54,12 @@ def reinforce(
     progress_bar: bool = True,
 ) -> Model:
     """Improve a copy of `first`. The same call resumes from the folder."""
-    model = replace(first, network=copy.deepcopy(first.network))
+    model = replace(first, network=copy_of(first.network))
     rates = Settings(steps=settings.steps, learning_rate=settings.learning_rate, weight_decay=0)
     learner, start = Learner(model.network, rates, device), Position(first.board_size, komi)
     recipe = {"origin": weights_digest(first.network), "komi": komi, "seed": seed}
     run_folder, results = RunFolder(folder, recipe | asdict(settings)), []
-    opponent = copy.deepcopy(model.network)
+    opponent = copy_of(model.network)
 
     def version(number: int) -> Path:
         return folder / "opponents" / f"{number:04}.safetensors"

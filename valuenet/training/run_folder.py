@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,8 +17,7 @@ from valuenet.training import processes
 from valuenet.training.curves import History, picture
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
-CHECKPOINT, HISTORY, CURVES = "checkpoint.safetensors", "history.csv", "curves.png"
-DRAWING_INTERVAL = 60  # seconds
+CHECKPOINT, HISTORY, CURVES = "checkpoint.safetensors", "history.csv", "curves.svg"
 
 
 @dataclass
@@ -49,11 +47,10 @@ class Progress:
         return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
 
 
-@dataclass
+@dataclass(frozen=True)
 class RunFolder:
     path: Path
     recipe: dict[str, Any]  # all that must match for a run to resume: network, data and settings
-    _drawn_at: float = field(default_factory=time.monotonic)
 
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
@@ -82,17 +79,11 @@ class RunFolder:
         save_arrays(path, "checkpoint", arrays, recipe=self.recipe, history=progress.history)
 
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
-        """Write the files that people use. Both can be made again from the checkpoint."""
+        """Write the files that people use. All can be made again from the checkpoint."""
         if processes.is_first():
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
-        if time.monotonic() > self._drawn_at + DRAWING_INTERVAL:
-            self.draw(history)
-
-    def draw(self, history: History) -> None:
-        if history and processes.is_first():
-            write_atomically(self.path / CURVES, picture({"": history}))
-        self._drawn_at = time.monotonic()
+            write_atomically(self.path / CURVES, picture({"": history}).encode())
 
 
 def check_losses(row: dict[str, float]) -> None:

@@ -1,6 +1,5 @@
 """Training a network on a dataset, with validation and the best weights kept."""
 
-import copy
 import logging
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -15,6 +14,7 @@ from torch import nn
 from valuenet import glance
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.any_module import check_module, copy_of
 from valuenet.nets.devices import choose_device
 from valuenet.nets.fast_copy import playing_copy
 from valuenet.nets.inputs import place, reads_komi
@@ -72,8 +72,7 @@ def train(
     """
     start = network if isinstance(network, Model) else None
     network = network.network if isinstance(network, Model) else network
-    if not isinstance(network, nn.Module):
-        raise BadInput("the network must be a module, not its class: write Mine()")
+    check_module(network)
     settings, path = settings or Settings(), None if folder is None else expanded(folder)
     with holding(path) if path else nullcontext():
         training, validation = data.split()
@@ -90,7 +89,7 @@ def train(
             knows = taught
             if start and data.size in start.sizes:
                 knows = _knowing_both(start, taught) if loop.progress.best["step"] else start
-            best = replace(knows, network=copy.deepcopy(taught.network).eval(), name=taught.name)
+            best = replace(knows, network=copy_of(taught.network).eval(), name=taught.name)
             best.network.load_state_dict(as_tensors(loop.progress.best_weights))
             mark_trained(best.network)
             return best

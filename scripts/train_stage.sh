@@ -32,7 +32,8 @@ read_dataset(pathlib.Path(sys.argv[1]), None, needs_komi=True).save(sys.argv[2])
 ' "$records" "$dataset"
 
 python -P -m valuenet pipeline distill "$dataset" --teacher "$teacher" \
-  --preset "$name" --set "minutes=$minutes" --out "$stage/run" ${start[@]+"${start[@]}"} "$@"
+  --preset "$name" --set "minutes=$minutes" --report-games 20 --out "$stage/run" \
+  ${start[@]+"${start[@]}"} "$@"
 python -P -c '
 import sys, valuenet
 valuenet.load_model(sys.argv[1], "cpu").save(sys.argv[2], half=True)

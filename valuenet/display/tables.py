@@ -1,4 +1,4 @@
-"""Slots and messages, as HTML for a notebook."""
+"""Tables and messages, as HTML for a notebook."""
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape

@@ -83,7 +83,7 @@ def both_bars(
 
 @picture
 def surfaces(named_tables: Mapping[str, np.ndarray], limit: float = 1) -> Figure:
-    """Slots (9, 9) of numbers from -`limit` to `limit`, by Black's move and White's reply."""
+    """Tables (9, 9) of numbers from -`limit` to `limit`, by Black's move and White's reply."""
     columns = min(len(named_tables), 2)
     rows, names = -(-len(named_tables) // columns), vertices(3)[:-1]
     figure = Figure((WIDTH, 3.1 * rows + 0.3) if columns == 2 else (5.2, 4.4))

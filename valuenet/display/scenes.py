@@ -45,6 +45,10 @@ def scene(size: int, frames: Sequence[Frame], milliseconds: int = 400, **more: A
         "frame": t("Step"),
         "board": t("Go board"),
         "tree": t("Search tree"),
+        "black": t("Black stone"),
+        "white": t("White stone"),
+        "empty": t("Empty point"),
+        "keys": t("Arrow keys choose a point, and Enter plays or picks it."),
     }
     language = current_language()
     basics = {"size": size, "frames": list(frames), "milliseconds": milliseconds, "labels": labels}

@@ -5,15 +5,18 @@ import json
 import re
 import sys
 import tomllib
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
+from zipfile import ZipFile
 
 import nbformat
 import numpy as np
 import pytest
 
 import valuenet as vn
-from bookkit import editions, notebooks, search, sources
+from bookkit import directed, editions, notebooks, search, sources
 from valuenet.analysis import experiments
 from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
@@ -270,28 +273,70 @@ def test_a_check_accepts_the_solution_and_rejects_a_wrong_answer(page, name):
     assert first_miss(mistake).answer is not None
 
 
+def zipped(name):
+    with ZipFile(buffer := BytesIO(), "w") as archive:
+        archive.writestr(name, "")
+    return buffer.getvalue()
+
+
+WHEEL = zipped(f"valuenet-{vn.__version__}.dist-info/RECORD")
+
+
+@pytest.fixture
+def set_up(monkeypatch, tmp_path):
+    """Runs the first cell where the library is missing, and gives what pip is asked to install."""
+
+    def run(upload, language="en"):
+        commands, colab = [], ModuleType("google.colab")
+        colab.files = SimpleNamespace(upload=lambda: upload)
+        setup = cells(PAGES[1], language, "code")[0].source
+        with monkeypatch.context() as bare:
+            bare.chdir(tmp_path)
+            bare.setitem(sys.modules, "google.colab", None if upload is None else colab)
+            bare.setattr("importlib.util.find_spec", lambda name: None)
+            bare.setattr("subprocess.run", lambda command, check: commands.append(command))
+            exec(setup, {})
+        return commands[0][-1]
+
+    return run
+
+
 @pytest.mark.parametrize("url", ["", "https://github.com/owner/valuenet"])
 def test_the_setup_cell_installs_from_the_one_address_or_an_uploaded_wheel(
-    monkeypatch, tmp_path, url
+    set_up, monkeypatch, tmp_path, url
 ):
-    config, commands, colab = sources.config(), [], ModuleType("google.colab")
+    config = sources.config()
     config["repository"]["url"] = url
-    colab.files = SimpleNamespace(upload=lambda: {"renamed (1).whl": b"wheel"})
     monkeypatch.setattr(sources, "config", lambda: config)
-    setup = cells(PAGES[1], "en", "code")[0].source
-    with monkeypatch.context() as on_colab:
-        on_colab.chdir(tmp_path)
-        on_colab.setitem(sys.modules, "google.colab", colab)
-        on_colab.setattr("importlib.util.find_spec", lambda name: None)
-        on_colab.setattr("subprocess.run", lambda command, check: commands.append(command))
-        exec(setup, {})
+    package = set_up({"renamed (1).whl": WHEEL})
 
     button = editions.edition_config("ja", tmp_path)["launch_buttons"]["colab_url"]
     if url:
-        assert commands[0][-1] == f"valuenet[plots] @ git+{url}@main" and button
+        assert package == f"valuenet[plots] @ git+{url}@main" and button
     else:
-        assert commands[0][-1] == f"./{sources.WHEEL}[plots]" and not button
-        assert (tmp_path / sources.WHEEL).read_bytes() == b"wheel"
+        assert package == f"./{sources.WHEEL}[plots]" and not button
+        assert (tmp_path / sources.WHEEL).read_bytes() == WHEEL
+
+
+@pytest.mark.skipif(bool(sources.config()["repository"]["url"]), reason="no wheel is asked for")
+@pytest.mark.parametrize(
+    "upload",
+    [{"g.sgf": b"(;)"}, {"other.whl": zipped("other/a.py")}, {"cut.whl": WHEEL[:-30]}, {}, None],
+    ids=["a record", "another wheel", "half a wheel", "cancelled", "not on Colab"],
+)
+def test_the_setup_cell_asks_again_after_a_wrong_file(set_up, upload):
+    with pytest.raises(FileNotFoundError, match="もう一度実行"):
+        set_up(upload, "ja")
+    assert set_up({"any.whl": WHEEL}) == f"./{sources.WHEEL}[plots]"
+    assert set_up(upload) == f"./{sources.WHEEL}[plots]"  # now it is there, and nothing is asked
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_arabic_headings_carry_their_direction_and_the_site_gets_them_plain(page):
+    text = "\n".join(cell.source for cell in cells(page, "ar", "markdown"))
+    headings = partial(re.findall, r"(?m)^#+ .*")
+    assert all('dir="rtl"' in heading for heading in headings(text))
+    assert headings(directed.plain_headings(text)) == headings(sources.prose(page, "ar"))
 
 
 @pytest.mark.parametrize(

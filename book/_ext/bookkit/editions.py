@@ -53,11 +53,7 @@ def _publish_edition(site: Path, language: str) -> None:
 
 
 def edition_config(language: str, work: Path) -> dict[str, Any]:
-    config, labels = sources.config(), sources.site_labels(language)
-
-    def label(english: str) -> str:
-        return labels.get(english, english)
-
+    config, label = sources.config(), partial(sources.label, language=language)
     config["sphinx"]["local_extensions"] = {"bookkit.site": str(sources.BOOK / "_ext")}
     sphinx = config["sphinx"]["config"]
     sphinx |= {"language": language, "locale_dirs": [str(work / "locale")], "edition": language}

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bookkit import sources
+from bookkit import directed, sources
 from valuenet.display.language import LANGUAGES, direction
 
 Cell = dict[str, Any]
@@ -30,14 +30,24 @@ if getattr(importlib.util.find_spec("valuenet"), "origin", None) is None:
 importlib.import_module("valuenet.display.language").use_language("{language}")"""
 
 _FROM_WHEEL = """\
+    import contextlib
+    import zipfile
     from pathlib import Path
 
-    from google.colab import files
-
     wheel = Path("{wheel}")
-    if not wheel.exists():
-        print({prompt}, wheel)
-        wheel.write_bytes(files.upload().popitem()[1])
+
+    def has_wheel():
+        names = zipfile.ZipFile(wheel).namelist() if zipfile.is_zipfile(wheel) else []
+        return "{record}" in names
+
+    if not has_wheel():
+        with contextlib.suppress(ImportError):  # only Colab can ask for a file
+            from google.colab import files
+
+            print({prompt}, wheel)
+            wheel.write_bytes(next(iter(files.upload().values()), b""))
+    if not has_wheel():
+        raise FileNotFoundError({refusal})
     package = f"./{{wheel}}[plots]"\
 """
 
@@ -91,9 +101,18 @@ def _setup_cell(language: str) -> Cell:
         find_package = f'    package = "valuenet[plots] @ {address}"'
     else:
         # The project is not on PyPI, where its name could be a stranger's package.
-        prompt = "Upload this file, from the book's front page:"
-        prompt = json.dumps(sources.site_labels(language).get(prompt, prompt), ensure_ascii=False)
-        find_package = _FROM_WHEEL.format(wheel=sources.WHEEL, prompt=prompt)
+        prompt = sources.label("Upload this file, from the book's front page:", language)
+        refusal = sources.label(
+            "{wheel} is missing, or is not the library. Get it from the book's front page, "
+            "put it beside this notebook or upload it, and run this cell again.",
+            language,
+        )
+        find_package = _FROM_WHEEL.format(
+            wheel=sources.WHEEL,
+            record="-".join(sources.WHEEL.split("-")[:2]) + ".dist-info/RECORD",
+            prompt=json.dumps(prompt, ensure_ascii=False),
+            refusal=json.dumps(refusal.format(wheel=sources.WHEEL), ensure_ascii=False),
+        )
     code = _SETUP.format(find_package=find_package, language=language)
     return _code_cell(code, {"tags": ["remove-cell"]})
 
@@ -105,7 +124,8 @@ def _prose_cells(text: str, language: str) -> list[Cell]:
     cells = []
     for section in filter(str.strip, re.split(r"^(?=#+ )", text, flags=re.MULTILINE)):
         heading, _, body = section.partition("\n") if section.startswith("#") else ("", "", section)
-        cells.append(_markdown_cell(f"{heading}\n\n{_directed(body.strip(), language)}".strip()))
+        heading, body = directed.heading(heading, language), directed.body(body.strip(), language)
+        cells.append(_markdown_cell(f"{heading}\n\n{body}".strip()))
     return cells
 
 
@@ -113,20 +133,12 @@ def _solution_cell(code: str, hint: str, language: str) -> Cell:
     """The hint and then the solution, each folded."""
     labels, blocks = sources.site_labels(language), []
     for title, body in (
-        ("Hint", _directed(hint, language)),
+        ("Hint", directed.body(hint, language)),
         ("Solution", f"```python\n{code}\n```"),
     ):
         summary = f'<summary dir="{direction(language)}">{labels.get(title, title)}</summary>'
         blocks.append(f'<details class="{title.lower()}">\n{summary}\n\n{body}\n\n</details>')
     return _markdown_cell("\n\n".join(blocks))
-
-
-def _directed(text: str, language: str) -> str:
-    """Colab has none of the site's styles, so Arabic carries its own direction."""
-    if direction(language) == "ltr" or not text:
-        return text
-    text = re.sub(r"`[^`\n]+`|(?<!\$)\$[^$\n]+\$(?!\$)", r'<span dir="ltr">\g<0></span>', text)
-    return f'<div dir="rtl">\n\n{text}\n\n</div>'
 
 
 def _markdown_cell(text: str) -> Cell:

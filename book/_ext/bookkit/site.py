@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.writers.html5 import HTML5Translator
 
-from bookkit import editions, search, sources
+from bookkit import directed, editions, search, sources
 from valuenet.analysis.cache import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
@@ -34,6 +34,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_search_language(search.for_language(language))
     app.connect("config-inited", _configure)
     app.connect("env-before-read-docs", _order_chapters)
+    app.connect("source-read", _read_notebook)
     app.connect("html-page-context", _add_to_page)
     app.connect("build-finished", _build_editions)
     return {"parallel_read_safe": True}
@@ -55,6 +56,14 @@ def _order_chapters(app: Sphinx, environment: Any, pages: list[str]) -> None:
     """The first two editions start at opposite ends, so each computes half the cached results."""
     if app.config.edition == list(LANGUAGES)[1]:
         pages.reverse()
+
+
+def _read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
+    if app.config.edition:
+        notebook = json.loads(source[0])
+        for cell in notebook["cells"]:
+            cell["source"] = directed.plain_headings("".join(cell["source"]))
+        source[0] = json.dumps(notebook)
 
 
 def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

@@ -47,6 +47,10 @@ def site_labels(language: str) -> dict[str, str]:
     return {} if language == "en" else tomllib.loads(_read(SOURCE / language / "site.toml"))
 
 
+def label(english: str, language: str) -> str:
+    return site_labels(language).get(english, english)
+
+
 def glossary(language: str) -> dict[str, Any]:
     """By term: in English a pattern that finds it, and otherwise words to `use` and to `avoid`."""
     return tomllib.loads(_read(SOURCE / language / "glossary.toml"))

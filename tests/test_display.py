@@ -1,8 +1,15 @@
+import re
+from itertools import combinations, product
+
+import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.figures import canvas
 from valuenet.display.language import LANGUAGES, t, translations
@@ -58,3 +65,85 @@ def test_a_readers_own_label_passes_through_and_an_unknown_language_does_not():
     assert t("My {own} label") == "My {own} label"
     with pytest.raises(ValueError, match="one of"):
         show.use_language("fr")
+
+
+@pytest.mark.parametrize("language", ["ko", "ja", "ar"])
+@pytest.mark.parametrize("name", experiments.NAMES)
+def test_a_table_of_settings_has_no_english_but_the_command(name, language):
+    show.use_language(language)
+    html = show.settings(name).data
+    assert f">valuenet experiment {name}</code>" in html
+    text = re.sub(r"<code.*?</code>|<[^>]+>", " ", html)
+    assert set(re.findall(r"[A-Za-z]\w+", text)) == {"aarch64", "CPU"}
+
+
+def test_a_sequence_numbers_its_moves_says_who_passed_and_counts_the_end():
+    positions = vn.Game(3, 0.5, ["B2", "pass", "pass"]).positions()
+    frames = show.sequence(positions).scene["frames"]
+    assert [frame["caption"] for frame in frames] == [
+        "Black to move",
+        "Move 1: B2 · White to move",
+        "Move 2: White passes · Black to move",
+        "Move 3: Black passes",
+    ]
+    assert frames[-1]["note"].endswith("Area: Black 9, White 0 · Komi: 0.5 · Black wins by 8.5.")
+    assert frames[-1]["owners"] == "8" * 9
+    assert show.sequence(positions, "abcd").scene["frames"][1]["caption"] == "Move 1: B2 · b"
+
+
+def hardest_figures():
+    """Each kind of figure, with the longest labels that a chapter gives it."""
+    position, ones = vn.Position(9).play("E5"), np.ones((9, 9))
+    sets = [t("A: few games, all positions"), t("B: many games, one each"), t("Always 0")]
+    judges = [t("Uniform rollouts"), t("Learned rollouts"), t("Policy network"), "alphago9-value"]
+    teachers = [t("Taught by random games"), t("Taught by the solver")]
+    planes = [t("Opponent's stones"), t("Sensible moves"), t("Black to move")]
+    runs, steps, error = [{}, {}], [300, 1500, 3000], t("Error against the exact values")
+
+    def lines(names):
+        return lambda run: dict.fromkeys(names, (0.9, 0.75, 0.6))
+
+    show.board(vn.Position(19), {"D4": "99"})
+    show.boards([position] * 4, [t("Move {n}: Black {rate}", n=100, rate="100%")] * 4)
+    show.boards([position], [t("Area: Black {black}, White {white}", black=25, white=24)], True)
+    show.policy_and_value(position, np.eye(82)[3], 0.55)
+    show.planes(position, {f"46: {name}": ones for name in planes})
+    show.architecture()
+    show.two_heads()
+    names = [t("Training positions"), t("Same games, other positions"), t("New games")]
+    show.curves(steps, lines(names)({}), t("Training steps"), t("Spread between positions"))
+    show.both_runs(runs, lines(sets), lambda run: steps, t("Training steps"), error)
+    x_label, counts = t("Milliseconds per position"), [0.01, 30, 15_000]
+    show.both_runs(runs, lines(judges), lambda run: counts, x_label, error, log_x=True)
+    bars = lines([t("First 20 moves"), t("From move 60")])
+    show.both_bars(runs, bars, [-0.6, 0, 0.6], t("Value"), t("Positions (%)"))
+    show.surfaces({t("Black's margin"): -9 * ones}, limit=9)
+    titles = product((t("This run"), t("Recorded run")), teachers)
+    show.surfaces({f"{teacher}\n{run}": ones for run, teacher in titles})
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_figures_letters_are_large_whole_and_apart_on_a_phone(monkeypatch, language):
+    drawn, faults, draw = {}, [], Text.draw
+
+    def note(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text():
+            drawn[text] = text.get_window_extent(renderer).padded(-1)
+
+    def inspect(figure, *args, **kwargs):
+        drawn.clear()
+        figure.draw_without_rendering()
+        for text, box in drawn.items():
+            if text.get_fontsize() / 72 * 343 / figure.get_figwidth() < 11:
+                faults.append(f"under 11 pixels: {text}")
+            if not all(figure.bbox.contains(*corner) for corner in box.corners()):
+                faults.append(f"cut off: {text}")
+        pairs = combinations(drawn, 2)
+        faults.extend(f"{a} is on {b}" for a, b in pairs if drawn[a].overlaps(drawn[b]))
+
+    monkeypatch.setattr(Text, "draw", note)
+    monkeypatch.setattr(Figure, "savefig", inspect)
+    show.use_language(language)
+    hardest_figures()
+    assert drawn and not faults, "\n".join(faults)

@@ -118,8 +118,16 @@ def game_scene(
 
 
 def move_caption(position: Position, black_rate: float, black_lead: float | None = None) -> str:
-    move = t("Move {n}: {vertex}", n=position.move_number, vertex=move_name(position.last_move))
-    return " · ".join([move] * (position.move_number > 0) + standing(black_rate, black_lead))
+    move = [last_move(position)] if position.move_number else []
+    return " · ".join(move + standing(black_rate, black_lead))
+
+
+def last_move(position: Position) -> str:
+    """Its number and its point. A pass leaves no stone to see, so it says who passed."""
+    name = move_name(position.last_move)
+    if position.last_move == "pass":
+        name = t("White passes") if position.to_move == BLACK else t("Black passes")
+    return t("Move {n}: {vertex}", n=position.move_number, vertex=name)
 
 
 def standing(black_rate: float, black_lead: float | None) -> list[str]:

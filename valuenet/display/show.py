@@ -1,11 +1,12 @@
 """Everything that a chapter draws, under one name: `from valuenet.display import show`."""
 
 from valuenet.display.figures.boards import board, boards, planes, policy_and_value
-from valuenet.display.figures.comparisons import both_bars, both_runs, settings, surfaces
+from valuenet.display.figures.comparisons import both_bars, both_runs, surfaces
 from valuenet.display.figures.plots import architecture, curves, two_heads
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
 from valuenet.display.playing import play, review
+from valuenet.display.settings_table import settings
 from valuenet.display.tables import check, table
 from valuenet.display.uploading import upload_and_review
 from valuenet.display.viewers import (

@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from valuenet.display import scenes
 from valuenet.display.language import isolated, t
+from valuenet.display.results import count_in_words, result_in_words
 from valuenet.display.scenes import frame, move_name, scene, turn_name
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go import planes
 from valuenet.go.board import EMPTY, sign_of
 from valuenet.go.coordinates import from_vertex, to_vertex
+from valuenet.go.game import counted_result
 from valuenet.go.position import IllegalMove, Position
 
 
@@ -27,9 +29,21 @@ def game_viewer(
 
 
 def sequence(positions: Sequence[Position], captions: Sequence[str] | None = None) -> Board:
-    """Step through some positions."""
-    frames = map(frame, positions, captions or [turn_name(position) for position in positions])
-    return Board(scene(positions[0].size, list(frames), milliseconds=700, stones_link=True))
+    """Step through some positions. Each names the move that led to it, and an end is counted."""
+    frames = []
+    for number, position in enumerate(positions):
+        parts = [scenes.last_move(position)] if number and position.last_move else []
+        if captions:
+            parts.append(captions[number])
+        elif not position.is_over:
+            parts.append(turn_name(position))
+        frames.append(frame(position, " · ".join(parts)))
+        if position.is_over:
+            count = count_in_words(position.area(), position.komi)
+            result = result_in_words(counted_result(position.score()))
+            note = f"{t('Two passes in a row end the game.')}\n{count} · {result}"
+            frames[-1] |= {"owners": scenes.owners(position.area()), "note": note}
+    return Board(scene(positions[0].size, frames, milliseconds=700, stones_link=True))
 
 
 def try_moves(position: Position, values: Mapping[str, float] | None = None) -> Board:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from valuenet.display.figures.canvas import BLUE, INK, WIDTH, picture
+from valuenet.display.figures.canvas import BLUE, INK, WIDTH, picture, wrapped
 from valuenet.display.language import t
 from valuenet.go.board import BLACK, EMPTY
 from valuenet.go.coordinates import COLUMNS, from_vertex
@@ -20,7 +20,7 @@ WOOD, LINES = "#e8c580", "#5c4520"
 @picture
 def board(position: Position, labels: Mapping[str, str] | None = None) -> Figure:
     """One board. `labels` puts a short text on some vertices."""
-    figure = Figure((3.8, 4))
+    figure = Figure((3.4, 3.6) if position.size <= 13 else (WIDTH, 4.5))
     axes = figure.subplots()
     draw_board(axes, position)
     axes.set_title(t("Black to move") if position.to_move == BLACK else t("White to move"))
@@ -35,11 +35,12 @@ def board(position: Position, labels: Mapping[str, str] | None = None) -> Figure
 @picture
 def boards(positions: Sequence[Position], titles: Sequence[str], counted: bool = False) -> Figure:
     """Boards side by side, two to a row. If `counted`, small squares show each side's area."""
-    rows = math.ceil(len(positions) / 2)
-    figure = Figure((WIDTH, 3.45 * rows))
+    rows, columns = math.ceil(len(positions) / 2), min(len(positions), 2)
+    titles = [wrapped(title, 1.9 if columns == 2 else 3.2) for title in titles]
+    figure = Figure((WIDTH, (2.2 + _height(titles)) * rows) if columns == 2 else (3.4, 3.6))
     for number, (position, title) in enumerate(zip(positions, titles, strict=True), 1):
-        axes = figure.add_subplot(rows, 2, number)
-        draw_board(axes, position)
+        axes = figure.add_subplot(rows, columns, number)
+        draw_board(axes, position, named_lines=10 if columns == 2 else 13)
         axes.set_title(title)
         area = counted * position.area() * (position.stones == EMPTY)
         for y, x in np.argwhere(area):
@@ -51,9 +52,9 @@ def boards(positions: Sequence[Position], titles: Sequence[str], counted: bool =
 @picture
 def policy_and_value(position: Position, policy: np.ndarray, black_rate: float) -> Figure:
     """A policy (size*size + 1,) in percent on the board, beside Black's win rate as a bar."""
-    figure = Figure((WIDTH, 4.2))
-    left, right = figure.subplots(1, 2, width_ratios=(4, 1))
-    draw_board(left, position)
+    figure = Figure((WIDTH, 3.4))
+    left, right = figure.subplots(1, 2, width_ratios=(7, 1))
+    draw_board(left, position, named_lines=13)
     left.set_title(t("Policy: where to play? (%)"))
     points = policy[:-1].reshape(position.size, position.size)
     for y, x in np.argwhere(points >= 0.02):
@@ -75,27 +76,31 @@ def policy_and_value(position: Position, policy: np.ndarray, black_rate: float) 
 def planes(position: Position, named_planes: Mapping[str, np.ndarray]) -> Figure:
     """Planes (size, size) by title, three to a row, with a square wherever one is not zero."""
     rows = math.ceil(len(named_planes) / 3)
-    figure = Figure((WIDTH, 2.3 * rows))
-    for number, (title, plane) in enumerate(named_planes.items(), 1):
+    titles = [wrapped(title, 1.45) for title in named_planes]
+    figure = Figure((WIDTH, (1.5 + _height(titles)) * rows))
+    for number, (title, plane) in enumerate(zip(titles, named_planes.values(), strict=True), 1):
         axes = figure.add_subplot(rows, 3, number)
-        draw_board(axes, position, coordinates=False)
+        draw_board(axes, position, named_lines=0)
         axes.add_patch(Rectangle((-1, -1), 21, 21, color="white", alpha=0.55, zorder=4))
         for y, x in np.argwhere(plane):
             axes.add_patch(Rectangle((x - 0.25, y - 0.25), 0.5, 0.5, color=BLUE, zorder=5))
-        axes.set_title(title, fontsize=11)
+        axes.set_title(title, fontsize=10)
     return figure
 
 
-def draw_board(axes: Axes, position: Position, coordinates: bool = True) -> None:
-    """Lines and stones, with a ring on the last move. x is the column and y the row."""
+def draw_board(axes: Axes, position: Position, named_lines: int = 19) -> None:
+    """Lines and stones, with a ring on the last move. x is the column and y the row.
+
+    named_lines: the most coordinates that there is room for along one side.
+    """
     size, last = position.size, position.size - 1
     axes.set(xlim=(-0.6, last + 0.6), ylim=(last + 0.6, -0.6), aspect="equal", facecolor=WOOD)
     axes.hlines(range(size), 0, last, LINES, linewidth=0.7)
     axes.vlines(range(size), 0, last, LINES, linewidth=0.7)
-    shown = range(size if coordinates else 0)
+    shown = range(0, size, math.ceil(size / named_lines)) if named_lines else range(0)
     axes.set_xticks(shown, [COLUMNS[column] for column in shown])
     axes.set_yticks(shown, [str(size - row) for row in shown])
-    axes.tick_params(length=0, labelsize=10 if size <= 13 else 7)
+    axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     for (y, x), stone in np.ndenumerate(position.stones):
         if stone != EMPTY:
@@ -105,6 +110,11 @@ def draw_board(axes: Axes, position: Position, coordinates: bool = True) -> None
         x, y = _place(str(position.last_move), size)
         ring = "white" if position.stones[y, x] == BLACK else INK
         axes.add_patch(Circle((x, y), 0.22, fill=False, edgecolor=ring, lw=1.3, zorder=3))
+
+
+def _height(titles: Sequence[str]) -> float:
+    """In inches, of the one with the most lines."""
+    return 0.2 * max(title.count("\n") + 1 for title in titles)
 
 
 def _place(vertex: str, size: int) -> tuple[int, int]:

@@ -5,17 +5,14 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
-from IPython.display import HTML
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
-from valuenet.analysis import experiments
 from valuenet.analysis.experiments import Result
-from valuenet.display.figures.canvas import GREY, WIDTH, picture
+from valuenet.display.figures.canvas import GREY, WIDTH, add_legend, picture, wrapped
 from valuenet.display.language import t
-from valuenet.display.tables import table
 from valuenet.go.coordinates import vertices
 
 Lines = Mapping[str, ArrayLike]
@@ -55,11 +52,12 @@ def both_runs(
         if log_x:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:g}"))
-            axes.xaxis.get_major_locator().set_params(numticks=4)  # type: ignore[call-arg]
+            axes.xaxis.get_major_locator().set_params(numticks=3)  # type: ignore[call-arg]
         else:
-            axes.xaxis.set_major_locator(MaxNLocator(4, steps=(1, 2, 2.5, 5)))
+            axes.xaxis.set_major_locator(MaxNLocator(3, steps=(1, 2, 2.5, 5)))
         axes.grid()
-    return _with_legend(figure, panels[0])
+    add_legend(figure, panels[0])
+    return figure
 
 
 @picture
@@ -78,7 +76,8 @@ def both_bars(
         width = 0.85 * (places[1] - places[0]) / len(bars)
         for n, (name, heights) in enumerate(bars.items()):
             axes.bar(places + (n - (len(bars) - 1) / 2) * width, heights, width, label=name)
-    return _with_legend(figure, panels[0])
+    add_legend(figure, panels[0])
+    return figure
 
 
 @picture
@@ -86,46 +85,32 @@ def surfaces(named_tables: Mapping[str, np.ndarray], limit: float = 1) -> Figure
     """Tables (9, 9) of numbers from -`limit` to `limit`, by Black's move and White's reply."""
     columns = min(len(named_tables), 2)
     rows, names = -(-len(named_tables) // columns), vertices(3)[:-1]
-    figure = Figure((WIDTH, 3.1 * rows + 0.3) if columns == 2 else (5.2, 4.4))
-    panels = figure.subplots(rows, columns, squeeze=False).ravel()
+    figure = Figure((WIDTH, 2.25 * rows + 1.1 if columns == 2 else 3.8))
+    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (title, numbers) in zip(panels, named_tables.items(), strict=True):
         image = axes.imshow(numbers, cmap="RdBu", vmin=-limit, vmax=limit)
-        axes.set_title(title, fontsize=11)
-        axes.set_xticks(range(9), names, fontsize=7.5 if columns == 2 else 10)
-        axes.set_yticks(range(9), names, fontsize=7.5 if columns == 2 else 10)
+        axes.set_title(wrapped(title, 3.9 / columns), fontsize=10)
+        axes.set_xticks(range(9), names, rotation=90 if columns == 2 else 0)
+        axes.set_yticks(range(9), names)
         axes.set_facecolor("#b8bec4")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         for y, x in np.argwhere(~np.isnan(numbers)) if columns == 1 else ():
             colour = "white" if abs(numbers[y, x]) > limit / 2 else "black"
-            axes.text(x, y, f"{numbers[y, x]:+g}", ha="center", va="center", color=colour, size=10)
-    figure.supxlabel(t("White's reply"), fontsize=12)
-    figure.supylabel(t("Black's first move"), fontsize=12)
-    figure.colorbar(image, ax=panels, shrink=0.6, ticks=[-limit, 0, limit])
+            text = f"{numbers[y, x]:+g}" if numbers[y, x] else "0"
+            axes.text(x, y, text, ha="center", va="center", color=colour, size=10)
+    figure.supxlabel(t("White's reply"))
+    figure.supylabel(t("Black's first move"))
+    side = "top" if columns == 2 else "right"
+    figure.colorbar(image, ax=panels, location=side, shrink=0.6, ticks=[-limit, 0, limit])
     return figure
-
-
-def settings(name: str, size: str = "small") -> HTML:
-    """How this run of an experiment and the recorded one were made."""
-    ours, record = experiments.settings(name, size), experiments.record(name)
-    rows = [[setting, value, record.settings[setting]] for setting, value in ours.items()]
-    rows.append([t("Hardware"), "", record.hardware])
-    rows.append([t("Core-minutes"), "", record.core_minutes])
-    return table([f"valuenet experiment {name}", t("This run"), t("Recorded run")], rows)
 
 
 def _panels(x_label: str, y_label: str) -> tuple[Figure, list[Axes]]:
-    figure = Figure((WIDTH, 4.1))
+    figure = Figure((WIDTH, 3.1))
     panels = list(figure.subplots(1, 2, sharey=True))
     for axes, title in zip(panels, (t("This run"), t("Recorded run")), strict=True):
         axes.set_title(title)
-        axes.tick_params(labelsize=10)
-    figure.supxlabel(x_label, fontsize=12)
+    figure.supxlabel(x_label)
     panels[0].set_ylabel(y_label)
     return figure, panels
-
-
-def _with_legend(figure: Figure, axes: Axes) -> Figure:
-    handles, names = axes.get_legend_handles_labels()
-    figure.legend(handles, names, loc="outside upper center", ncols=2, fontsize=10.5)
-    return figure

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
-from valuenet.display.figures.canvas import BLUE, GREY, ORANGE, WIDTH, picture
+from valuenet.display.figures.canvas import BLUE, GREY, ORANGE, WIDTH, add_legend, picture
 from valuenet.display.language import t
 
 
@@ -24,7 +24,7 @@ def curves(
 ) -> Figure:
     """One line for each name. A single number in place of a curve is drawn as a level."""
     x = np.asarray(x)
-    figure = Figure((WIDTH, 3.8))
+    figure = Figure((WIDTH, 2.9))
     axes = figure.subplots()
     for (name, y), style in zip(named_curves.items(), cycle(("-", "--", "-.", ":"))):
         marker = "o" if np.ndim(y) and len(x) <= 15 else ""
@@ -34,8 +34,10 @@ def curves(
         axes.set_xscale("log")
         axes.set_xticks(x, [f"{tick:g}" for tick in x])
         axes.xaxis.set_minor_locator(NullLocator())
+    if log_y:
+        axes.tick_params("y", labelsize=13)  # exponents are drawn smaller
     axes.grid()
-    figure.legend(loc="outside upper center", ncols=3 if sum(map(len, named_curves)) < 24 else 2)
+    add_legend(figure, axes)
     return figure
 
 
@@ -58,16 +60,16 @@ def architecture(size: int = 19, filters: int = 192, layers: int = 12) -> Figure
         (t("Value network"), shared(49), value_head, BLUE),
         (t("Policy network"), shared(48), policy_head, ORANGE),
     ]
-    figure = Figure((WIDTH, 5.4))
+    figure = Figure((WIDTH, 4.8))
     for axes, (title, trunk, head, colour) in zip(figure.subplots(1, 2), columns, strict=True):
         axes.set(xlim=(-1, 1), ylim=(5.45, -0.45))
         axes.set_axis_off()
-        axes.set_title(title, color=colour, fontsize=14)
+        axes.set_title(title, color=colour, fontsize=12)
         for row, (name, detail) in enumerate(trunk + head):
             tint = GREY if row < 3 else colour
-            axes.barh(row, 1.9, 0.72, left=-0.95, color=(tint, 0.12), edgecolor=tint)
-            axes.text(0, row - 0.15, name, ha="center", va="center")
-            axes.text(0, row + 0.17, detail, ha="center", va="center", fontsize=11)
+            axes.barh(row, 1.98, 0.72, left=-0.99, color=(tint, 0.12), edgecolor=tint)
+            axes.text(0, row - 0.15, name, ha="center", va="center", fontsize=10.5)
+            axes.text(0, row + 0.17, detail, ha="center", va="center", fontsize=10)
             if row:
                 axes.annotate("", (0, row - 0.36), (0, row - 0.64), arrowprops={"arrowstyle": "->"})
     return figure
@@ -83,14 +85,14 @@ def two_heads(filters: int = 256, blocks: int = 19) -> Figure:
         (-1, 3.2, t("Policy head"), "softmax → p", ORANGE),
         (1, 3.2, t("Value head"), "tanh → v", BLUE),
     ]
-    figure = Figure((WIDTH, 3.9))
+    figure = Figure((WIDTH, 3.3))
     axes = figure.subplots()
     axes.set(xlim=(-2, 2), ylim=(3.65, -0.45))
     axes.set_axis_off()
     for x, y, name, detail, tint in boxes:
         axes.barh(y, 1.9, 0.7, left=x - 0.95, color=(tint, 0.12), edgecolor=tint)
         axes.text(x, y - 0.15 * bool(detail), name, ha="center", va="center")
-        axes.text(x, y + 0.17, detail, ha="center", va="center", fontsize=11)
+        axes.text(x, y + 0.17, detail, ha="center", va="center", fontsize=10)
         if y:
             above = x / 3, min(y - 1, 2) + 0.35
             axes.annotate("", (x, y - 0.35), above, arrowprops={"arrowstyle": "->"})

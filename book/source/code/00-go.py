@@ -66,7 +66,7 @@ assert vn.WHITE not in one_eye.play("A5").stones
 assert {"A5", "C5"}.isdisjoint(two_eyes.legal_moves())
 show.boards([one_eye, two_eyes], [t("One eye"), t("Two eyes")])
 
-# %% count
+# %% finished
 diagram = """
     . . X O . . .
     . . X O O . .
@@ -76,11 +76,17 @@ diagram = """
     . . X O O . .
     . . X X O . .
 """
+end = vn.Position.from_diagram(diagram)
+black, white = np.sum(end.area() == 1), np.sum(end.area() == -1)
+assert (black, white) == (25, 24)
+title = t("Area: Black {black}, White {white}", black=black, white=white)
+show.boards([end], [title], counted=True)
+
+# %% count
 rows = []
 for komi in (0, 1, 7):
     end = vn.Position.from_diagram(diagram, komi=komi)
-    black, white = np.sum(end.area() == 1), np.sum(end.area() == -1)
-    assert (black, white) == (25, 24) and end.score() == black - white - komi
+    assert end.score() == black - white - komi
     rows.append([black, white, komi, f"{end.score():+g}"])
 show.table([t("Black"), t("White"), t("Komi"), t("Black's margin")], rows)
 

@@ -23,8 +23,8 @@ assert solution.is_legal.sum() == 12_675 and solution.margin(empty) == 9
 names = {"B2": t("Centre"), "B1": t("Sides"), "A1": t("Corners")}
 margins = [-solution.margin(empty.play(move)) for move in names]
 assert margins == [9, 3, -9]
-rows = [[name, f"{margin:+}"] for name, margin in zip(names.values(), margins)]
-show.table([t("Black's first move"), t("Black's margin")], rows)
+rows = zip(names.values(), names, [f"{margin:+}" for margin in margins])
+show.table([t("Black's first move"), t("Move"), t("Black's margin")], rows)
 
 
 # %% minimax
@@ -40,6 +40,9 @@ for black, white in np.argwhere(~np.eye(9, dtype=bool)):
     assert surface[black, white] == by_looking_ahead(opening)
 assert np.nanmin(surface[[4, 7, 6]], axis=1).tolist() == margins
 show.surfaces({t("Black's margin"): surface}, limit=9)
+
+# %% signs
+show.surfaces({t("Exact value"): np.sign(surface)})
 
 # %% learned
 from valuenet.analysis import experiments
@@ -104,8 +107,10 @@ even = np.flatnonzero(np.abs(values) < 0.3)
 calm, sharp = even[stakes[even].argmin()], even[stakes[even].argmax()]
 assert stakes[calm] < 0.1 and stakes[sharp] > 0.5
 
-title = t("Stakes: {stakes}")
-titles = [title.format(stakes=f"{stakes[n]:.2f}") for n in (calm, sharp)]
+titles = [
+    t("Stakes: {stakes}", stakes=f"{stakes[n]:.2f}") + f"\nv = {values[n]:+.2f}"
+    for n in (calm, sharp)
+]
 show.boards([positions[calm], positions[sharp]], titles)
 
 

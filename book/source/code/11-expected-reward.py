@@ -22,10 +22,13 @@ maps = [dict(zip(p.legal_moves(), values_after(p)["v"])) for p in positions]
 captions = [f"{t('Moves played')}: {p.move_number}" for p in positions]
 show.heat_maps(positions, maps, captions)
 
+# %% start
+start = game.position(20)
+show.board(start)
+
 # %% expectation
 from valuenet.training.sampled_games import sampled_games
 
-start = game.position(20)
 policy = vn.NetworkEvaluator(vn.load_model("alphago9-reinforced"))
 played = sampled_games(
     [policy], lambda n, _: 0 * n, range(80), lambda _: start, 0

@@ -38,8 +38,7 @@ class Record:
     @classmethod
     def parse(cls, data: bytes, source: str, number: int = 1) -> Self:
         """Game `number`, counted from 1, of an SGF, GIB or NGF file named `source`."""
-        if len(data) > MAX_BYTES:
-            raise RecordError(f"{source}: it is over the limit of {MAX_BYTES >> 20} MiB")
+        check_length(len(data), source)
         name, tree = next(itertools.islice(named_trees(data, source), number - 1, None), ("", None))
         if tree is None:
             raise RecordError(f"{source}: it has no game {number}")
@@ -47,7 +46,8 @@ class Record:
         while waiting:
             branch, depth = waiting.pop()
             if depth > MAX_NESTING:
-                raise RecordError(f"{name}: its variations nest more than {MAX_NESTING:,} deep")
+                cause = f"its variations nest more than {MAX_NESTING:,} deep"
+                raise RecordError(f"{name}: {cause}", "too long")
             _forget_notes(branch)
             waiting += [(child, depth + 1) for child in branch.children]
         return cls(game, tree)
@@ -117,6 +117,14 @@ class Record:
         tree, colour = Tree(), "B" if self.game.turns[move - 1] == BLACK else "W"
         tree.sequence.append({colour: [sgf_point(vertex, self.game.size)], "C": _BETTER})
         return tree
+
+
+def check_length(length: int, source: str) -> None:
+    """Refuse a file of that many bytes, if it is too large to review."""
+    if length > MAX_BYTES:
+        most = MAX_BYTES >> 20
+        cause = f"it is over the limit of {most} MiB"
+        raise RecordError(f"{source}: {cause}", "large file", mebibytes=most)
 
 
 def _forget_notes(tree: Tree) -> None:

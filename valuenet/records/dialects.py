@@ -35,7 +35,7 @@ def typed_komi(text: str) -> float:
     except ValueError:
         komi = math.nan
     if not math.isfinite(komi):
-        raise BadInput(f"komi must be a number such as 6.5, not {text[:20]!r}")
+        raise BadInput(f"komi must be a number such as 6.5, not {text[:20]!r}", "mistyped komi")
     return komi
 
 
@@ -50,7 +50,7 @@ def parse_komi(info: dict[str, str]) -> float | None:
         return None
     amount = re.fullmatch(rf"[+-]?{_AMOUNT}", plain)
     if not amount:
-        raise BadInput(f"komi {written[:20]!r} is not a number")
+        raise BadInput(f"komi {written[:20]!r} is not a number", "unreadable komi")
     komi, sign = _number(amount), -1 if plain.startswith("-") else 1
 
     # Chinese rules state komi in stones, each worth two points. Fox also multiplies by 100.

@@ -53,12 +53,12 @@ def gib_tree(data: bytes) -> Tree:
                 point = to_sgf(int(row) * GIB_SIZE + int(column), GIB_SIZE)
                 moves.append((_GIB_COLOURS[colour], point))
             case ["STO", *_]:
-                raise BadInput(f"not valid GIB: move {len(moves) + 1} is not on the board")
+                raise _damaged("GIB", len(moves) + 1, "is not on the board")
             case ["SKI", *_]:  # a pass, which names no colour
                 white_is_next = moves[-1][0] == "B" if moves else dialects.parse_handicap(info)
                 moves.append(("W" if white_is_next else "B", ""))
     if not moves and not fields:
-        raise BadInput("not valid GIB: it has no header and no moves")
+        raise BadInput("not valid GIB: it has no header and no moves", "not a record")
     return _tree(info, moves)
 
 
@@ -93,13 +93,17 @@ def ngf_tree(data: bytes) -> Tree:
             colour, point = line[4:5].decode().upper(), line[5:7].lower()
             moves.append((colour, "" if point == b"aa" else "".join(chr(c - 1) for c in point)))
         elif line.startswith(b"PM"):
-            raise BadInput(f"not valid NGF: move {len(moves) + 1} is damaged or cut short")
+            raise _damaged("NGF", len(moves) + 1, "is damaged or cut short")
     return _tree(info, moves)
+
+
+def _damaged(form: str, move: int, cause: str) -> BadInput:
+    return BadInput(f"not valid {form}: move {move} {cause}", "damaged move", move=move)
 
 
 def _lines(data: bytes) -> list[bytes]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise BadInput(f"it has more than {MAX_LINES:,} lines")
+        raise BadInput(f"it has more than {MAX_LINES:,} lines", "too long")
     return [line.strip() for line in data.rstrip(b"\x1a\0 \t\r\n").splitlines()] or [b""]
 
 

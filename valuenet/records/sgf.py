@@ -8,8 +8,8 @@ from dataclasses import replace
 from sgfmill import sgf_grammar
 from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 
-from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, EMPTY, WHITE
+from valuenet.errors import BadInput, refused_as
+from valuenet.go.board import BLACK, EMPTY, MAX_SIZE, MIN_SIZE, WHITE
 from valuenet.go.coordinates import from_sgf, from_vertex, to_sgf, to_vertex
 from valuenet.go.game import Game, RecordError, SetUp
 from valuenet.go.handicap import stones_before_white, with_fixed_stones
@@ -52,7 +52,7 @@ def read_tree(tree: Tree | BadInput, source: str) -> Game:
             raise tree
         return _read_game(list(sgf_grammar.main_sequence_iter(tree)), source)
     except BadInput as error:
-        raise RecordError(f"{source}: {error}") from None
+        raise RecordError(f"{source}: {error}", error.kind or "damaged", **error.facts) from None
 
 
 def holds_more_than_game(tree: Tree) -> bool:
@@ -98,7 +98,9 @@ def _trees(data: bytes, ending: str) -> Iterator[Tree | BadInput]:
     head = data[:1000].lstrip()
     try:
         if head.startswith(b"[Header]"):
-            raise BadInput("it is in Pandanet's UGF format: open it there, and save it as SGF")
+            raise BadInput(
+                "it is in Pandanet's UGF format: open it there, and save it as SGF", "UGF"
+            )
         if GAME_START.match(head) or not (ending in (".gib", ".ngf") or head.startswith(b"\\HS")):
             yield from each_tree(data)
         else:
@@ -115,8 +117,9 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         for name in _GAME_INFO & node.keys()
     }
     if info.get("GM", "") not in ("", "1"):
-        raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})")
-    size = _read_size(info.get("SZ") or "19")
+        raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})", "not Go")
+    with refused_as("impossible size", lowest=MIN_SIZE, highest=MAX_SIZE):
+        size = _read_size(info.get("SZ") or "19")
     komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
     moves, turns, setup = _read_line(nodes, size, handicap)
     if not moves and any("" in node for node in nodes):  # sgfmill drops lower-case letters
@@ -137,7 +140,8 @@ def _read_game(nodes: list[Node], source: str) -> Game:
     players = (colour for colour, move in zip(turns, [*moves, ""], strict=True) if move != "pass")
     if handicap and is_bare and WHITE in (turns[0], next(players)):
         is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
-        return with_fixed_stones(game, top_and_bottom=is_early_fox)
+        with refused_as("unplaced handicap"):
+            return with_fixed_stones(game, top_and_bottom=is_early_fox)
     if (stones := stones_before_white(game)) != handicap:
         return replace(game, handicap=stones)
     if is_bare and not handicap and (usual := dialects.fox_even_komi(info)):
@@ -158,22 +162,27 @@ def _read_line(
             for value in node.get(name, ()):
                 setup += [SetUp(len(moves), colour, vertex) for vertex in _rectangle(value, size)]
                 if len(setup) > MAX_SET_UP_STONES:
-                    raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones")
+                    raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones", "too long")
         for name, values in node.items():
             if name in _COLOURS:
-                if len(values) > 1:
-                    raise BadInput(f"move {len(moves) + 1} has several points: is a ';' missing?")
-                try:
-                    moves.append(to_vertex(from_sgf(values[0].decode(), size), size))
-                except BadInput as error:
-                    raise BadInput(f"move {len(moves) + 1}: {error}") from None
+                moves.append(_read_move(values, size, len(moves) + 1))
                 turns.append(_COLOURS[name])
                 named_next = None
         if "PL" in node:
             named_next = _COLOURS.get(_text(node["PL"][0]).upper()[:1])
         if len(moves) > MAX_MOVES:
-            raise BadInput(f"it has more than {MAX_MOVES:,} moves")
+            raise BadInput(f"it has more than {MAX_MOVES:,} moves", "too long")
     return moves, [*turns, named_next or _next_turn(tuple(turns), handicap)], setup
+
+
+def _read_move(values: list[bytes], size: int, number: int) -> str:
+    if len(values) > 1:
+        cause = "has several points: is a ';' missing?"
+        raise BadInput(f"move {number} {cause}", "damaged move", move=number)
+    try:
+        return to_vertex(from_sgf(values[0].decode(), size), size)
+    except BadInput as error:
+        raise BadInput(f"move {number}: {error}", "damaged move", move=number) from None
 
 
 def _next_turn(turns: tuple[int, ...], handicap: int) -> int:

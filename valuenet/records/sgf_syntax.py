@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from sgfmill import sgf_grammar
 from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 
-from valuenet.errors import BadInput
+from valuenet.errors import BadInput, Kind
 from valuenet.records.decoding import is_utf8, recoded
 
 MAX_GAMES = 100_000  # in a file
@@ -50,7 +50,7 @@ def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
     text = data if is_utf8(data) else b"".join(map(_as_utf8, _BEFORE_DECLARATION.split(data)))
     start = GAME_START.search(text)
     if not start:
-        yield BadInput("not valid SGF: no SGF data found")
+        yield BadInput("not valid SGF: no SGF data found", "not a record")
         return
     for _ in range(MAX_GAMES):
         try:
@@ -94,7 +94,7 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
         piece, mark, at = found[0], found["mark"], found.end()
         parts += 1 + piece.count(b";") + piece.count(b"[")
         if parts > MAX_PARTS:
-            raise BadInput(f"it has more than {MAX_PARTS:,} nodes and values")
+            raise BadInput(f"it has more than {MAX_PARTS:,} nodes and values", "too long")
         if mark == b"(":
             owed.append(1)
             piece += _missing_semicolon(text, at)
@@ -113,7 +113,8 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
         elif not mark and len(owed) == 1 and _ends_whole(text):
             piece += b")" * owed.pop()
         else:
-            raise _invalid(text, at, "unexpected end: the file is cut short, or lacks a last ')'")
+            cause = "unexpected end: the file is cut short, or lacks a last ')'"
+            raise _invalid(text, at, cause, "cut short")
         pieces.append(piece)
     return b"".join(pieces), at
 
@@ -138,6 +139,6 @@ def _parse(game: bytes) -> Tree | BadInput:
         return BadInput(f"not valid SGF: {f'it cannot be read from {junk!r}' if junk else error}")
 
 
-def _invalid(text: bytes, at: int, cause: str) -> BadInput:
+def _invalid(text: bytes, at: int, cause: str, kind: Kind = "damaged line") -> BadInput:
     line = text.count(b"\n", 0, at) + 1
-    return BadInput(f"not valid SGF: line {line}: {cause}")
+    return BadInput(f"not valid SGF: line {line}: {cause}", kind, line=line)

@@ -108,14 +108,14 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
         chooser.value.set_files(tmp_path / "g.sgf")
 
     upload("(;SZ[9];B[ee])")
-    expect(uploading).to_contain_text("g.sgf: the record gives no komi")
+    expect(uploading).to_contain_text("It gives no komi.")
     page.get_by_placeholder("Komi").fill("6,5")
     page.keyboard.press("Enter")
     expect(uploading).to_contain_text("komi 6.5")
     upload("(;SZ[9]KM[7];B[ee];W[cc])")
     expect(uploading.locator("input[type=range]")).to_have_attribute("max", "2")
     upload(" " * (MAX_BYTES + 1))
-    expect(uploading).to_contain_text("g.sgf: it is over the limit of 2 MiB")
+    expect(uploading).to_contain_text("The file is over the limit of 2 MiB.")
     assert 0 < max(sent) < MAX_BYTES / 10
     upload("(;SZ[9];B[ee];W[cc];B[gg])".ljust(MAX_BYTES))
     expect(uploading.locator("input[type=range]")).to_have_attribute("max", "3")

@@ -72,7 +72,7 @@ def test_a_readers_own_label_passes_through_and_an_unknown_language_does_not():
 def test_a_table_of_settings_has_no_english_but_the_command(name, language):
     show.use_language(language)
     html = show.settings(name).data
-    assert f">valuenet experiment {name}</code>" in html
+    assert f">valuenet experiment {name}</bdi></code>" in html
     text = re.sub(r"<code.*?</code>|<[^>]+>", " ", html)
     assert set(re.findall(r"[A-Za-z]\w+", text)) == {"aarch64", "CPU"}
 

@@ -1,7 +1,10 @@
 """Playing the network, and showing a review, in a notebook."""
 
+import itertools
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,13 +16,14 @@ from valuenet.analysis.judges import judge_for, judges
 from valuenet.analysis.review import Review
 from valuenet.display import review_page, scenes
 from valuenet.display.language import t
-from valuenet.display.results import result_in_words
+from valuenet.display.results import count_in_words, komi_in_words, result_in_words
 from valuenet.display.tables import block
 from valuenet.display.viewers import illegal_reasons
 from valuenet.display.widget import Board
 from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
+from valuenet.go.counting.agreed import Count
 from valuenet.go.game import counted_result
 from valuenet.go.position import IllegalMove, Position
 from valuenet.nets.model import Model, as_model
@@ -49,31 +53,53 @@ class PlayPanel(Panel):
     def __init__(self, size: int, colour: int, simulations: int, model: Model | None) -> None:
         self.simulations, self.model = simulations, model
         self.game = self._game(size, colour)
+        self._left: list[PersonsGame] = []  # for new games; Undo goes back to them
+        self._stamps = itertools.count()
         narrow = {"layout": {"width": "auto"}}
         sizes = {f"{n}×{n}": n for n in (model.sizes if model else judges())}
-        self.size = widgets.Dropdown(options=sizes, value=size, **narrow)
+        named = narrow | {"style": {"description_width": "auto"}}
+        self.size = widgets.Dropdown(options=sizes, value=size, description=t("Go board"), **named)
         colours = {t("I play Black"): BLACK, t("I play White"): WHITE}
-        self.colour = widgets.Dropdown(options=colours, value=colour, **narrow)
+        self.colour = widgets.Dropdown(
+            options=colours, value=colour, description=t("Colour"), **named
+        )
         self.hints = widgets.Checkbox(True, description=t("Show hints"), indent=False, **narrow)
         self.board, self.link = Board(self._scene()), widgets.HTML()
         actions = {
             t("Pass"): lambda: self.game.play("pass"),
-            t("Undo"): lambda: self.game.undo(),
+            t("Undo"): self._undo,
             t("Count"): lambda: self.game.count(),
             t("New game"): self._new_game,
         }
         self.buttons = {name: widgets.Button(description=name, **narrow) for name in actions}
         for button in self.buttons.values():
             button.on_click(lambda button: self._act(actions[button.description]))
-        self.board.on_click(lambda point: self._act(lambda: self.game.click(point)))
+        self.board.on_click(self._click)
         self.hints.observe(lambda _: self._draw(), "value")
         row = [*self.buttons.values(), self.size, self.colour, self.hints, self.link]
         controls = widgets.HBox(row, layout={"flex_flow": "row wrap", "justify_content": "center"})
         super().__init__([self.board, controls], self._without_a_kernel)
         self._act(lambda: None)
 
+    def _click(self, point: int) -> None:
+        if not self.game.is_networks_turn:
+            self._act(lambda: self.game.click(point))
+
     def _new_game(self) -> None:
+        if self.game.has_begun:
+            self._left.append(self.game)
         self.game = self._game(self.size.value, self.colour.value)
+
+    def _undo(self) -> None:
+        if self._can_go_back:
+            self.game = self._left.pop()
+            self.size.value, self.colour.value = self.game.position.size, self.game.colour
+        else:
+            self.game.undo()
+
+    @property
+    def _can_go_back(self) -> bool:
+        return bool(self._left) and not (self.game.has_begun or self.game.tally)
 
     def _game(self, size: int, colour: int) -> PersonsGame:
         model = self.model or as_model(judge_for(size).name)
@@ -89,33 +115,36 @@ class PlayPanel(Panel):
             return
         if self.game.is_networks_turn:
             self._draw(t("The network is thinking…"))
-            self.game.answer()
-        self._draw()
+            with self._buttons_off():
+                self.game.answer()
+        self._draw(t("Undo brings back the game before this one.") if self._can_go_back else "")
+
+    @contextmanager
+    def _buttons_off(self) -> Iterator[None]:
+        """A press would wait for the network's move, and then act on a board not yet seen."""
+        for button in self.buttons.values():
+            button.disabled = True
+        try:
+            yield
+        finally:
+            for button in self.buttons.values():
+                button.disabled = False
 
     def _draw(self, note: str = "") -> None:
-        self.board.scene = self._scene(note)
-        sgf = format_sgf(self.game.record()).encode()
+        self.board.scene = self._scene(note) | {"stamp": next(self._stamps)}
+        record = self.game.record()
+        sgf = format_sgf(record if self.game.is_decided else replace(record, result="")).encode()
         self.link.value = _download(t("Save this game"), "game.sgf", sgf)
 
     def _scene(self, note: str = "") -> scenes.Scene:
         game, position = self.game, self.game.position
         rates = black_win_rate(game.values, [p.to_move for p in game.positions])
-        frame = scenes.frame(
-            position, scenes.move_caption(position, rates[-1], game.black_lead), note=note
-        )
-        if tally := game.tally:
-            note = t("Faded stones are dead. Click a chain to change that.")
-            if tally.gaps.any():
-                note += " " + t(
-                    "A border is still open where the marks are, so this count is a guess."
-                )
-            frame |= {
-                "caption": result_in_words(counted_result(tally.margin)),
-                "note": note,
-                "dead": np.flatnonzero(tally.dead).tolist(),
-                "owners": scenes.owners(tally.area),
-                "marks": dict.fromkeys(np.flatnonzero(tally.gaps).tolist(), "?"),
-            }
+        frame = scenes.frame(position, scenes.move_caption(position, rates[-1], game.black_lead))
+        taken = {"black": game.captured_by(BLACK), "white": game.captured_by(WHITE)}
+        captures = t("Captures: Black {black}, White {white}", **taken)
+        frame["note"] = f"{captures} · {komi_in_words(position.komi)}\n{note}".strip()
+        if game.tally:
+            frame |= _count(game, game.tally)
         elif self.hints.value and not game.is_networks_turn:
             best = np.argsort(-game.policy[:-1])[:HINTS].tolist()
             chances = {index: round(100 * float(game.policy[index])) for index in best}
@@ -126,6 +155,27 @@ class PlayPanel(Panel):
 
     def _without_a_kernel(self) -> str:
         return scenes.as_html(self._scene(t("To play, run this chapter as a notebook.")))
+
+
+def _count(game: PersonsGame, tally: Count) -> scenes.Frame:
+    """What a frame shows of the count. Only that of a finished game names a winner."""
+    notes = [
+        count_in_words(tally.area, game.position.komi),
+        t("Faded stones are dead. Click a chain to change that."),
+    ]
+    if tally.gaps.any():
+        notes.append(t("A border is still open where the marks are, so this count is a guess."))
+    if not game.position.is_over:
+        notes.append(t("The game is not over. Undo goes back to it."))
+    result = result_in_words(counted_result(tally.margin))
+    estimate = t("Estimate: {lead}", lead=scenes.lead_in_words(tally.margin))
+    return {
+        "caption": result if game.is_decided else estimate,
+        "note": "\n".join(notes),
+        "dead": np.flatnonzero(tally.dead).tolist(),
+        "owners": scenes.owners(tally.area),
+        "marks": dict.fromkeys(np.flatnonzero(tally.gaps).tolist(), "?"),
+    }
 
 
 def play(
@@ -144,8 +194,8 @@ def play(
 
 def review(judged: Review) -> Panel:
     """A review's board and turning points, with links that save its page and its SGF."""
-    board = Board(review_page.review_scene(judged))
-    summary = block(review_page.summary(judged, buttons=False).replace("h2>", "h4>")).data
+    board = Board(review_page.review_scene(judged) | {"shortcuts": review_page.shortcuts(judged)})
+    summary = block(review_page.notebook_summary(judged)).data
     links = [
         _download(t("Save the page"), "review.html", review_page.review_page(judged).encode()),
         _download(t("Save the annotated record"), "review.sgf", review_page.annotated_sgf(judged)),
@@ -156,4 +206,5 @@ def review(judged: Review) -> Panel:
 
 def _download(label: str, name: str, content: bytes) -> str:
     address = f"data:application/octet-stream;base64,{b64encode(content).decode()}"
-    return f'<a download="{name}" href="{address}">{escape(label)}</a>'
+    style = "color: inherit; text-decoration: underline"  # legible in any theme
+    return f'<a download="{name}" href="{address}" style="{style}">{escape(label)}</a>'

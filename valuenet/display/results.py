@@ -8,7 +8,11 @@ from valuenet.display.language import isolated, t
 def count_in_words(area: np.ndarray, komi: float) -> str:
     """For an area (size, size) that is +1 on Black's points and -1 on White's."""
     points = t("Area: Black {black}, White {white}", black=np.sum(area > 0), white=np.sum(area < 0))
-    return f"{points} · {t('Komi: {komi}', komi=isolated(f'{komi:g}'))}"
+    return f"{points} · {komi_in_words(komi)}"
+
+
+def komi_in_words(komi: float) -> str:
+    return t("Komi: {komi}", komi=isolated(f"{komi:g}"))
 
 
 def result_in_words(result: str) -> str:

@@ -106,24 +106,25 @@ def warning(review: Review) -> str:
     return guess if review.is_guess else ""
 
 
-def summary(review: Review, buttons: bool) -> str:
-    """The turning points and the judge's limits, as HTML."""
-
-    def item(point: TurningPoint) -> str:
-        text = escape(describe(review, point))
-        button = f'<button type="button" data-move="{point.move}">{text}</button>'
-        return f"<li>{button if buttons else text}</li>"
-
-    points = f"<ol>{''.join(map(item, review.turning_points))}</ol>"
-    if not review.turning_points:
-        points = f"<p>{escape(t('No move lost enough to be called a turning point.'))}</p>"
-    about = "".join(f"<p>{escape(sentence)}</p>" for sentence in about_the_judge(review))
-    headings = t("Turning points, the largest first"), t("About the judge")
-    return f"<h2>{escape(headings[0])}</h2>{points}<h2>{escape(headings[1])}</h2>{about}"
+def shortcuts(review: Review) -> list[dict[str, object]]:
+    """A scene's buttons, one for each turning point."""
+    return [
+        {"text": f"{t('Turning point {n}', n=n)} · {describe(review, point)}", "frame": point.move}
+        for n, point in enumerate(review.turning_points, 1)
+    ]
 
 
-def review_page(review: Review) -> str:
-    game, language = review.game, current_language()
+def notebook_summary(review: Review) -> str:
+    """What goes under a board that has the `shortcuts`, as HTML."""
+    facts = [f"{escape(name)}: <bdi>{escape(text)}</bdi>" for name, text in _facts(review).items()]
+    # A dark theme may give an output a pale background, and leave its own headings white.
+    heading = f'<h3 style="color: inherit">{escape(t("About the judge"))}</h3>'
+    about = _paragraphs(about_the_judge(review))
+    return f"{_no_turning_point(review)}<p>{' · '.join(facts)}</p>{heading}{about}"
+
+
+def _facts(review: Review) -> dict[str, str]:
+    game = review.game
     facts = {
         t("Black"): game.black,
         t("White"): game.white,
@@ -132,10 +133,28 @@ def review_page(review: Review) -> str:
         t("Handicap"): str(game.handicap_stones or ""),
         t("Result"): result_in_words(game.result),
     }
+    return {name: text for name, text in facts.items() if text}
+
+
+def _no_turning_point(review: Review) -> str:
+    sentence = t("No move lost enough to be called a turning point.")
+    return "" if review.turning_points else _paragraphs([sentence])
+
+
+def _paragraphs(sentences: list[str]) -> str:
+    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
+
+
+def review_page(review: Review) -> str:
+    game, language = review.game, current_language()
     rows = "".join(
         f"<div><dt>{escape(name)}</dt><dd><bdi>{escape(text)}</bdi></dd></div>"
-        for name, text in facts.items()
-        if text
+        for name, text in _facts(review).items()
+    )
+    buttons = "".join(
+        f'<li><button type="button" data-move="{point.move}">'
+        f"{escape(describe(review, point))}</button></li>"
+        for point in review.turning_points
     )
     key = t("Small squares show who is expected to own each point. Click the graph or a stone.")
     if review.black_ownership is None:
@@ -151,12 +170,17 @@ def review_page(review: Review) -> str:
 <style>{scenes.web_file("review.css")}</style>
 </head>
 <body>
+<main>
 <h1>{escape(t("Game review"))}</h1>
 <dl>{rows}</dl>
 <p class="warning">{escape(warning(review))}</p>
 {scenes.as_html(review_scene(review), BUTTONS)}
 <p class="key">{escape(key)}</p>
-{summary(review, buttons=True)}
+<h2>{escape(t("Turning points, the largest first"))}</h2>
+{_no_turning_point(review) or f"<ol>{buttons}</ol>"}
+<h2>{escape(t("About the judge"))}</h2>
+{_paragraphs(about_the_judge(review))}
+</main>
 </body>
 </html>
 """

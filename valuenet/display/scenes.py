@@ -133,12 +133,14 @@ def last_move(position: Position) -> str:
 def standing(black_rate: float, black_lead: float | None) -> list[str]:
     """Black's win rate and, if it is known, who is ahead by how many points."""
     rate = t("Black's win rate: {rate}", rate=isolated(f"{black_rate:.0%}"))
-    if black_lead is None:
-        return [rate]
+    return [rate] if black_lead is None else [rate, lead_in_words(black_lead)]
+
+
+def lead_in_words(black_lead: float) -> str:
     points = isolated(f"{abs(black_lead):.1f}")
     if black_lead < 0:
-        return [rate, t("White leads by {points} points", points=points)]
-    return [rate, t("Black leads by {points} points", points=points)]
+        return t("White leads by {points} points", points=points)
+    return t("Black leads by {points} points", points=points)
 
 
 def move_name(vertex: str | None) -> str:

@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from valuenet.analysis import experiments
 from valuenet.display.language import t
-from valuenet.display.tables import block, table
+from valuenet.display.tables import block, code, table
 
 
 def settings(name: str, size: str = "small") -> HTML:
@@ -21,7 +21,7 @@ def settings(name: str, size: str = "small") -> HTML:
     rows.append([t("Hardware"), "", processor])
     rows.append([t("Threads"), "", threads])
     rows.append([t("Core-minutes"), "", record.core_minutes])
-    command = f'<code dir="ltr">valuenet experiment {escape(name)}</code>'
+    command = code(f"valuenet experiment {name}")
     below = block(f'<p style="text-align: center">{escape(t("Command:"))} {command}</p>')
     return HTML(table([t("Setting"), t("This run"), t("Recorded run")], rows).data + below.data)
 

@@ -13,12 +13,13 @@ from valuenet.display.language import current_language, direction, t
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:
     """A table in the reader's direction. Numbers and formulas stay left-to-right inside it."""
 
-    def line(tag: str, cells: Sequence[object]) -> str:
-        start = f'<{tag} style="text-align: start; padding: 0.25em 0.7em">'
-        return f"<tr>{''.join(f'{start}{_isolated(cell)}</{tag}>' for cell in cells)}</tr>"
+    def cell(tag: str, content: object) -> str:
+        style = "text-align: start; padding: 0.25em 0.7em"
+        return f'<{tag} style="{style}">{_isolated(content)}</{tag}>'
 
-    body = "".join(line("td", row) for row in rows)
-    return block(f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>")
+    head = "".join(cell("th" if heading else "td", heading) for heading in headings)
+    body = "".join(f"<tr>{''.join(cell('td', each) for each in row)}</tr>" for row in rows)
+    return block(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
 
 
 def check(function: Callable[..., Any]) -> HTML:
@@ -30,11 +31,16 @@ def check(function: Callable[..., Any]) -> HTML:
         return block(escape(t("Not answered yet: make the function return its result.")))
     call = f"{function.__name__}({', '.join(map(repr, miss.arguments))})"
     message = escape(t("{call} should give {expected}, but gave {answer}."), quote=False).format(
-        call=f"<code>{_isolated(call)}</code>",
+        call=code(call),
         expected=_isolated(miss.expected),
         answer=_isolated(miss.answer),
     )
     return block("✗ " + message)
+
+
+def code(text: str) -> str:
+    """In the colours of the text around it, since a theme's own may not suit an output's."""
+    return f'<code style="color: inherit; background: none">{_isolated(text)}</code>'
 
 
 def _isolated(cell: object) -> str:

@@ -1,6 +1,5 @@
 """Reviewing a record that the reader uploads, in a notebook."""
 
-import re
 from base64 import b64decode
 from html import escape
 from pathlib import Path
@@ -13,11 +12,12 @@ import traitlets
 from valuenet.analysis.review import review_record
 from valuenet.display.language import t
 from valuenet.display.playing import Panel, review
+from valuenet.display.refusals import refusal_in_words
 from valuenet.display.scenes import web_file
 from valuenet.display.tables import block
-from valuenet.errors import BadInput
+from valuenet.errors import BadInput, printable
 from valuenet.nets.model import Model, as_model
-from valuenet.records.annotation import MAX_BYTES, Record
+from valuenet.records.annotation import MAX_BYTES, Record, check_length
 from valuenet.records.dialects import typed_komi
 
 
@@ -61,14 +61,13 @@ class UploadPanel(Panel):
             komi = typed_komi(self.komi.value) if self.komi.value.strip() else None
             judged = review_record(_record(**file), komi, model=self.model, progress_bar=False)
             self.result.children = [review(judged)]
-        except ValueError as error:
-            # Advice about the command's options is of no use here.
-            cause = re.sub(r": [\w ]*--(komi|extrapolate|model).*$", "", str(error))
+        except BadInput as error:
+            name = f"<bdi>{escape(printable(file['name']))}</bdi>"
             refusal = escape(t("This record cannot be reviewed:"))
-            self._say(f'{refusal} <bdi dir="ltr">{escape(cause)}</bdi>')  # the cause is in English
+            self._say(f"{refusal} {name}<br>{escape(refusal_in_words(error))}")
 
     def _say(self, html: str) -> None:
-        self.result.children = [widgets.HTML(block(html).data)]
+        self.result.children = [widgets.HTML(block(f'<div role="status">{html}</div>').data)]
 
 
 def upload_and_review(model: Model | str | Path | None = None) -> UploadPanel:
@@ -77,8 +76,7 @@ def upload_and_review(model: Model | str | Path | None = None) -> UploadPanel:
 
 
 def _record(name: str, size: int, content: str | None) -> Record:
-    if size > MAX_BYTES:
-        raise BadInput(f"{name}: it is over the limit of {MAX_BYTES >> 20} MiB")
+    check_length(size, name)
     if content is None:
-        raise BadInput(f"{name}: the browser could not read it")
+        raise BadInput(f"{name}: the browser could not read it", "unreadable file")
     return Record.parse(b64decode(content), name)

@@ -20,8 +20,17 @@ class Board(anywidget.AnyWidget):
         super().__init__(scene=scene)
 
     def on_click(self, hear: Callable[[int], None]) -> None:
-        """Call `hear` with the move index of each point that the reader clicks."""
-        self.on_msg(lambda _, message, buffers: hear(message["point"]))
+        """Call `hear` with the move index of each point that the reader clicks.
+
+        A click waits while the kernel is busy. It is dropped if the scene that the reader saw has
+        another `stamp` than the one that is on show by then.
+        """
+
+        def receive(_: object, message: dict[str, Any], buffers: object) -> None:
+            if "stamp" not in message or message["stamp"] == self.scene.get("stamp"):
+                hear(message["point"])
+
+        self.on_msg(receive)
 
     def __repr__(self) -> str:
         return f"Board with {len(self.scene['frames'])} frame(s)"

@@ -1,5 +1,7 @@
 """A person's game against a model, which ends by agreeing on the dead stones."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from valuenet.errors import BadInput
@@ -41,6 +43,24 @@ class PersonsGame:
     @property
     def is_networks_turn(self) -> bool:
         return self.dead is None and self.position.to_move != self.colour
+
+    @property
+    def has_begun(self) -> bool:
+        """Has the person made a move?"""
+        return any(position.to_move == self.colour for position in self.positions[:-1])
+
+    @property
+    def is_decided(self) -> bool:
+        """Have both passed, with every border closed? Any other count is an estimate."""
+        return self.tally is not None and self.position.is_over and not self.tally.gaps.any()
+
+    def captured_by(self, colour: int) -> int:
+        """How many stones that side has taken."""
+        return sum(
+            int(np.sum((before.stones != EMPTY) & (after.stones == EMPTY)))
+            for before, after in pairwise(self.positions)
+            if before.to_move == colour
+        )
 
     def click(self, index: int) -> None:
         """Play there or, during the count, switch its chain between dead and alive."""

@@ -1,206 +1,376 @@
-// Draws a scene: a clickable board, a graph and a search tree, frame by frame.
-// `scenes.py` describes the data. All of its text is set as text, and never as markup.
+/* Generated from the project's web/ folder by `npm run build`. Do not edit. */
 
-const SVG = "http://www.w3.org/2000/svg";
-const COLUMNS = "ABCDEFGHJKLMNOPQRST";
-const INK = "#1f2328", BLUE = "#0b62b0", ORANGE = "#c4540a";
-const LINE_COLOURS = ["#2f81d6", "#d9661a", "#22995c", "#848d97"];
-
-function add(parent, tag, attributes = {}, text = "") {
-  const inSvg = tag === "svg" || parent.namespaceURI === SVG;
-  const element = inSvg ? document.createElementNS(SVG, tag) : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.textContent = text;
-  return parent.appendChild(element);
+// engine/grid.js
+var COLUMNS = "ABCDEFGHJKLMNOPQRST";
+var range = (count) => [...Array(count).keys()];
+function toVertex(move, size) {
+  return move === size * size ? "pass" : COLUMNS[move % size] + (size - Math.floor(move / size));
+}
+function starsInOrder(size) {
+  const low = size >= 13 ? 3 : 2;
+  const [middle, high] = [(size - 1) / 2, size - 1 - low];
+  const rows = [high, low, low, high, middle, middle, high, low, middle];
+  const columns = [low, high, low, high, low, high, middle, middle, middle];
+  return rows.map((row, n) => row * size + columns[n]);
+}
+function starPoints(size) {
+  const stars = starsInOrder(size);
+  const centre = size % 2 && size >= 5 ? stars.slice(8) : [];
+  return [...size >= 8 ? stars.slice(0, size % 2 && size >= 15 ? 8 : 4) : [], ...centre];
 }
 
-// A board's unit is the distance between two lines.
-function drawBoard(parent, scene, frame, onPoint) {
-  const size = scene.size, last = size - 1, margin = size > 13 ? 1.2 : 1;
-  const viewBox = `${-margin} -0.6 ${last + margin + 0.6} ${last + margin + 0.6}`;
-  const svg = add(parent, "svg", { class: "vn-board", viewBox, role: "img", "aria-label": scene.labels.board });
-  svg.style.maxWidth = `${Math.min(10 + 1.7 * size, 36)}rem`;
-  add(svg, "rect", { x: -0.6, y: -0.6, width: last + 1.2, height: last + 1.2, rx: 0.1, fill: "#e8c580" });
-  const edge = { "font-size": Math.min(0.18 + size / 60, 0.46), fill: "currentColor" };
-  for (let n = 0; n < size; n++) {
-    add(svg, "path", { d: `M0 ${n}H${last}M${n} 0V${last}`, stroke: "#5c4520", "stroke-width": 0.03 });
-    add(svg, "text", { ...edge, x: n, y: last + 0.3 + margin / 2 }, COLUMNS[n]);
-    add(svg, "text", { ...edge, x: -0.3 - margin / 2, y: n }, size - n);
+// view/dom.js
+var SVG = "http://www.w3.org/2000/svg";
+var [INK, BLUE, ORANGE] = ["#1f2328", "#0b62b0", "#c4540a"];
+var LINE_COLOURS = ["#2f81d6", "#d9661a", "#22995c", "#848d97"];
+function add(parent, tag, attributes = {}, text = "") {
+  return parent.appendChild(filled(document.createElement(tag), attributes, text));
+}
+function draw(parent, tag, attributes = {}, text = "") {
+  return parent.appendChild(filled(document.createElementNS(SVG, tag), attributes, text));
+}
+function filled(element, attributes, text) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.textContent = `${text}`;
+  return element;
+}
+function button(parent, text, onPress, attributes = {}) {
+  const made = add(parent, "button", { type: "button", ...attributes }, text);
+  made.addEventListener("click", onPress);
+  return made;
+}
+function say(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+// view/board.js
+var [WOOD, LINE] = ["#e8c580", "#5c4520"];
+function addBoard(parent, size, labels, onPoint) {
+  const box = add(parent, "div", {
+    class: "vn-board",
+    role: "application",
+    tabindex: 0,
+    "aria-label": `${labels.board}. ${labels.keys}`
+  });
+  box.style.maxWidth = `${Math.min(10 + 1.7 * size, 36)}rem`;
+  const svg = drawGrid(box, size);
+  const spoken = add(box, "span", { class: "vn-unseen", "aria-live": "polite" });
+  const points = range(size * size).map((point) => {
+    const attributes = { "data-vertex": toVertex(point, size), transform: placeOf(point, size) };
+    const group = draw(svg, "g", attributes);
+    draw(group, "rect", { ...square(0.5), fill: "transparent" });
+    group.addEventListener("click", () => pick(point));
+    return { contents: draw(group, "g", { "pointer-events": "none" }), shown: "", words: "" };
+  });
+  const ring = draw(svg, "rect", { ...square(0.5), class: "vn-cursor", rx: 0.15 });
+  let cursor = Math.floor(size / 2) * (size + 1);
+  function moveCursor(point) {
+    ring.setAttribute("transform", placeOf(cursor = point, size));
+    box.dataset.cursor = toVertex(cursor, size);
   }
-  [...frame.stones].forEach((stone, index) => {
-    const [x, y] = [index % size, Math.floor(index / size)];
-    const point = add(svg, "g", { "data-vertex": COLUMNS[x] + (size - y), transform: `translate(${x} ${y})` });
-    drawPoint(point, frame, index, stone);
-    point.addEventListener("click", () => onPoint(index));
+  function pick(point) {
+    moveCursor(point);
+    onPoint(point);
+  }
+  const announce = () => say(spoken, `${toVertex(cursor, size)}: ${points[cursor].words}`);
+  box.addEventListener("focus", announce);
+  box.addEventListener("keydown", (event) => {
+    const next = stepOf(event.key, cursor, size);
+    if (next === void 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.key === "Enter" || event.key === " ") return pick(cursor);
+    moveCursor(next);
+    announce();
+  });
+  moveCursor(cursor);
+  return (drawing) => points.forEach((each, point) => {
+    const look = lookOf(drawing, point);
+    if (each.shown === (each.shown = JSON.stringify(look))) return;
+    each.contents.replaceChildren();
+    drawPoint(each.contents, look);
+    const stone = { X: labels.black, O: labels.white }[look.stone] ?? labels.empty;
+    each.words = [stone, look.mark, look.heat != null && `${look.heat}%`].filter(Boolean).join(", ");
   });
 }
-
-function drawPoint(point, frame, index, stone) {
-  const square = (half, attributes) =>
-    add(point, "rect", { x: -half, y: -half, width: 2 * half, height: 2 * half, ...attributes });
-  const [heat, mark] = [frame.heat?.[index], frame.marks?.[index]];
+function stepOf(key, point, size) {
+  const column = point % size;
+  return {
+    ArrowLeft: column > 0 ? point - 1 : point,
+    ArrowRight: column < size - 1 ? point + 1 : point,
+    ArrowUp: point >= size ? point - size : point,
+    ArrowDown: point + size < size * size ? point + size : point,
+    Enter: point,
+    " ": point
+  }[key];
+}
+var placeOf = (point, size) => `translate(${point % size} ${Math.floor(point / size)})`;
+var square = (half) => ({ x: -half, y: -half, width: 2 * half, height: 2 * half });
+function drawGrid(parent, size) {
+  const [last, margin] = [size - 1, size > 13 ? 1.2 : 1];
+  const viewBox = `${-margin} -0.6 ${last + margin + 0.6} ${last + margin + 0.6}`;
+  const svg = draw(parent, "svg", { viewBox, "aria-hidden": "true" });
+  draw(svg, "rect", {
+    x: -0.6,
+    y: -0.6,
+    width: last + 1.2,
+    height: last + 1.2,
+    rx: 0.1,
+    fill: WOOD
+  });
+  const edge = { "font-size": Math.min(0.18 + size / 60, 0.46), fill: "currentColor" };
+  for (const n of range(size)) {
+    draw(svg, "path", { d: `M0 ${n}H${last}M${n} 0V${last}`, stroke: LINE, "stroke-width": 0.03 });
+    draw(svg, "text", { ...edge, x: n, y: last + 0.3 + margin / 2 }, COLUMNS[n]);
+    draw(svg, "text", { ...edge, x: -0.3 - margin / 2, y: n }, size - n);
+  }
+  for (const star of starPoints(size)) {
+    draw(svg, "circle", { class: "vn-star", r: 0.1, fill: LINE, transform: placeOf(star, size) });
+  }
+  return svg;
+}
+function lookOf(drawing, point) {
+  return {
+    stone: drawing.stones[point],
+    isLast: drawing.last === point,
+    isDead: drawing.dead?.includes(point),
+    mark: drawing.marks?.[point],
+    heat: drawing.heat?.[point],
+    owner: Number(drawing.owners?.[point] ?? 4) - 4,
+    // -4 is White's, +4 Black's
+    blue: drawing.ones?.includes(point) ? 0.24 : 0.36 * Math.sqrt(drawing.shades?.[point] ?? 0)
+  };
+}
+function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, blue }) {
   const contrast = stone === "X" ? "white" : INK;
-  square(0.5, { fill: "transparent" });
   if (heat != null) {
-    square(0.48, { fill: "white" });
-    square(0.48, { fill: heat > 50 ? BLUE : ORANGE, opacity: Math.abs(heat - 50) / 50 });
-    add(point, "text", { "font-size": 0.4, fill: Math.abs(heat - 50) > 32 ? "white" : INK }, heat);
+    const opacity = Math.abs(heat - 50) / 50;
+    draw(point, "rect", { ...square(0.48), fill: "white" });
+    draw(point, "rect", { ...square(0.48), fill: heat > 50 ? BLUE : ORANGE, opacity });
+    draw(point, "text", { "font-size": 0.4, fill: opacity > 0.64 ? "white" : INK }, heat);
   }
   if (stone !== ".") {
-    const opacity = frame.dead?.includes(index) ? 0.35 : 1;
-    add(point, "circle", { class: "vn-stone", r: 0.46, fill: stone === "X" ? INK : "white", stroke: INK, "stroke-width": 0.03, opacity });
+    const paint = { fill: stone === "X" ? INK : "white", stroke: INK, "stroke-width": 0.03 };
+    draw(point, "circle", { class: "vn-stone", r: 0.46, opacity: isDead ? 0.35 : 1, ...paint });
   }
-  const owner = frame.owners ? Number(frame.owners[index]) - 4 : 0; // -4 is White's, +4 Black's
   if (owner && stone !== (owner > 0 ? "X" : "O")) {
-    square(0.04 + 0.05 * Math.abs(owner), { class: "vn-owner", fill: owner > 0 ? INK : "white" });
+    const fill = owner > 0 ? INK : "white";
+    draw(point, "rect", { ...square(0.04 + 0.05 * Math.abs(owner)), class: "vn-owner", fill });
   }
-  if (frame.ones?.includes(index)) square(0.24, { fill: BLUE, stroke: "white", "stroke-width": 0.04 });
+  if (blue) {
+    const paint = { fill: BLUE, stroke: "white", "stroke-width": 0.04 };
+    draw(point, "rect", { ...square(blue), class: "vn-blue", ...paint });
+  }
   if (mark != null) {
-    if (stone === ".") add(point, "circle", { r: 0.44, fill: BLUE });
-    add(point, "text", { "font-size": mark.length > 1 ? 0.42 : 0.55, fill: stone === "." ? "white" : contrast }, mark);
-  } else if (index === frame.last) {
-    add(point, "circle", { r: 0.22, fill: "none", stroke: contrast, "stroke-width": 0.06 });
+    if (stone === ".") draw(point, "circle", { class: "vn-mark", r: 0.44, fill: BLUE });
+    const fill = stone === "." ? "white" : contrast;
+    draw(point, "text", { "font-size": mark.length > 1 ? 0.42 : 0.55, fill }, mark);
+  } else if (isLast) {
+    draw(point, "circle", { r: 0.22, fill: "none", stroke: contrast, "stroke-width": 0.06 });
   }
 }
 
-function drawGraphs(parent, scene, frame, current, onFrame) {
-  const box = add(parent, "div", { class: "vn-graph" });
-  drawGraph(box, scene.graph, frame, current, onFrame, scene.lower_graph ? 120 : 170);
-  if (scene.lower_graph) drawGraph(box, scene.lower_graph, {}, current, onFrame, 100);
-  add(box, "div", { class: "vn-legend" }, scene.graph.x_label);
-}
-
-function drawGraph(box, graph, frame, current, onFrame, bottom) {
-  const [left, right, top] = [48, 350, 10];
-  const lines = [...graph.lines, ...(frame.lines ?? [])];
-  const count = Math.max(graph.count, 2), [low, high] = [graph.ticks[0][0], graph.ticks.at(-1)[0]];
-  const xOf = (n) => left + ((right - left) * n) / (count - 1);
-  const yOf = (value) => bottom - ((bottom - top) * (value - low)) / (high - low);
-
-  const legend = add(box, "div", { class: "vn-legend" });
-  const svg = add(box, "svg", { viewBox: `0 0 366 ${bottom + 24}`, role: "img", "aria-label": graph.y_label });
+// view/graph.js
+var [LEFT, RIGHT, TOP] = [48, 350, 10];
+function drawGraph(parent, graph, bottom, cursor) {
+  const [low, high] = [graph.ticks[0][0], graph.ticks[graph.ticks.length - 1][0]];
+  const xOf = (n) => LEFT + (RIGHT - LEFT) * n / Math.max(graph.count - 1, 1);
+  const yOf = (value) => bottom - (bottom - TOP) * (value - low) / (high - low);
+  const legend = add(parent, "div", { class: "vn-legend" });
+  const viewBox = `0 0 366 ${bottom + 24}`;
+  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": graph.y_label });
+  const writing = { fill: "currentColor", "font-size": 12 };
   for (const [value, text] of graph.ticks) {
-    add(svg, "path", { d: `M${left} ${yOf(value)}H${right}`, stroke: "currentColor", opacity: 0.2 });
-    add(svg, "text", { x: 22, y: yOf(value), fill: "currentColor", "font-size": 12 }, text);
+    draw(svg, "path", {
+      d: `M${LEFT} ${yOf(value)}H${RIGHT}`,
+      stroke: "currentColor",
+      opacity: 0.2
+    });
+    draw(svg, "text", { x: 22, y: yOf(value), ...writing }, text);
   }
-  for (const [n, text] of graph.x_ticks) add(svg, "text", { x: xOf(n), y: bottom + 14, fill: "currentColor", "font-size": 12 }, text);
-  lines.forEach((line, number) => {
-    const colour = LINE_COLOURS[number % LINE_COLOURS.length];
-    add(legend, "span", {}, line.name).style.borderColor = colour;
+  for (const [n, text] of graph.x_ticks) {
+    draw(svg, "text", { x: xOf(n), y: bottom + 14, ...writing }, text);
+  }
+  graph.lines.forEach((line, number) => {
+    const stroke = LINE_COLOURS[number % LINE_COLOURS.length];
+    add(legend, "span", {}, line.name).style.borderColor = stroke;
     const points = line.y.map((value, n) => `${xOf(n).toFixed(1)} ${yOf(value).toFixed(1)}`);
-    const d = line.dots ? points.map((point) => `M${point}h0`).join("") : `M${points.join("L")}`;
-    if (points.length) add(svg, "path", { d, fill: "none", stroke: colour, "stroke-width": line.dots ? 4 : 2, "stroke-linecap": "round", "stroke-linejoin": "round" });
+    const asDots = line.dots || points.length < 2;
+    const d = asDots ? points.map((point) => `M${point}h0`).join("") : `M${points.join("L")}`;
+    draw(svg, "path", { class: "vn-line", d, stroke, "stroke-width": asDots ? 4 : 2 });
   });
-  for (const n of graph.highlights ?? []) add(svg, "circle", { cx: xOf(n), cy: yOf(lines[0].y[n]), r: 4.5, fill: LINE_COLOURS[1] });
-  if (!graph.follows_frames) return;
-  add(svg, "path", { d: `M${xOf(current)} ${top}V${bottom}`, stroke: "currentColor", "stroke-width": 1.5 });
-  svg.addEventListener("click", (event) => {
-    const x = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse()).x;
-    onFrame(Math.round(((x - left) / (right - left)) * (count - 1)));
-  });
+  for (const n of graph.highlights ?? []) {
+    draw(svg, "circle", {
+      cx: xOf(n),
+      cy: yOf(graph.lines[0].y[n]),
+      r: 4.5,
+      fill: LINE_COLOURS[1]
+    });
+  }
+  if (cursor !== void 0) {
+    const d = `M${xOf(cursor)} ${TOP}V${bottom}`;
+    draw(svg, "path", { d, stroke: "currentColor", "stroke-width": 1.5 });
+  }
+}
+function placeUnder(event, parent, graph) {
+  const { left, width } = parent.getBoundingClientRect();
+  const x = 366 * (event.clientX - left) / width;
+  return Math.round((x - LEFT) / (RIGHT - LEFT) * (graph.count - 1));
 }
 
-// Each node has a place (x, y) in the unit square, a parent's number, and a few lines of text.
+// view/tree.js
 function drawTree(parent, nodes, label) {
-  const svg = add(parent, "svg", { class: "vn-tree", viewBox: "0 0 360 340", role: "img", "aria-label": label });
+  const svg = draw(parent, "svg", { viewBox: "0 0 360 340", role: "img", "aria-label": label });
   const place = (node) => [30 + 300 * node.x, 26 + 288 * node.y];
+  const colourOf = (node) => LINE_COLOURS[node.lit ? 1 : 3];
   for (const node of nodes.slice(1)) {
-    const stroke = node.lit ? LINE_COLOURS[1] : LINE_COLOURS[3];
-    add(svg, "path", { d: `M${place(nodes[node.parent])}L${place(node)}`, stroke, "stroke-width": node.lit ? 4 : 1.5 });
+    const d = `M${place(nodes[node.parent])}L${place(node)}`;
+    const width = node.width ?? (node.lit ? 4 : 1.5);
+    draw(svg, "path", { d, stroke: colourOf(node), "stroke-width": width });
   }
-  for (const node of nodes) {
-    const group = add(svg, "g", { transform: `translate(${place(node)})` });
-    const outline = { stroke: node.lit ? LINE_COLOURS[1] : LINE_COLOURS[3], "stroke-width": node.lit ? 3 : 1 };
-    add(group, "rect", { x: -27, y: -22, width: 54, height: 44, rx: 8, fill: node.black ? INK : "white", ...outline });
+  for (const node of [...nodes].sort((a, b) => a.text.length - b.text.length)) {
+    const group = draw(svg, "g", { class: "vn-node", transform: `translate(${place(node)})` });
+    const paint = { fill: node.black ? INK : "white", stroke: colourOf(node) };
+    if (!node.text.length) {
+      draw(group, "circle", { r: 3.5, ...paint });
+      continue;
+    }
+    const box = { x: -27, y: -22, width: 54, height: 44, rx: 8, "stroke-width": node.lit ? 3 : 1 };
+    draw(group, "rect", { ...box, ...paint });
     node.text.forEach((text, row) => {
       const y = 13 * (row - (node.text.length - 1) / 2);
-      add(group, "text", { y, "font-size": 11, fill: node.black ? "white" : INK }, text);
+      draw(group, "text", { y, "font-size": 11, fill: node.black ? "white" : INK }, text);
     });
   }
 }
 
-// Shows `scene` in `element`. `onPoint` hears of each click on the board. Returns its controls.
-export function mount(element, scene, onPoint = () => {}) {
+// view/viewer.js
+var FRAME_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+function mount(element, scene, onPoint = () => {
+}) {
   element.replaceChildren();
-  const { frames, labels } = scene, steps = scene.steps ?? frames.length;
-  const root = add(element, "div", { class: "vn-viewer", dir: scene.direction, lang: scene.language, tabindex: 0 });
+  const { labels, direction, language } = scene;
+  const root = add(element, "div", {
+    class: "vn-viewer",
+    dir: direction,
+    lang: language,
+    tabindex: -1
+  });
   const panels = add(root, "div", { class: "vn-panels" });
+  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, pick) : null;
+  const graphs = add(panels, "div", { class: "vn-graph" });
+  const tree = add(panels, "div", { class: "vn-tree" });
   const controls = add(root, "div", { class: "vn-controls", dir: "ltr" });
+  const play = button(controls, labels.play, () => timer ? pause() : start(), {
+    class: "vn-play"
+  });
+  button(controls, "‹", () => step(-1), { class: "vn-previous", "aria-label": labels.previous });
+  const slider = add(controls, "input", { type: "range", min: 0, "aria-label": labels.frame });
+  button(controls, "›", () => step(1), { class: "vn-next", "aria-label": labels.next });
   const caption = add(root, "div", { class: "vn-caption", "aria-live": "polite" });
-  const note = add(root, "div", { class: "vn-note", dir: "auto" });
-  let current, timer;
-
+  const note = add(root, "div", { class: "vn-note", dir: "auto", "aria-live": "polite" });
+  const shortcuts = add(root, "div", { class: "vn-shortcuts" });
+  let [current, timer] = [0, 0];
+  const lastStep = () => (scene.steps ?? scene.frames.length) - 1;
   function show(number) {
-    current = Math.max(0, Math.min(number, frames.length - 1));
-    const frame = frames[current];
-    panels.replaceChildren();
-    if (frame.stones) drawBoard(panels, scene, frame, click);
-    if (scene.graph) drawGraphs(panels, scene, frame, current, goTo);
-    if (frame.tree) drawTree(panels, frame.tree, labels.tree);
-    caption.textContent = frame.caption ?? "";
-    note.textContent = frame.note ?? "";
-    root.dataset.frame = slider.value = current;
+    current = Math.max(0, Math.min(number, scene.frames.length - 1));
+    const frame = scene.frames[current];
+    drawBoard?.(frame);
+    showGraphs(frame);
+    tree.replaceChildren();
+    if (frame.tree) drawTree(tree, frame.tree, labels.tree);
+    say(caption, frame.caption);
+    say(note, frame.note);
+    root.dataset.frame = slider.value = `${current}`;
   }
-
-  function click(index) {
-    const frame = frames[current], link = frame.links?.[index] ?? frame.back;
-    if (link != null) goTo(link);
-    else if (scene.stones_link && frame.stones[index] !== ".") {
-      goTo(Math.max(0, frames.findLastIndex((earlier, n) => n <= current && earlier.last === index)));
-    } else note.textContent = frame.notes?.[index] ?? scene.notes?.[index] ?? frame.note ?? "";
-    onPoint(index);
+  function showGraphs(frame) {
+    const { graph, lower_graph: lower } = scene;
+    graphs.replaceChildren();
+    if (!graph) return;
+    const cursor = graph.follows_frames ? current : void 0;
+    const lines = [...graph.lines, ...frame.lines ?? []];
+    drawGraph(graphs, { ...graph, lines }, lower ? 120 : 170, cursor);
+    if (lower) drawGraph(graphs, lower, 100, cursor);
+    add(graphs, "div", { class: "vn-legend" }, graph.x_label);
   }
-
+  function pick(point) {
+    pause();
+    const frame = scene.frames[current];
+    const link = frame.links?.[point] ?? frame.back;
+    if (link != null) show(link);
+    else if (scene.stones_link && frame.stones[point] !== ".") {
+      show(scene.frames.findLastIndex((earlier, n) => n <= current && earlier.last === point));
+    } else say(note, frame.notes?.[point] ?? scene.notes?.[point] ?? frame.note);
+    onPoint(point);
+  }
   function goTo(number) {
     pause();
     show(number);
   }
-
+  const step = (by) => goTo(Math.min(current + by, lastStep()));
   function pause() {
-    timer = clearInterval(timer);
+    clearInterval(timer);
+    timer = 0;
     play.textContent = labels.play;
   }
-
   function start() {
-    if (current >= steps - 1) show(0);
+    if (current >= lastStep()) show(0);
     play.textContent = labels.pause;
-    timer = setInterval(() => (current < steps - 1 && root.isConnected ? show(current + 1) : pause()), scene.milliseconds);
+    const tick = () => current < lastStep() && root.isConnected ? show(current + 1) : pause();
+    timer = window.setInterval(tick, scene.milliseconds);
   }
-
-  const step = (by) => goTo(Math.min(current + by, steps - 1));
-  const play = add(controls, "button", { type: "button", class: "vn-play" }, labels.play);
-  const previous = add(controls, "button", { type: "button", class: "vn-previous", "aria-label": labels.previous }, "‹");
-  const slider = add(controls, "input", { type: "range", min: 0, max: steps - 1, "aria-label": labels.frame });
-  const next = add(controls, "button", { type: "button", class: "vn-next", "aria-label": labels.next }, "›");
-  if (steps < 2) controls.style.display = "none";
-  play.addEventListener("click", () => (timer ? pause() : start()));
-  previous.addEventListener("click", () => step(-1));
-  next.addEventListener("click", () => step(1));
+  function update(next, frame = next.start ?? 0) {
+    scene = next;
+    slider.max = `${lastStep()}`;
+    controls.hidden = lastStep() < 1;
+    listShortcuts();
+    goTo(frame);
+  }
+  function listShortcuts() {
+    shortcuts.replaceChildren();
+    for (const { text, frame } of scene.shortcuts ?? []) {
+      button(shortcuts, text, () => {
+        goTo(frame);
+        panels.scrollIntoView({ block: "nearest" });
+      });
+    }
+  }
+  panels.addEventListener("pointerdown", pause);
+  graphs.addEventListener("click", (event) => {
+    if (scene.graph?.follows_frames) goTo(placeUnder(event, graphs, scene.graph));
+  });
   slider.addEventListener("input", () => goTo(Number(slider.value)));
   root.addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!by || event.target === slider) return;
+    const by = FRAME_KEYS[event.key];
+    if (!by || lastStep() < 1 || event.altKey) return;
     event.preventDefault();
-    event.stopPropagation(); // the site turns the page on these keys
+    event.stopPropagation();
     step(by);
   });
-  show(scene.start ?? 0);
-  return { goTo, pause };
+  update(scene);
+  return { goTo, pause, update, frame: () => current };
 }
-
-// anywidget's entry. The kernel hears of clicks, and may answer with a new scene.
-export default {
+var viewer_default = {
+  /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
   render({ model, el }) {
-    let viewer;
-    const draw = () => {
-      viewer?.pause();
-      viewer = mount(el, model.get("scene"), (point) => model.send({ point }));
-    };
-    model.on("change:scene", draw);
-    draw();
+    let scene = model.get("scene");
+    const make = () => mount(el, scene, (point) => model.send({ point, stamp: scene.stamp }));
+    let viewer = make();
+    function redraw() {
+      const { size, language } = scene;
+      scene = model.get("scene");
+      viewer.pause();
+      if (scene.size === size && scene.language === language) viewer.update(scene);
+      else viewer = make();
+    }
+    model.on("change:scene", redraw);
     return () => {
       viewer.pause();
-      model.off("change:scene", draw);
+      model.off("change:scene", redraw);
     };
-  },
+  }
+};
+export {
+  viewer_default as default,
+  mount
 };

@@ -1,0 +1,200 @@
+// Shows a scene frame by frame: a board, graphs and a search tree. The library's display/scenes.py
+// makes scenes, and says what each part means.
+
+import { addBoard } from "./board.js";
+import { add, button, say } from "./dom.js";
+import { drawGraph, placeUnder } from "./graph.js";
+import { drawTree } from "./tree.js";
+
+/** @import { BoardLabels, Drawing } from "./board.js" */
+/** @import { Graph, Line } from "./graph.js" */
+/** @import { TreeNode } from "./tree.js" */
+
+/**
+ * @typedef {Drawing & { caption?: string, note?: string, notes?: Record<number, string>,
+ *   links?: Record<number, number>, back?: number, lines?: Line[], tree?: TreeNode[] }} Frame
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {number} size 0 if it has no board.
+ * @property {Frame[]} frames
+ * @property {number} milliseconds
+ * @property {BoardLabels & Record<string, string>} labels
+ * @property {string} language
+ * @property {string} direction
+ * @property {Graph} [graph]
+ * @property {Graph} [lower_graph]
+ * @property {number} [start]
+ * @property {number} [steps]
+ * @property {boolean} [stones_link]
+ * @property {Record<number, string>} [notes]
+ * @property {{ text: string, frame: number }[]} [shortcuts]
+ * @property {unknown} [stamp]
+ */
+
+/** @type {Record<string, number>} */
+const FRAME_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+
+/**
+ * Shows `scene` in `element`, and returns its controls.
+ * @param {Element} element
+ * @param {Scene} scene
+ * @param {(point: number) => void} onPoint Hears of each point that the reader picks.
+ */
+export function mount(element, scene, onPoint = () => {}) {
+  element.replaceChildren();
+  const { labels, direction, language } = scene;
+  const root = add(element, "div", {
+    class: "vn-viewer",
+    dir: direction,
+    lang: language,
+    tabindex: -1,
+  });
+  const panels = add(root, "div", { class: "vn-panels" });
+  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, pick) : null;
+  const graphs = add(panels, "div", { class: "vn-graph" });
+  const tree = add(panels, "div", { class: "vn-tree" });
+
+  const controls = add(root, "div", { class: "vn-controls", dir: "ltr" });
+  const play = button(controls, labels.play, () => (timer ? pause() : start()), {
+    class: "vn-play",
+  });
+  button(controls, "‹", () => step(-1), { class: "vn-previous", "aria-label": labels.previous });
+  const slider = add(controls, "input", { type: "range", min: 0, "aria-label": labels.frame });
+  button(controls, "›", () => step(1), { class: "vn-next", "aria-label": labels.next });
+
+  const caption = add(root, "div", { class: "vn-caption", "aria-live": "polite" });
+  const note = add(root, "div", { class: "vn-note", dir: "auto", "aria-live": "polite" });
+  const shortcuts = add(root, "div", { class: "vn-shortcuts" });
+  let [current, timer] = [0, 0];
+  const lastStep = () => (scene.steps ?? scene.frames.length) - 1;
+
+  /** @param {number} number */
+  function show(number) {
+    current = Math.max(0, Math.min(number, scene.frames.length - 1));
+    const frame = scene.frames[current];
+    drawBoard?.(frame);
+    showGraphs(frame);
+    tree.replaceChildren();
+    if (frame.tree) drawTree(tree, frame.tree, labels.tree);
+    say(caption, frame.caption);
+    say(note, frame.note);
+    root.dataset.frame = slider.value = `${current}`;
+  }
+
+  /** @param {Frame} frame */
+  function showGraphs(frame) {
+    const { graph, lower_graph: lower } = scene;
+    graphs.replaceChildren();
+    if (!graph) return;
+    const cursor = graph.follows_frames ? current : undefined;
+    const lines = [...graph.lines, ...(frame.lines ?? [])];
+    drawGraph(graphs, { ...graph, lines }, lower ? 120 : 170, cursor);
+    if (lower) drawGraph(graphs, lower, 100, cursor);
+    add(graphs, "div", { class: "vn-legend" }, graph.x_label);
+  }
+
+  /** @param {number} point */
+  function pick(point) {
+    pause();
+    const frame = scene.frames[current];
+    const link = frame.links?.[point] ?? frame.back;
+    if (link != null) show(link);
+    else if (scene.stones_link && frame.stones[point] !== ".") {
+      show(scene.frames.findLastIndex((earlier, n) => n <= current && earlier.last === point));
+    } else say(note, frame.notes?.[point] ?? scene.notes?.[point] ?? frame.note);
+    onPoint(point);
+  }
+
+  /** @param {number} number */
+  function goTo(number) {
+    pause();
+    show(number);
+  }
+
+  /** @param {number} by */
+  const step = (by) => goTo(Math.min(current + by, lastStep()));
+
+  function pause() {
+    clearInterval(timer);
+    timer = 0;
+    play.textContent = labels.play;
+  }
+
+  function start() {
+    if (current >= lastStep()) show(0);
+    play.textContent = labels.pause;
+    const tick = () => (current < lastStep() && root.isConnected ? show(current + 1) : pause());
+    timer = window.setInterval(tick, scene.milliseconds);
+  }
+
+  /**
+   * Show another scene of the same size. The board keeps the keyboard's focus and cursor.
+   * @param {Scene} next
+   */
+  function update(next, frame = next.start ?? 0) {
+    scene = next;
+    slider.max = `${lastStep()}`;
+    controls.hidden = lastStep() < 1;
+    listShortcuts();
+    goTo(frame);
+  }
+
+  function listShortcuts() {
+    shortcuts.replaceChildren();
+    for (const { text, frame } of scene.shortcuts ?? []) {
+      button(shortcuts, text, () => {
+        goTo(frame);
+        panels.scrollIntoView({ block: "nearest" });
+      });
+    }
+  }
+
+  panels.addEventListener("pointerdown", pause);
+  graphs.addEventListener("click", (event) => {
+    if (scene.graph?.follows_frames) goTo(placeUnder(event, graphs, scene.graph));
+  });
+  slider.addEventListener("input", () => goTo(Number(slider.value)));
+  root.addEventListener("keydown", (event) => {
+    const by = FRAME_KEYS[event.key];
+    if (!by || lastStep() < 1 || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation(); // the site turns the page on the arrows
+    step(by);
+  });
+  update(scene);
+  return { goTo, pause, update, frame: () => current };
+}
+
+/**
+ * The part of anywidget's model that our widgets use.
+ * @typedef {object} WidgetModel
+ * @property {(name: string) => any} get
+ * @property {(event: string, hear: (...details: any[]) => void) => void} on
+ * @property {(event: string, hear: (...details: any[]) => void) => void} off
+ * @property {(message: object) => void} send
+ */
+
+// anywidget's entry. The kernel hears of each point that is picked, and may send a new scene.
+export default {
+  /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
+  render({ model, el }) {
+    /** @type {Scene} */
+    let scene = model.get("scene");
+    const make = () => mount(el, scene, (point) => model.send({ point, stamp: scene.stamp }));
+    let viewer = make();
+    function redraw() {
+      const { size, language } = scene;
+      scene = model.get("scene");
+      viewer.pause();
+      if (scene.size === size && scene.language === language) viewer.update(scene);
+      else viewer = make();
+    }
+    model.on("change:scene", redraw);
+    return () => {
+      viewer.pause();
+      model.off("change:scene", redraw);
+    };
+  },
+};

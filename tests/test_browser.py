@@ -6,13 +6,16 @@ import secrets
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
+import valuenet as vn
 from browsing import PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from helpers import quick_judges
+from valuenet.display import review_page, show
 from valuenet.display.language import use_language
 from valuenet.records.annotation import MAX_BYTES
 
@@ -23,6 +26,43 @@ KERNEL_ANSWERS = """() => {
   if (window.hasAnswered) return true;
   kernel?.requestExecute({ code: "" }).done.then(() => (window.hasAnswered = true));
 }"""
+CLICK_EACH = """(cell, vertices) => {
+  for (const vertex of vertices) {
+    const point = cell.querySelector(`[data-vertex=${vertex}]`);
+    point.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  }
+}"""
+AXE = Path(__file__).parents[1] / "web/node_modules/axe-core/axe.min.js"
+needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs `npm install` in web/")
+# As the site's theme has it: in the dark, an output is pale, but headings and code are not told.
+PALE_OUTPUT = """<html lang="en"><title>Outputs</title><style>
+body { background: #121212 } h3, code { color: white } main { background: #f3f4f5; color: #222 }
+</style><main>"""
+
+
+def findings(page, within="html"):
+    """What axe-core objects to, of any gravity."""
+    page.evaluate(AXE.read_text("utf-8"))
+    found = page.evaluate("within => axe.run(within)", within)["violations"]
+    return [(each["id"], node["html"][:200]) for each in found for node in each["nodes"]]
+
+
+@needs_axe
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_review_and_a_chapters_outputs_pass_axe(browser, tmp_path, monkeypatch, scheme):
+    quick_judges(monkeypatch, noise=0.2)
+    (tmp_path / "g.sgf").write_text(GAME)
+    review = vn.review_game(tmp_path / "g.sgf")
+    (tmp_path / "g.html").write_text(review_page.review_page(review), "utf-8")
+    page = new_page(browser, color_scheme=scheme)
+    page.goto((tmp_path / "g.html").as_uri())
+    page.wait_for_selector(".vn-stone")
+    assert not findings(page)
+
+    tables = show.table(["", "N"], [["a", 1]]).data + show.settings("loss").data
+    page.set_content(PALE_OUTPUT + review_page.notebook_summary(review) + tables)
+    assert not findings(page, "main")
+    page.close()
 
 
 @pytest.mark.parametrize("language", ["en", "ar"])
@@ -96,7 +136,13 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     uploading, playing = page.locator(".jp-Cell").first, page.locator(".jp-Cell").nth(1)
 
-    playing.locator("[data-vertex=E5]").click()
+    # The second click is made before the first is answered.
+    playing.locator("[data-vertex=E5]").wait_for()
+    playing.evaluate(CLICK_EACH, ["E5", "A1"])
+    expect(playing.locator(".vn-stone")).to_have_count(2)
+    page.get_by_role("button", name="New game").click()
+    expect(playing.locator(".vn-stone")).to_have_count(0)
+    page.get_by_role("button", name="Undo", exact=True).click()
     expect(playing.locator(".vn-stone")).to_have_count(2)
     page.get_by_role("button", name="Undo", exact=True).click()
     expect(playing.locator(".vn-stone")).to_have_count(0)
@@ -114,9 +160,21 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     expect(uploading).to_contain_text("komi 6.5")
     upload("(;SZ[9]KM[7];B[ee];W[cc])")
     expect(uploading.locator("input[type=range]")).to_have_attribute("max", "2")
-    upload(" " * (MAX_BYTES + 1))
+    upload(" " * 15_000_000)
     expect(uploading).to_contain_text("The file is over the limit of 2 MiB.")
     assert 0 < max(sent) < MAX_BYTES / 10
     upload("(;SZ[9];B[ee];W[cc];B[gg])".ljust(MAX_BYTES))
     expect(uploading.locator("input[type=range]")).to_have_attribute("max", "3")
+
+    upload(GAME)
+    uploading.get_by_role("button", name="Move 3: A1").wait_for()
+    uploading.locator("input[type=range]").fill("0")
+    uploading.get_by_role("button", name="Move 3: A1").click()
+    expect(uploading.locator(".vn-stone")).to_have_count(3)
+    for theme in ("JupyterLab Light", "JupyterLab Dark") if AXE.exists() else ():
+        change = "theme => void jupyterapp.commands.execute('apputils:change-theme', { theme })"
+        page.evaluate(change, theme)
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert not findings(page, ".jp-OutputArea-output")
     page.close()

@@ -27,7 +27,7 @@ class Board(anywidget.AnyWidget):
         """
 
         def receive(_: object, message: dict[str, Any], buffers: object) -> None:
-            if "stamp" not in message or message["stamp"] == self.scene.get("stamp"):
+            if message.get("stamp") == self.scene.get("stamp"):
                 hear(message["point"])
 
         self.on_msg(receive)

@@ -39,5 +39,6 @@ sphinx:
     html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []
+      article_header_start: [toggle-primary-sidebar.html, switcher.html]
       footer_content_items: []
       use_fullscreen_button: false

@@ -1,6 +1,9 @@
-"""Chromium, for the tests that open pages."""
+"""Chromium and the built site, for the tests that open pages."""
 
 import shutil
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,8 +12,12 @@ CHROMIUM = shutil.which("chromium")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 PATIENCE = 600_000  # milliseconds: a busy machine may have to compile the kernels
+SITE = Path(__file__).parents[1] / "_build" / "html"
+NODE_MODULES = Path(__file__).parents[1] / "web" / "node_modules"
+HOME = "http://localhost/"
 
 expect.set_options(timeout=PATIENCE)
+needs_site = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the built site")
 
 
 @pytest.fixture(scope="module")
@@ -35,3 +42,50 @@ def watch_for_errors(page, problems):
 def fits(page, size):
     page.set_viewport_size(size)
     return page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def is_in_sight(page, selector):
+    box, size = page.locator(selector).bounding_box(), page.viewport_size
+    sides = (("x", "width"), ("y", "height"))
+    return box and all(0 <= box[start] <= size[length] - box[length] for start, length in sides)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab for all the tests, since a new one is slow. It has no network."""
+    page, problems = new_page(browser, offline=True), []
+    watch_for_errors(page, problems)
+    page.on("request", lambda sent: site_file(sent.url) or problems.append(sent.url))
+    return page, problems
+
+
+@pytest.fixture
+def page(tab):
+    """Fails the test on any console error, missing file or request to the network."""
+    page, problems = tab
+    problems.clear()
+    page.set_viewport_size(DESKTOP)
+    yield page
+    assert not problems
+
+
+def site_file(url):
+    address = urlparse(url)
+    if url.startswith(HOME):
+        path = SITE / address.path.lstrip("/")
+    else:
+        path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
+    return path if path.is_relative_to(SITE) and path.is_file() else None
+
+
+def visit(page, path):
+    page.goto((SITE / path).as_uri())
+
+
+def search_for(page, term, language):
+    """Search fetches its snippets, which needs HTTP. The files still come straight from disk."""
+    page.route(f"{HOME}**", lambda route: route.fulfill(path=site_file(route.request.url)))
+    page.goto(f"{HOME}{language}/search.html?q={term}")
+    page.wait_for_selector(".search-summary:not(:empty)")
+    expect(page.locator("#search-results li:not(:has(.context))")).to_have_count(0)
+    page.unroute(f"{HOME}**")

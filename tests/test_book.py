@@ -6,6 +6,7 @@ import re
 import sys
 import tomllib
 from functools import partial
+from html import unescape
 from io import BytesIO
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -16,7 +17,7 @@ import numpy as np
 import pytest
 
 import valuenet as vn
-from bookkit import directed, editions, notebooks, search, sources
+from bookkit import directed, editions, maths, notebooks, running, search, sources
 from valuenet.analysis import experiments
 from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
@@ -340,12 +341,47 @@ def test_arabic_headings_carry_their_direction_and_the_site_gets_them_plain(page
 
 
 @pytest.mark.parametrize(
-    ("text", "query"),
-    [("가치망은 국면을 본다", "국면"), ("勝率を予測します", "予測"), ("وبالأحجار", "احجار")],
+    ("language", "text", "query"),
+    [
+        ("ko", "가치망은 국면을 본다", "국면"),
+        ("ko", "신경망 구조를 본다", "신경망구조"),
+        ("ja", "勝率を予測します", "予測"),
+        ("ja", "イ・セドルを破る", "イセドル"),
+        ("ja", "コミは7目半", "ｺﾐ"),
+        ("ar", "الطبقة الالتفافية", "التفافية"),
+        ("ar", "وبالأحجار", "احجار"),
+        ("ar", "بحث مونت كارلو الشجري", "مونتكارلو"),
+        ("id", "hasil self-play", "selfplay"),
+        ("en", "the win rate", "winrate"),
+    ],
 )
-def test_search_finds_a_word_inside_its_particles(text, query):
-    split = search.for_language("any")({}).split
+def test_search_finds_a_word_whatever_its_particles_and_spaces(language, text, query):
+    split = search.for_language(language)({}).split
     assert set(split(query)) <= set(split(text))
+
+
+@pytest.mark.parametrize("url", ["", "https://github.com/owner/valuenet"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_chapter_says_how_to_run_it_with_or_without_an_address(monkeypatch, language, url):
+    config = sources.config()
+    config["repository"]["url"] = url
+    monkeypatch.setattr(sources, "config", lambda: config)
+    steps = unescape(running.steps("04-training", language))
+    on_colab, at_home = (re.findall('href="(.+?)"', part) for part in steps.split("</ol>")[:2])
+
+    assert at_home == ["_sources/04-training.ipynb", f"../{sources.WHEEL}"]
+    notebook = f"{running.COLAB}/github/owner/valuenet/blob/main/book/{language}/04-training.ipynb"
+    assert on_colab == ([notebook] if url else [*at_home, running.COLAB])
+    assert f'pip install "./{sources.WHEEL}[plots]" jupyterlab' in steps
+    assert language == "en" or not re.search(r"\b(the|this|your)\b", steps)
+
+
+@pytest.mark.parametrize(
+    ("latex", "parts"),
+    [(r"a = b, \qquad c = d", 4), (r"\left( a = b \right) = \frac{c = d}{2}", 2), ("a + b", 1)],
+)
+def test_a_formula_can_break_at_an_equals_sign_outside_brackets(latex, parts):
+    assert maths.displayed(latex).count("<math") == parts
 
 
 COLAB = Path(__file__).parents[2] / "shared" / "reference" / "colab-versions.txt"

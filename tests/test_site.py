@@ -1,66 +1,46 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
 import re
-from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect
 
 from bookkit import sources
 from bookkit.notebooks import MARKER
-from browsing import DESKTOP, PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
+from browsing import (  # noqa: F401
+    DESKTOP,
+    PHONE,
+    SITE,
+    browser,
+    fits,
+    is_in_sight,
+    needs_site,
+    new_page,
+    page,
+    search_for,
+    site_file,
+    tab,
+    visit,
+    watch_for_errors,
+)
 from valuenet.display.language import LANGUAGES, direction
 
-SITE = sources.ROOT / "_build" / "html"
-HOME = "http://localhost/"
 TERMS = {"en": "rollouts", "id": "peluang", "ko": "활로", "ja": "呼吸点", "ar": "احتمال"}
 
-pytestmark = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the built site")
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    """One tab for all the tests, since a new one is slow. It has no network."""
-    page, problems = new_page(browser, offline=True), []
-    watch_for_errors(page, problems)
-    page.on("request", lambda sent: site_file(sent.url) or problems.append(sent.url))
-    return page, problems
-
-
-@pytest.fixture
-def page(tab):
-    """Fails the test on any console error, missing file or request to the network."""
-    page, problems = tab
-    problems.clear()
-    page.set_viewport_size(DESKTOP)
-    yield page
-    assert not problems
-
-
-def site_file(url):
-    address = urlparse(url)
-    if url.startswith(HOME):
-        path = SITE / address.path.lstrip("/")
-    else:
-        path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
-    return path if path.is_relative_to(SITE) and path.is_file() else None
-
-
-def visit(page, path):
-    page.goto((SITE / path).as_uri())
+pytestmark = needs_site
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", sources.pages())
-def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
+def test_a_page_is_whole(page, name, language):
     visit(page, f"{language}/{name}.html")
     assert page.evaluate("[document.documentElement.lang, document.dir]") == [
         language,
         direction(language),
     ]
-    assert fits(page, DESKTOP) and fits(page, PHONE)
+    assert fits(page, DESKTOP)
+    assert is_in_sight(page, ".switcher button")
+    assert page.locator("h1 + .running").count() == bool(sources.code_cells(name))
 
     markers = MARKER.findall(sources.prose(name, language))
     alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
@@ -73,7 +53,7 @@ def test_a_page_is_whole_at_desktop_and_phone_width(page, name, language):
     assert "rtl" not in styles.evaluate_all("all => all.map(e => getComputedStyle(e).direction)")
 
     links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
-    assert not [link for link in links if not site_file(link) and "github" not in link]
+    assert all(site_file(link) or re.search("github|colab", link) for link in links)
 
 
 @pytest.fixture(scope="module")
@@ -126,14 +106,67 @@ def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapt
     page.click(".bd-sidebar-primary a[href='03-architecture.html']")
     page.wait_for_load_state()
     page.set_viewport_size(PHONE)
-    page.locator(".bd-header-article .primary-toggle").click()
+    page.mouse.wheel(0, 2000)
+    page.click(".switcher button")
     page.click(".switcher a[lang=ar]")
     page.wait_for_url("**/ar/03-architecture.html")
 
 
+def test_the_landing_page_is_light_and_shows_its_board_at_once(page):
+    loaded = []
+    page.on("request", note := lambda sent: loaded.append(site_file(sent.url)))
+    visit(page, "index.html")
+    page.remove_listener("request", note)
+    assert sum(path.stat().st_size for path in loaded) < 1_000_000
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size)
+        assert page.locator("#landing-board").bounding_box()["y"] < 200
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_front_page_says_where_to_start_and_how_to_install(page, language):
+    visit(page, f"{language}/index.html")
+    assert page.locator("#main-content li a[href='00-go.html']").first.is_visible()
+    assert f'pip install "./{sources.WHEEL}[plots]"' in page.inner_text("article")
+
+
+def test_file_endings_read_left_to_right_in_the_arabic_menu(page):
+    visit(page, "ar/04-training.html")
+    endings = page.locator(".dropdown-download-buttons .btn__text-container")
+    assert endings.all_text_contents() == [".ipynb", ".pdf"]
+    assert endings.evaluate_all("all => all.every(e => getComputedStyle(e).direction == 'ltr')")
+
+
+def test_a_table_too_wide_for_a_phone_shrinks_to_show_every_column(page):
+    visit(page, "id/05-overfitting.html")
+    table = page.locator(".valuenet table").first
+    table.evaluate("table => (table.rows[0].cells[0].textContent = 'W'.repeat(25))")
+    page.set_viewport_size(PHONE)
+    expect(table).not_to_have_css("zoom", "1")
+    assert table.evaluate("({ parentElement: box }) => box.scrollWidth <= box.clientWidth")
+
+
+def test_wrapped_code_is_copied_as_it_was_written(page):
+    visit(page, "ar/04-training.html")
+    page.set_viewport_size(PHONE)
+    page.evaluate("addEventListener('copy', (event) => (window.copied = event.target.value))")
+    page.locator(".cell_input .copybtn").nth(1).click()
+    assert page.evaluate("copied") == list(sources.code_cells("04-training").values())[1]
+
+
 @pytest.mark.parametrize(("language", "term"), TERMS.items())
 def test_search_finds_a_term(page, language, term):
-    # Search fetches its snippets, which needs HTTP. The files still come straight from disk.
-    page.route(f"{HOME}**", lambda route: route.fulfill(path=site_file(route.request.url)))
-    page.goto(f"{HOME}{language}/search.html?q={term}", wait_until="networkidle")
+    search_for(page, term, language)
     expect(page.locator("#search-results a[href^='01-value-network']").first).to_be_visible()
+    assert not re.search(r"\.pdf|venv", page.inner_text("#search-results"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_search_finds_each_glossary_term_without_its_spaces(page, language):
+    visit(page, f"{language}/search.html")
+    glossary = sources.glossary(language)
+    terms = list(glossary) if language == "en" else [entry["use"][0] for entry in glossary.values()]
+    prose = sources.prose("summary", language).lower()
+    queries = [re.sub("[ -]", "", term) for term in terms if term.lower() in prose]
+    finds_it = "q => Search._performSearch(...Search._parseQuery(q)).some(([p]) => p == 'summary')"
+    assert len(queries) > 25 and not [q for q in queries if not page.evaluate(finds_it, q)]

@@ -22,7 +22,7 @@ from babel.messages.pofile import write_po
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from bookkit import notebooks, sources
+from bookkit import downloads, notebooks, running, sources
 from valuenet.display.language import LANGUAGES, direction
 
 AT_ONCE = 2  # editions
@@ -40,6 +40,8 @@ def build_all(site: Path) -> None:
     with ThreadPoolExecutor(AT_ONCE) as builders:
         list(builders.map(partial(_publish_edition, site), LANGUAGES))
     _build_wheel(site)
+    for path in (site / sources.WHEEL, *site.glob("*/_sources/*.ipynb")):
+        downloads.write_script(path)
 
 
 def _publish_edition(site: Path, language: str) -> None:
@@ -63,7 +65,7 @@ def edition_config(language: str, work: Path) -> dict[str, Any]:
     }
     if config["repository"]["url"]:
         config["repository"]["path_to_book"] = f"book/{language}"
-        config["launch_buttons"]["colab_url"] = "https://colab.research.google.com"
+        config["launch_buttons"]["colab_url"] = running.COLAB
     return config
 
 

@@ -1,17 +1,14 @@
 """The Sphinx extension, loaded by the landing page's build and by each edition's."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
-from latex2mathml.converter import convert
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
-from sphinx.writers.html5 import HTML5Translator
 
-from bookkit import directed, editions, search, sources
+from bookkit import code, directed, editions, maths, running, search, sources
 from valuenet.analysis.cache import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
@@ -29,10 +26,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("library_digest", library, "env")
     app.add_config_value("theme_digest", files_digest(sources.BOOK, *THEME_FILES), "html")
 
-    app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
-    for language in LANGUAGES.keys() - {"en"}:
+    app.add_html_math_renderer("mathml", (maths.write, None), (maths.write, None))
+    for language in LANGUAGES:
         app.add_search_language(search.for_language(language))
     app.connect("config-inited", _configure)
+    app.connect("builder-inited", _adjust_builder)
     app.connect("env-before-read-docs", _order_chapters)
     app.connect("source-read", _read_notebook)
     app.connect("html-page-context", _add_to_page)
@@ -41,15 +39,23 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def _configure(app: Sphinx, config: Config) -> None:
-    config.templates_path.append(str(sources.BOOK / "_templates"))
+    config.templates_path.insert(0, str(sources.BOOK / "_templates"))
     sidebar = ["navbar-logo.html", "search-button-field.html", "sbt-sidebar-nav.html"]
-    config.html_sidebars = {"**": [*sidebar, "switcher.html"] if config.edition else []}
+    config.html_sidebars = {"**": sidebar}
+    config.html_context |= {"languages": LANGUAGES}
     config.html_static_path.append(str(sources.BOOK / "_assets"))
     app.add_css_file("book.css")
     app.add_css_file("rtl.css")
-    app.add_js_file("labels.js", loading_method="defer")
+    for script in ("labels.js", "downloads.js", "snippets.js", "tables.js"):
+        app.add_js_file(script, loading_method="defer")
     labels = json.dumps(sources.site_labels(config.edition or "en"))
     app.add_js_file(None, body=f"const SITE_LABELS = {labels};")
+
+
+def _adjust_builder(app: Sphinx) -> None:
+    if isinstance(app.builder, StandaloneHTMLBuilder):
+        app.builder.highlighter.formatter = code.Lines
+        app.builder.search = bool(app.config.edition)  # the landing page has nothing to search
 
 
 def _order_chapters(app: Sphinx, environment: Any, pages: list[str]) -> None:
@@ -66,23 +72,19 @@ def _read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] = json.dumps(notebook)
 
 
-def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    context["languages"] = LANGUAGES
+def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> str:
+    """Gives the template to write the page with."""
+    if not app.config.edition:
+        return "landing.html"
+    if sources.code_cells(page):
+        steps = running.steps(page, app.config.edition)
+        context["body"] = context["body"].replace("</h1>", f"</h1>{steps}", 1)
     # Thebe, which runs cells on Binder, is off. Its script is still added twice, which is an error.
     scripts = context["script_files"]
     scripts[:] = [script for script in scripts if "THEBE" not in script.attributes.get("body", "")]
     # Each widget is shown as its own HTML, so the kernel's copy of its state is dead weight.
     scripts[:] = [script for script in scripts if "widget" not in script.attributes.get("type", "")]
-
-
-def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
-    """Browsers draw MathML themselves, so a formula needs no script and no download."""
-    inline = isinstance(node, nodes.math)
-    latex = re.sub(r"(=|quad) ([+-]\d)", r"\1 {\2}", node.astext())  # spaced as a sign, not a sum
-    latex = re.sub(r"\\log (?=[a-z])", r"\\log\\, ", latex)  # the converter leaves no gap
-    mathml = convert(latex, display="inline" if inline else "block")
-    writer.body.append(mathml if inline else f'<div class="formula">{mathml}</div>')
-    raise nodes.SkipNode
+    return template
 
 
 def _build_editions(app: Sphinx, error: Exception | None) -> None:

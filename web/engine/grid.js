@@ -1,6 +1,8 @@
 // The points of a board. As in the library, a move is an index: row * size + column, with row 0 at
 // the top, and size * size for a pass.
 
+import { range } from "./lists.js";
+
 export const EMPTY = 0;
 export const BLACK = 1;
 export const WHITE = 2;
@@ -15,9 +17,6 @@ export const opponent = (colour) => BLACK + WHITE - colour;
  * @param {number} colour
  */
 export const signOf = (colour) => (colour === WHITE ? -1 : 1);
-
-/** @param {number} count */
-export const range = (count) => [...Array(count).keys()];
 
 /**
  * A move's name, such as "E5" or "pass".

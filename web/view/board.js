@@ -1,6 +1,7 @@
 // A Go board that answers to touch, mouse and keyboard. Its unit is the distance between two lines.
 
-import { COLUMNS, range, starPoints, toVertex } from "../engine/grid.js";
+import { COLUMNS, starPoints, toVertex } from "../engine/grid.js";
+import { range } from "../engine/lists.js";
 import { BLUE, INK, ORANGE, add, draw, say } from "./dom.js";
 
 const [WOOD, LINE] = ["#e8c580", "#5c4520"];

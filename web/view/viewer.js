@@ -133,12 +133,12 @@ export function mount(element, scene, onPoint = () => {}) {
    * Show another scene of the same size. The board keeps the keyboard's focus and cursor.
    * @param {Scene} next
    */
-  function update(next, frame = next.start ?? 0) {
+  function update(next) {
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
     listShortcuts();
-    goTo(frame);
+    goTo(scene.start ?? 0);
   }
 
   function listShortcuts() {
@@ -164,7 +164,9 @@ export function mount(element, scene, onPoint = () => {}) {
     step(by);
   });
   update(scene);
-  return { goTo, pause, update, frame: () => current };
+  /** Replace the note until the next frame. @param {string} text */
+  const tell = (text) => say(note, text);
+  return { root, panels, goTo, start, pause, update, note: tell, frame: () => current };
 }
 
 /**

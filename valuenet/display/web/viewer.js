@@ -1,8 +1,10 @@
 /* Generated from the project's web/ folder by `npm run build`. Do not edit. */
 
+// engine/lists.js
+var range = (count) => [...Array(count).keys()];
+
 // engine/grid.js
 var COLUMNS = "ABCDEFGHJKLMNOPQRST";
-var range = (count) => [...Array(count).keys()];
 function toVertex(move, size) {
   return move === size * size ? "pass" : COLUMNS[move % size] + (size - Math.floor(move / size));
 }
@@ -319,12 +321,12 @@ function mount(element, scene, onPoint = () => {
     const tick = () => current < lastStep() && root.isConnected ? show(current + 1) : pause();
     timer = window.setInterval(tick, scene.milliseconds);
   }
-  function update(next, frame = next.start ?? 0) {
+  function update(next) {
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
     listShortcuts();
-    goTo(frame);
+    goTo(scene.start ?? 0);
   }
   function listShortcuts() {
     shortcuts.replaceChildren();
@@ -348,7 +350,8 @@ function mount(element, scene, onPoint = () => {
     step(by);
   });
   update(scene);
-  return { goTo, pause, update, frame: () => current };
+  const tell = (text) => say(note, text);
+  return { root, panels, goTo, start, pause, update, note: tell, frame: () => current };
 }
 var viewer_default = {
   /** @param {{ model: WidgetModel, el: HTMLElement }} widget */

@@ -1,0 +1,206 @@
+"""The engine that runs in the page agrees with the library."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+
+import valuenet as vn
+from page_engine import WEB, as_data, ask, needs_node
+from valuenet.data.inputs import encode
+from valuenet.go import planes
+from valuenet.go.coordinates import from_vertex, to_vertex
+from valuenet.go.counting.agreed import count
+from valuenet.go.game import SetUp
+from valuenet.go.handicap import fixed_handicap
+from valuenet.nets.inference import infer
+from valuenet.storage import SHIPPED
+
+pytestmark = needs_node
+
+GO9, GO19 = SHIPPED / "go9.safetensors", SHIPPED / "go19.safetensors"
+
+
+def random_game(random, size, stones=0):
+    """Half of its moves are near the last one, which makes for fights. A few are passes."""
+    setup = tuple(SetUp(0, vn.BLACK, v) for v in (fixed_handicap(size, stones) if stones else ()))
+    turns = [vn.WHITE if stones else vn.BLACK]
+    position, moves, last = vn.Game(size, 7, (), tuple(turns), setup).position(), [], 0
+    for _ in range(2 * size * size):
+        legal = np.flatnonzero(position.legal_mask())
+        near = legal[abs(legal // size - last // size) + abs(legal % size - last % size) <= 2]
+        last = int(random.choice(near if len(near) and random.random() < 0.5 else legal))
+        moves.append(to_vertex(last, size))
+        position = position.play(last)
+        turns.append(position.to_move)
+    return vn.Game(size, 7, tuple(moves), tuple(turns), setup)
+
+
+@pytest.fixture(scope="module")
+def games():
+    """1,000 positions, each as the game that leads to it."""
+    random = np.random.default_rng(0)
+    boards = [(3, 0)] * 8 + [(5, 0)] * 8 + [(9, 0), (9, 2), (13, 5), (19, 0), (19, 9), (19, 2)] * 4
+    whole = [random_game(random, *board) for board in boards] + [*islice(vn.bundled_games(), 10)]
+    openings = []
+    for game in whole:
+        kos = [n for n, position in enumerate(game.positions()) if position.board["ko"]][:5]
+        others = random.integers(len(game.moves), size=20 - len(kos)).tolist()
+        openings += map(game.opening, kos + others)
+    return openings
+
+
+def objections(position):
+    for move in np.flatnonzero(~position.legal_mask()):
+        with pytest.raises(vn.IllegalMove) as refusal:
+            position.play(move)
+        yield str(refusal.value).split(": ")[-1]
+
+
+def test_legal_moves_and_all_49_planes_of_1000_positions(games):
+    positions = [game.position() for game in games]
+    answers = ask("rules", list(map(as_data, games)))
+    ones = np.zeros(planes.PLANES, int)
+    for position, answer in zip(positions, answers, strict=True):
+        assert answer["legal"] == np.flatnonzero(position.legal_mask()).tolist(), position
+        assert answer["packed"] == planes.packed_planes([position]).ravel().tolist(), position
+        ones += vn.feature_planes(position).any((1, 2))
+
+    # The positions do hold what is hard to get right.
+    assert len(positions) == 1000
+    assert np.flatnonzero(ones == 0).tolist() == [planes.ZEROS]
+    assert min(ones[planes.LADDER_CAPTURE], ones[planes.LADDER_ESCAPE]) > 100
+    reasons = [reason for position in positions for reason in objections(position)]
+    assert sum("retake" in reason for reason in reasons) > 100
+    assert any("superko" in reason for reason in reasons)
+
+
+@pytest.mark.parametrize(
+    ("path", "chosen"),
+    [
+        (GO9, lambda games: [game for game in games if game.size <= 9]),
+        (GO19, lambda games: [game for game in games if game.size > 9]),
+        # 16-bit weights, and a value that counts the ownership.
+        (WEB.parent / "stages" / "go19.safetensors", lambda games: games[::40]),
+    ],
+    ids=["go9", "go19", "staged go19"],
+)
+def test_each_head_in_each_view(games, path, chosen):
+    network, games = vn.load_model(path, "cpu").network, chosen(games)
+    cases = [{"game": as_data(game), "view": n % 8} for n, game in enumerate(games)]
+    for game, case, answer in zip(games, cases, ask("evaluate", cases, path), strict=True):
+        position = game.by_area().position()
+        ours = infer(
+            network, encode([position]), position.legal_mask()[None], np.array([case["view"]])
+        )
+        for head in ("value", "policy", "ownership", "lead"):
+            expected = getattr(ours, head).ravel()
+            assert np.allclose(answer[head], expected, atol=0.01 if head == "lead" else 0.001), head
+
+
+def test_the_layers_that_chapter_3_shows():
+    game, network = next(vn.bundled_games()).opening(20), vn.load_model("go9", "cpu").network
+    seen = []
+    network.blocks.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+    for layer in (*network.blocks, network.policy_features, network.value_features):
+        layer.register_forward_hook(lambda _, inputs, output: seen.append(torch.relu(output)))
+    infer(network, encode([game.position()]), game.position().legal_mask()[None], np.zeros(1, int))
+    (layers,) = ask("layers", [as_data(game)], GO9)
+    for theirs, ours in zip(layers, seen, strict=True):
+        assert np.allclose(theirs, ours[0].permute(1, 2, 0).flatten(), atol=0.001)
+
+
+def test_puct_gives_the_librarys_visits():
+    whole = next(vn.bundled_games())
+    games = [whole.opening(moves) for moves in (3, 20, 45, len(whole.moves) - 1)]
+    model = vn.load_model("go9", "cpu")
+
+    def exactly(leaves):
+        return infer(model.network, leaves.inputs, leaves.legal, 0 * leaves.views)
+
+    settings = vn.SearchSettings(simulations=60, leaves_at_once=1)
+    ours = vn.Search(exactly, settings).run([game.position() for game in games]).visits
+    cases = [{"game": as_data(game), "simulations": 60} for game in games]
+    assert ask("visits", cases, GO9) == ours.tolist()
+
+
+def test_a_count_given_the_same_ownership_and_dead_stones():
+    games = [game.opening(30 + 3 * n) for n, game in enumerate(islice(vn.bundled_games(), 20))]
+    positions = [game.position() for game in games]
+    guesses = vn.load_model("go9").evaluate([p.with_turn(vn.BLACK) for p in positions]).ownership
+    ours = list(map(count, positions, guesses))
+    cases = [
+        {
+            "game": as_data(g),
+            "ownership": o.ravel().tolist(),
+            "dead": np.flatnonzero(c.dead).tolist(),
+        }
+        for g, o, c in zip(games, guesses, ours, strict=True)
+    ]
+    for theirs, expected in zip(ask("count", cases), ours, strict=True):
+        assert theirs["owners"] == expected.area.ravel().tolist()
+        assert sorted(theirs["gaps"]) == np.flatnonzero(expected.gaps).tolist()
+        assert theirs["margin"] == expected.margin
+    assert any(each.gaps.any() for each in ours) and any(each.dead.any() for each in ours)
+
+
+def test_handicap_stones_stand_where_the_library_puts_them():
+    cases = [{"size": size, "stones": n} for size in (9, 13, 19) for n in range(2, 10)]
+    for case, points in zip(cases, ask("handicap", cases), strict=True):
+        assert [to_vertex(point, case["size"]) for point in points] == fixed_handicap(**case)
+
+
+def drawn(diagram, passes=0):
+    """The page sets up only black stones, so each stone is played as a move. Then White passes."""
+    stones = vn.Position.from_diagram(diagram).stones
+    points = np.flatnonzero(stones).tolist()
+    moves, turns = (
+        points + [stones.size] * passes,
+        stones.flat[points].tolist() + [vn.WHITE] * passes,
+    )
+    return {"size": len(stones), "komi": 7, "handicap": [], "moves": moves, "turns": turns}
+
+
+def run_job(name, game, option=None):
+    return ask("job", [{"name": name, "game": game, "option": option}], GO9)[0]
+
+
+FINISHED = """
+    . . . . X O . . .
+    . O . X X O . O .
+    . . . X O O . . .
+    X X X X O . . X .
+    . . . X O O . . .
+    . X . X X O O O O
+    . . . . X O . . .
+    . X . X X O . O .
+    . . . X O O . . .
+"""
+
+
+def test_dead_stones_are_found_at_the_end():
+    game = drawn(FINISHED)
+    (tally,) = ask("count", [{"game": game, "ownership": run_job("finalOwnership", game)}])
+    assert [to_vertex(point, 9) for point in tally["dead"]] == ["B8", "H6"]
+    assert (tally["margin"], tally["gaps"]) == (41 - 40 - 7, [])
+
+
+def test_the_network_meets_a_pass_with_a_pass_only_if_the_borders_are_closed():
+    closed = FINISHED.replace(". O . X X", ". . . X X").replace("O . . X .", "O . . . .")
+    opened = closed.replace(". . . . X O . . .", ". . . . . . . . .", 1)
+    assert run_job("move", drawn(closed, passes=1), {"simulations": 0}) == from_vertex("pass", 9)
+    assert to_vertex(run_job("move", drawn(opened, passes=1), {"simulations": 0}), 9)[1] == "9"
+
+
+def test_a_review_finds_a_planted_blunder():
+    model, position, moves = vn.load_model("go9"), vn.Position(9, 7), []
+    while len(moves) < 8:
+        best = to_vertex(int(model.evaluate([position]).policy[0].argmax()), 9)
+        moves.append("A9" if len(moves) == 4 else best)
+        position = position.play(moves[-1])
+    judge = {"simulations": 8, "noise": 0.186, "lead_noise": 5.3}
+    review = run_job("review", as_data(vn.Game(9, 7, moves)), judge)
+    worst = review["turningPoints"][0]
+    assert worst["move"] == 5 and worst["before"] - worst["after"] > 0.3 and worst["pointsLost"] > 2
+    assert len(review["standings"]) == 9 and review["standings"][5]["value"] < -0.3

@@ -1,0 +1,135 @@
+"""Boards on which a shipped network runs in the reader's browser. Their code is in `web/`.
+
+A board is given a *plan*: what it is to be, the labels, and what each network was trained for.
+"""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from html import escape
+from typing import Any
+
+import anywidget
+import traitlets
+
+from valuenet.analysis.judges import judge_for, judges
+from valuenet.display.language import current_language, direction, t, translations
+from valuenet.display.scenes import web_file
+from valuenet.display.win_rate import black_win_rate
+from valuenet.errors import BadInput
+from valuenet.go.board import BLACK
+from valuenet.go.coordinates import from_vertex
+from valuenet.go.game import Game
+from valuenet.go.position import Position
+from valuenet.nets.model import Model, load_model
+from valuenet.storage import SHIPPED
+
+Plan = dict[str, Any]
+
+LENSES = ("value", "planes", "layers", "tree", "moves")
+SIZES = (9, 13, 19)
+GENTLE = -1  # in place of a number of simulations
+
+
+class LiveBoard(anywidget.AnyWidget):
+    """In a notebook, the kernel only hands over the weights. On the site, a script does."""
+
+    _esm = web_file("live.js") + "\nexport default valuenetLive.widget;"
+    _css = web_file("live.css")
+    plan = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan=plan)
+        self.on_msg(lambda _, asked, buffers: self.send(asked, [weights()[asked["name"]]]))
+
+    def __repr__(self) -> str:
+        return f"LiveBoard: {self.plan['kind']}"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        bundle: Any = super()._repr_mimebundle_(**options)
+        return bundle[0] | {"text/html": as_html(self.plan)}, bundle[1]
+
+
+def your_position(game: Game, lens: str = "value") -> LiveBoard:
+    """A board that opens on the game's last position, and lets the reader play on for both sides.
+
+    lens: "value", the input "planes", the "layers"' activations, a search "tree", or "moves" for
+    ownership and the value after every legal move.
+    """
+    if lens not in LENSES:
+        raise BadInput(f"the lens must be one of {', '.join(LENSES)}, not {lens!r}")
+    if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
+        raise BadInput("the game must start on an empty board, and its sides must take turns")
+    model = _model(judge_for(game.size).name)
+    values = model.evaluate(map(Position.as_seen, game.positions())).value
+    assert values is not None
+    moves = [from_vertex(move, game.size) for move in game.moves]
+    played = {"size": game.size, "komi": game.komi, "handicap": [], "moves": moves}
+    rates = black_win_rate(values, game.turns).astype(float).round(4).tolist()
+    return LiveBoard(make_plan(lens, line={"game": played, "rates": rates}))
+
+
+def first_game() -> LiveBoard:
+    """A 9×9 game against a gentle opponent, which points out every atari."""
+    return LiveBoard(play_plan(sizes=[9], simulations=GENTLE, coaches=True))
+
+
+def play_plan(
+    size: int = 9,
+    colour: int = BLACK,
+    simulations: int = 0,
+    sizes: Iterable[int] = SIZES,
+    hints: bool = False,
+    coaches: bool = False,
+) -> Plan:
+    """`web/live/play.js` says what each option does."""
+    options = {"size": size, "colour": colour, "simulations": simulations, "sizes": list(sizes)}
+    return make_plan("play", options=options | {"hints": hints, "coaches": coaches})
+
+
+def make_plan(kind: str, **details: Any) -> Plan:
+    networks = [_describe(size) for size in sorted(judges())]
+    languages = [language_of(current_language())]
+    return {"kind": kind, "languages": languages, "networks": networks} | details
+
+
+def language_of(code: str) -> dict[str, Any]:
+    """A language as the boards need it, with only the labels that they use."""
+    used = json.loads(web_file("live.json"))
+    labels = {english: label for english, label in translations(code).items() if english in used}
+    return {"code": code, "direction": direction(code), "labels": labels}
+
+
+def as_html(plan: Plan) -> str:
+    """The place for a board, which the site's script fills."""
+    data = escape(json.dumps(plan, ensure_ascii=False, separators=(",", ":")))
+    waiting = t("This board needs JavaScript on the book's site, or a running notebook.")
+    return f'<div data-live="{data}">{escape(waiting)}</div>'
+
+
+def weights() -> dict[str, bytes]:
+    """The model file of each network that the boards use, by its name."""
+    names = (judge.name for judge in judges().values())
+    return {name: (SHIPPED / f"{name}.safetensors").read_bytes() for name in names}
+
+
+@cache
+def _model(name: str) -> Model:
+    return load_model(name, "cpu")
+
+
+def _describe(size: int) -> dict[str, Any]:
+    """The network that judges this size of board."""
+    judge = judges()[size]
+    model = _model(judge.name)
+    opening = model.evaluate([Position(size, model.usual_komi)]).value
+    assert opening is not None
+    return {
+        "name": judge.name,
+        "sizes": model.sizes,
+        "komi_range": model.komi_range,
+        "usual_komi": model.usual_komi,
+        "most_handicap": model.most_handicap,
+        "opening_rate": round(float(black_win_rate(opening[0], BLACK)), 4),
+        "judge": judge._asdict(),
+    }

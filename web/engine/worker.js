@@ -1,0 +1,45 @@
+// Runs the jobs on a thread of their own, so that the page still answers while a network thinks.
+
+import { JOBS } from "./jobs.js";
+import { loadNetwork } from "./network.js";
+
+/** @import { Evaluate } from "./network.js" */
+/** @import { Game } from "./position.js" */
+
+const TURN_MILLISECONDS = 40; // then other jobs have a turn, and messages are read
+
+/** @type {Record<string, Evaluate>} */
+const networks = {};
+/** @type {Set<number>} */
+const wanted = new Set();
+
+/**
+ * @typedef {object} Request
+ * @property {number} id
+ * @property {keyof typeof JOBS} [job] None stops the job with that id.
+ * @property {string} network
+ * @property {ArrayBuffer} [file] Its weights, the first time.
+ * @property {Game} game
+ * @property {any} option
+ */
+
+/** @param {MessageEvent<Request>} message */
+self.onmessage = async ({ data: { id, job, network, file, game, option } }) => {
+  if (!job) return wanted.delete(id);
+  wanted.add(id);
+  try {
+    if (file) networks[network] = loadNetwork(file);
+    const steps = JOBS[job](game, networks[network], option);
+    for (let began = performance.now(); wanted.has(id);) {
+      const { value, done } = steps.next();
+      if (done || value) self.postMessage({ id, value, done });
+      if (done) break;
+      if (performance.now() - began < TURN_MILLISECONDS) continue;
+      await new Promise((resume) => setTimeout(resume));
+      began = performance.now();
+    }
+  } catch (error) {
+    self.postMessage({ id, error });
+  }
+  wanted.delete(id);
+};

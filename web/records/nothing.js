@@ -1,0 +1,1 @@
+// Stands in for what @sabaki/sgf needs only to read files in Node.js.

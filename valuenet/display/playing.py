@@ -14,7 +14,7 @@ import numpy as np
 
 from valuenet.analysis.judges import judge_for, judges
 from valuenet.analysis.review import Review
-from valuenet.display import review_page, scenes
+from valuenet.display import live, review_page, scenes
 from valuenet.display.language import t
 from valuenet.display.results import count_in_words, komi_in_words, result_in_words
 from valuenet.display.tables import block
@@ -154,6 +154,9 @@ class PlayPanel(Panel):
         return scenes.scene(position.size, [frame], graph=graph)
 
     def _without_a_kernel(self) -> str:
+        if self.model is None:  # the shipped networks can run in the page
+            size, colour = self.game.position.size, self.game.colour
+            return live.as_html(live.play_plan(size, colour, self.simulations, hints=True))
         return scenes.as_html(self._scene(t("To play, run this chapter as a notebook.")))
 
 

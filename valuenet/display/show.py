@@ -5,6 +5,7 @@ from valuenet.display.figures.comparisons import both_bars, both_runs, surfaces
 from valuenet.display.figures.plots import architecture, curves, two_heads
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
+from valuenet.display.live import first_game, your_position
 from valuenet.display.playing import play, review
 from valuenet.display.settings_table import settings
 from valuenet.display.tables import check, table
@@ -28,6 +29,7 @@ __all__ = [
     "changing_values",
     "check",
     "curves",
+    "first_game",
     "game_viewer",
     "heat_maps",
     "plane_browser",
@@ -45,4 +47,5 @@ __all__ = [
     "two_heads",
     "upload_and_review",
     "use_language",
+    "your_position",
 ]

@@ -10,6 +10,7 @@ import ipywidgets as widgets
 import traitlets
 
 from valuenet.analysis.review import review_record
+from valuenet.display import live
 from valuenet.display.language import t
 from valuenet.display.playing import Panel, review
 from valuenet.display.refusals import refusal_in_words
@@ -49,8 +50,13 @@ class UploadPanel(Panel):
         self.result = widgets.VBox()
         self.button.on_msg(lambda _, file, buffers: self._show(file))
         self.komi.observe(lambda _: self._show(self.file), "value")
-        note = block(escape(t("To upload a game, run this chapter as a notebook."))).data
-        super().__init__([widgets.HBox([self.button, self.komi]), self.result], lambda: note)
+        children = [widgets.HBox([self.button, self.komi]), self.result]
+        super().__init__(children, self._without_a_kernel)
+
+    def _without_a_kernel(self) -> str:
+        if self.model is None:  # the shipped networks can run in the page
+            return live.as_html(live.make_plan("review"))
+        return block(escape(t("To upload a game, run this chapter as a notebook."))).data
 
     def _show(self, file: dict[str, Any] | None) -> None:
         self.file = file

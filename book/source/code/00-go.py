@@ -101,6 +101,9 @@ ends = [invaded, cleaned]
 titles = [f"{t('Black minus White')}\n{end.score():+g}" for end in ends]
 show.boards(ends, titles, counted=True)
 
+# %% first-game
+show.first_game()
+
 
 # %% exercise-1
 def result_for_white(black_area, white_area, komi):

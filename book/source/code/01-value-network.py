@@ -1,4 +1,4 @@
-# %% graph
+# %% yours
 from itertools import islice
 
 import numpy as np
@@ -7,9 +7,12 @@ import valuenet as vn
 from valuenet.display import show
 from valuenet.display.language import t
 
-model = vn.load_model("go9")
 games = list(islice(vn.bundled_games(), 1000))
 game = games[6]
+show.your_position(game.opening(12))
+
+# %% graph
+model = vn.load_model("go9")
 positions = game.positions()
 values = model.evaluate(positions, all_symmetries=True).value
 black_rates = vn.black_win_rate(values, game.turns)

@@ -11,6 +11,9 @@ game = next(vn.bundled_games())
 position = game.position(40)
 show.plane_browser(position)
 
+# %% yours
+show.your_position(game.opening(20), "planes")
+
 
 # %% stones
 def stone_planes(position):

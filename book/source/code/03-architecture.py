@@ -78,6 +78,9 @@ assert result.value.shape == (1,) and np.isclose(result.policy.sum(), 1)
 black_rate = vn.black_win_rate(result.value[0], position.to_move)
 show.policy_and_value(position, result.policy[0], black_rate)
 
+# %% yours
+show.your_position(next(vn.bundled_games()).opening(20), "layers")
+
 
 # %% tanh
 def sigmoid(x):

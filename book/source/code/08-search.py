@@ -67,6 +67,9 @@ root = Node(position)
 simulations = [simulate(root) for _ in range(8)]
 show.search_viewer(position, simulations)
 
+# %% yours
+show.your_position(games[0].opening(12), "tree")
+
 # %% check
 for _ in range(92):
     simulate(root)

@@ -13,6 +13,9 @@ moves = position.legal_moves()
 after = model.evaluate([position.play(move) for move in moves]).value
 show.try_moves(position, dict(zip(moves, -after)))
 
+# %% yours
+show.your_position(next(vn.bundled_games()).opening(12), "moves")
+
 # %% solve
 from valuenet.analysis.solver import solve
 

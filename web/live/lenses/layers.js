@@ -76,7 +76,7 @@ function drawTiles(parent, maps, size, chosen, onFilter) {
   parent.replaceChildren();
   const [step, rows] = [size + 1, Math.ceil(maps.length / TILES_IN_A_ROW)];
   const viewBox = `-0.5 -0.5 ${step * TILES_IN_A_ROW} ${step * rows}`;
-  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": t("Filters") });
+  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": t("Layer") });
   maps.forEach((map, filter) => {
     const place = [filter % TILES_IN_A_ROW, Math.floor(filter / TILES_IN_A_ROW)].map(
       (n) => n * step,

@@ -18,17 +18,17 @@ const wanted = new Set();
  * @property {number} id
  * @property {keyof typeof JOBS} [job] None stops the job with that id.
  * @property {string} network
- * @property {ArrayBuffer} [file] Its weights, the first time.
+ * @property {ArrayBuffer} [file] Its weights, which are sent alone before its first job.
  * @property {Game} game
  * @property {any} option
  */
 
 /** @param {MessageEvent<Request>} message */
 self.onmessage = async ({ data: { id, job, network, file, game, option } }) => {
+  if (file) return (networks[network] = loadNetwork(file));
   if (!job) return wanted.delete(id);
   wanted.add(id);
   try {
-    if (file) networks[network] = loadNetwork(file);
     const steps = JOBS[job](game, networks[network], option);
     for (let began = performance.now(); wanted.has(id);) {
       const { value, done } = steps.next();

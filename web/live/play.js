@@ -22,7 +22,7 @@ const STRENGTHS = [
   { simulations: 0, temperature: 2 },
   ...[0, ...SIMULATIONS].map((simulations) => ({ simulations })),
 ];
-const QUICKEST_REPLY = 400; // milliseconds, in which to see what one's own move did
+const PAUSE = 300; // milliseconds before a reply, in which to see what one's own move did
 
 /**
  * @typedef {object} State
@@ -156,10 +156,8 @@ export function play(element, thinker, options) {
       }
       if (state.tally || position.board.toMove === person) return;
       draw();
-      const waited = new Promise((resume) => setTimeout(resume, QUICKEST_REPLY));
+      await new Promise((resume) => setTimeout(resume, PAUSE));
       const move = await think("move", line.game, STRENGTHS[strength.selectedIndex]);
-      await waited;
-      if (state.line !== line) throw new Error("the reader has moved on"); // and has stopped this task
       state = { line: withMove(line, move), person };
     }
   }

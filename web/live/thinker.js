@@ -32,8 +32,8 @@
 export class Thinker {
   /** @type {Worker | undefined} */
   #worker;
-  /** @type {Set<string>} */
-  #loaded = new Set();
+  /** @type {Record<string, Promise<void> | undefined>} By name. */
+  #loading = {};
   #jobs = 0;
 
   /**
@@ -86,14 +86,15 @@ export class Thinker {
    */
   async #run(request, signal, onMore) {
     const [id, network] = [++this.#jobs, this.networkFor(request.game.size).name];
-    const file = this.#loaded.has(network) ? undefined : await this.fetchWeights(network);
-    signal.throwIfAborted();
     // A page on disk may not start a worker from a file, but it may from a text.
     const worker = (this.#worker ??= new Worker(
       URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })),
     ));
-    worker.postMessage({ id, network, file, ...request });
-    this.#loaded.add(network);
+    await (this.#loading[network] ??= this.fetchWeights(network).then((file) =>
+      worker.postMessage({ network, file }, [file]),
+    ));
+    signal.throwIfAborted();
+    worker.postMessage({ id, network, ...request });
 
     const over = new AbortController();
     /** @type {Promise<any>} */

@@ -20,7 +20,9 @@ const QUESTIONS = {
     const position = lastPosition(game);
     const planes = featurePlanes(position);
     const packed = position.board.colour.map((_, point) =>
-      planes.subarray(point * PLANES, (point + 1) * PLANES).reduceRight((bits, bit) => 2 * bits + bit),
+      planes
+        .subarray(point * PLANES, (point + 1) * PLANES)
+        .reduceRight((bits, bit) => 2 * bits + bit),
     );
     return { legal: position.legalMoves(), packed };
   },
@@ -34,7 +36,7 @@ const QUESTIONS = {
   count: ({ game, ownership, dead }) => count(lastPosition(game), ownership, dead),
   handicap: ({ size, stones }) => handicapPoints(size, stones),
   job({ name, game, option }) {
-    for (const steps = JOBS[name](game, evaluate, option); ; ) {
+    for (const steps = JOBS[name](game, evaluate, option); ;) {
       const { done, value } = steps.next();
       if (done) return value;
     }

@@ -134,10 +134,11 @@ export function mount(element, scene, onPoint = () => {}) {
    * @param {Scene} next
    */
   function update(next) {
+    const isSame = JSON.stringify(next.shortcuts) === JSON.stringify(scene.shortcuts);
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
-    listShortcuts();
+    if (!isSame) listShortcuts(); // or one of them could lose the focus
     goTo(scene.start ?? 0);
   }
 
@@ -163,6 +164,7 @@ export function mount(element, scene, onPoint = () => {}) {
     event.stopPropagation(); // the site turns the page on the arrows
     step(by);
   });
+  listShortcuts();
   update(scene);
   /** Replace the note until the next frame. @param {string} text */
   const tell = (text) => say(note, text);

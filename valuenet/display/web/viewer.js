@@ -322,10 +322,11 @@ function mount(element, scene, onPoint = () => {
     timer = window.setInterval(tick, scene.milliseconds);
   }
   function update(next) {
+    const isSame = JSON.stringify(next.shortcuts) === JSON.stringify(scene.shortcuts);
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
-    listShortcuts();
+    if (!isSame) listShortcuts();
     goTo(scene.start ?? 0);
   }
   function listShortcuts() {
@@ -349,6 +350,7 @@ function mount(element, scene, onPoint = () => {
     event.stopPropagation();
     step(by);
   });
+  listShortcuts();
   update(scene);
   const tell = (text) => say(note, text);
   return { root, panels, goTo, start, pause, update, note: tell, frame: () => current };

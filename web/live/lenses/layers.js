@@ -5,6 +5,7 @@ import { t } from "../language.js";
 import { BLUE, ORANGE, add, button, draw, menu } from "../../view/dom.js";
 
 const TILES_IN_A_ROW = 8;
+const BLANK_TILES = 48; // keep the room until the network is asked
 
 /** @type {import("../explore.js").Lens} */
 export function layersLens({ viewer, tools, refresh }) {
@@ -13,6 +14,7 @@ export function layersLens({ viewer, tools, refresh }) {
     menu(tools, name, [], refresh),
   );
   const tiles = add(viewer.panels, "div", { class: "vn-tiles" });
+  drawTiles(tiles, Array(BLANK_TILES).fill([]), 9, -1, refresh);
   const labels = [...tools.querySelectorAll("label")];
   for (const label of labels) label.hidden = true;
 

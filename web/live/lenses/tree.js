@@ -24,7 +24,9 @@ const ROOM_FOR_A_LABEL = 0.19; // of the tree's width
 export function treeLens({ viewer, tools, refresh }) {
   button(tools, t("Search from here"), refresh);
   return async ({ line, position, answers, think, show }) => {
-    if (!answers) return show([{}]);
+    const black = position.board.toMove !== BLACK;
+    show([{ tree: [{ x: 0.5, y: 0, parent: 0, text: [], black, lit: false }] }]);
+    if (!answers) return;
     const frames = growth(position, await think("simulations", line.game, SIMULATIONS));
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     show(frames, { milliseconds: 200, start: isStill ? SIMULATIONS - 1 : 0 });

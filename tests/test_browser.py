@@ -99,7 +99,8 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
 def lab(tmp_path):
     """The address of a notebook in a JupyterLab of our own, which fetches nothing."""
     upload = "from valuenet.display import show\nshow.upload_and_review()"
-    cells = [nbformat.v4.new_code_cell(code) for code in (upload, "show.play(simulations=4)")]
+    codes = (upload, "show.play(simulations=4)", "show.first_game()")
+    cells = [nbformat.v4.new_code_cell(code) for code in codes]
     notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, tmp_path / "play.ipynb")
@@ -171,6 +172,14 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     uploading.locator("input[type=range]").fill("0")
     uploading.get_by_role("button", name="Move 3: A1").click()
     expect(uploading.locator(".vn-stone")).to_have_count(3)
+
+    # This board runs its network in the browser, with weights from the kernel.
+    page.locator("[data-kind=play] .vn-board").focus()
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-kind=play] .vn-stone")).to_have_count(2)
+    expect(page.locator("[data-kind=play] [data-vertex=E6] .vn-stone")).to_have_count(1)
+
     for theme in ("JupyterLab Light", "JupyterLab Dark") if AXE.exists() else ():
         change = "theme => void jupyterapp.commands.execute('apputils:change-theme', { theme })"
         page.evaluate(change, theme)

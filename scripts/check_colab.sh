@@ -36,5 +36,6 @@ if pip freeze | sort | comm -23 "$work/before.txt" - | grep .; then
   exit 1
 fi
 
-rm tests/test_{book,browser,site}.py # these need the tools that build the site
+# These need the tools that build the site.
+rm tests/test_{book,browser,arabic_notebooks,site*,page_*}.py
 pytest --quiet --numprocesses 2 --dist loadfile --nbval --nbval-current-env tests ar ja

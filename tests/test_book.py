@@ -22,6 +22,7 @@ from valuenet.analysis import experiments
 from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
+from valuenet.display.scenes import web_file
 
 PAGES = sources.pages()
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
@@ -198,7 +199,8 @@ def labels_in_use():
     ]
     nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    return {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}
+    in_python = {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}
+    return in_python | set(json.loads(web_file("live.json")))
 
 
 @pytest.mark.parametrize("language", TRANSLATED)

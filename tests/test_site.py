@@ -46,7 +46,7 @@ def test_a_page_is_whole(page, name, language):
     alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
     assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
     assert page.locator(".stderr, .text_plain").count() == 0
-    assert page.locator("div[id^=vn-]").count() == page.locator(".vn-viewer").count()
+    assert page.locator(":is(div[id^=vn-], [data-live]):not(:has(> .vn-viewer))").count() == 0
     prose = " ".join(page.locator("article :is(p, .formula)").all_inner_texts())
     assert not re.search(r"\*\*|\$|\\", prose)
     styles = page.locator("article :is(pre, code, math)")
@@ -88,7 +88,7 @@ def test_every_board_steps_and_plays_without_a_kernel(frozen_page, name):
 
 def test_boards_answer_a_click(page):
     visit(page, "en/00-go.html")
-    capture, ko = page.locator(".vn-viewer").all()[1:]
+    capture, ko = page.locator("[id^=vn-] > .vn-viewer").all()[1:3]
     capture.locator("[data-vertex=D3]").click()
     expect(capture.locator(".vn-caption")).to_contain_text("Stones captured: 2")
     ko.locator("[data-vertex=B3]").click()

@@ -87,7 +87,6 @@ def graph(
         "count": len(x),
         "x_ticks": [(n, str(x[n])) for n in named],
         "x_label": x_label,
-        "y_label": ", ".join(lines),
         "ticks": list(ticks),
         "follows_frames": follows_frames,
     }

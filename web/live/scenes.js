@@ -71,6 +71,5 @@ function graph(name, y, count, ticks, written) {
     ticks: ticks.map((tick) => [tick, written(tick)]),
     x_ticks: [...named].map((n) => [n, `${n}`]),
     x_label: t("Moves played"),
-    y_label: name,
   };
 }

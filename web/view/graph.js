@@ -13,7 +13,6 @@ const [LEFT, RIGHT, TOP] = [48, 350, 10];
  * @property {[number, string][]} ticks Up the side. They also set its range.
  * @property {[number, string][]} x_ticks
  * @property {string} x_label
- * @property {string} y_label
  * @property {number[]} [highlights] Places to mark on the first line.
  * @property {boolean} [follows_frames] Each place is a frame, which a click chooses.
  */
@@ -31,9 +30,10 @@ export function drawGraph(parent, graph, bottom, cursor) {
   /** @param {number} value */
   const yOf = (value) => bottom - ((bottom - TOP) * (value - low)) / (high - low);
 
+  const names = graph.lines.map(({ name }) => name).join(", ");
   const legend = add(parent, "div", { class: "vn-legend" });
   const viewBox = `0 0 366 ${bottom + 24}`;
-  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": graph.y_label });
+  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": names });
   const writing = { fill: "currentColor", "font-size": 12 };
   for (const [value, text] of graph.ticks) {
     draw(svg, "path", {

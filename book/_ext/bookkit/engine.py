@@ -2,9 +2,6 @@
 
 from base64 import b64encode
 from pathlib import Path
-from typing import Any
-
-from sphinx.application import Sphinx
 
 from valuenet.display import live
 from valuenet.display.language import LANGUAGES
@@ -26,13 +23,13 @@ def publish(site: Path) -> None:
         (site / FOLDER / name).write_text(text, encoding="utf-8")
 
 
-def add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    """Only a page with a board loads the engine."""
-    body = context.get("body", "")
+def with_boards(body: str, edition: str) -> str:
+    """A page's HTML with the engine, if it has a board. The landing page is in no edition."""
     if LANDING_BOARD in body:
         plan = live.play_plan(sizes=[9]) | {"languages": list(map(live.language_of, LANGUAGES))}
         body = body.replace(LANDING_BOARD, f'<div id="landing-board">{live.as_html(plan)}</div>')
-    if "data-live=" in body:
-        folder = f"../{FOLDER}" if app.config.edition else FOLDER
-        style = f'<link rel="stylesheet" href="{folder}/live.css">'
-        context["body"] = f'{style}{body}<script defer src="{folder}/live.js"></script>'
+    if "data-live=" not in body:
+        return body
+    folder = f"../{FOLDER}" if edition else FOLDER
+    style = f'<link rel="stylesheet" href="{folder}/live.css">'
+    return f'{style}{body}<script defer src="{folder}/live.js"></script>'

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 
-from bookkit import code, directed, editions, maths, running, search, sources
+from bookkit import code, directed, editions, engine, maths, running, search, sources
 from valuenet.analysis.cache import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
@@ -74,6 +74,7 @@ def _read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
 
 def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> str:
     """Gives the template to write the page with."""
+    context["body"] = engine.with_boards(context.get("body", ""), app.config.edition)
     if not app.config.edition:
         return "landing.html"
     if sources.code_cells(page):
@@ -89,4 +90,5 @@ def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
 
 def _build_editions(app: Sphinx, error: Exception | None) -> None:
     if error is None and not app.config.edition and app.builder.format == "html":
+        engine.publish(Path(app.outdir))
         editions.build_all(Path(app.outdir))

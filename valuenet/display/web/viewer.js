@@ -178,9 +178,10 @@ function drawGraph(parent, graph, bottom, cursor) {
   const [low, high] = [graph.ticks[0][0], graph.ticks[graph.ticks.length - 1][0]];
   const xOf = (n) => LEFT + (RIGHT - LEFT) * n / Math.max(graph.count - 1, 1);
   const yOf = (value) => bottom - (bottom - TOP) * (value - low) / (high - low);
+  const names = graph.lines.map(({ name }) => name).join(", ");
   const legend = add(parent, "div", { class: "vn-legend" });
   const viewBox = `0 0 366 ${bottom + 24}`;
-  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": graph.y_label });
+  const svg = draw(parent, "svg", { viewBox, role: "img", "aria-label": names });
   const writing = { fill: "currentColor", "font-size": 12 };
   for (const [value, text] of graph.ticks) {
     draw(svg, "path", {

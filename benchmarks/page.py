@@ -36,7 +36,8 @@ TIME_THE_WORKER = """{
 TIME_A_MOVE = """async (board, share) => {
   const free = board.querySelectorAll("[data-vertex]:not(:has(.vn-stone))");
   const caption = board.querySelector(".vn-caption");
-  const changed = new Promise((go) => new MutationObserver(go).observe(caption, { childList: true }));
+  const watched = { childList: true };
+  const changed = new Promise((go) => new MutationObserver(go).observe(caption, watched));
   const clicked = performance.now();
   window.waited = 0;
   free[Math.floor(share * free.length)].dispatchEvent(new MouseEvent("click", { bubbles: true }));

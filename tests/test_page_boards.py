@@ -100,6 +100,8 @@ def test_the_value_is_the_librarys_and_the_position_follows_the_reader(page, go9
     assert vertices_with(board, ".vn-blue") == {"A1"}
     press(board, "The book's position")
     expect(board.locator(".vn-caption")).to_contain_text("Move 20")
+    press(board, "Undo")
+    expect(board.locator(".vn-caption")).to_have_text(said)
 
 
 def test_each_layers_filters_can_be_laid_over_the_board(page):
@@ -147,6 +149,11 @@ def test_a_first_game_points_out_an_atari_and_only_estimates_an_unfinished_game(
     press(board, "Count")
     expect(board.locator(".vn-caption")).to_contain_text("Estimate: ")
     expect(board.locator(".vn-note")).to_contain_text("A border is still open")
+    before = board.locator(".vn-note").inner_text()
+    play(board, "A1")  # dead instead of alive, or the other way round
+    assert board.locator(".vn-note").inner_text() != before
+    press(board, "Undo")
+    expect(board.locator(".vn-note")).to_have_text(before)
     press(board, "Undo")
     for vertex in [f"{column}{row}" for row in range(9, 0, -1) for column in "ABCDEFGHJ"]:
         wait_for_turn(board)
@@ -203,11 +210,12 @@ def test_a_record_that_the_page_cannot_take_is_refused_with_what_to_do(page):
     page.keyboard.press("Enter")
     expect(status).to_contain_text("Komi: 6.5")
 
-    choose(board, GAME.replace("KM[7]", "KM[20]").encode())
+    board.get_by_label("Komi").fill("")
+    choose(board, GAME.replace("KM[7]", "KM[20]CA[Shift_JIS]PB[代表]").encode("shift_jis"))
     expect(status).to_contain_text("--model katago-b6")
     assert not board.locator(".vn-board").count()
     press(board, "Guess anyway")
-    expect(status).to_contain_text("every number is a guess")
+    expect(status).to_contain_text(re.compile("代表.*every number is a guess", re.DOTALL))
     expect(board.locator("input[type=range]")).to_have_attribute("max", "2")
 
 

@@ -44,6 +44,11 @@ def test_each_fault_is_named():
     faults = {
         "\\HS\n\\[GAMEBLACKNAME=a\\]": ("unreadable", 0),
         f"(;PB[\ufffd\\]KM[7]{MOVES})": ("unreadable", 0),
+        f"(;SZ[9];B[aa]C[see [1] (joseki) here];W[bb]{MOVES})": ("unreadable", 0),
+        f"(;SZ[9];B[aa];W[bb]){MOVES})": ("unreadable", 0),
+        f"({';' * 2_000_000})": ("too long", 0),
+        f"(;AB{'[aa:sr]' * 30_000};W[ss])": ("set up", 0),
+        f"(;SZ[9]({MOVES})": ("cut short", 0),
         f"(;SZ[9]{MOVES}": ("cut short", 0),
         "(;SZ[9];B[ee];W[c": ("cut short", 0),
         f"(;GM[2]{MOVES})": ("not go", 0),

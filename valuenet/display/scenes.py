@@ -48,6 +48,9 @@ def scene(size: int, frames: Sequence[Frame], milliseconds: int = 400, **more: A
         "black": t("Black stone"),
         "white": t("White stone"),
         "empty": t("Empty point"),
+        "dead": t("Dead"),
+        "blacks": t("Black's point"),
+        "whites": t("White's point"),
         "keys": t("Arrow keys choose a point, and Enter plays or picks it."),
     }
     language = current_language()

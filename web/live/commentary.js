@@ -54,7 +54,8 @@ export function gameFrame(position, isOwnTurn, policy, coaches) {
     );
   }
   if (position.passes) advice.push(t("The network has passed. Pass too, and the game is counted."));
-  return { marks, note: lines(facts, ...(advice.length ? advice : [t("Your move.")])) };
+  const key = policy && t("Blue circles are the policy's favourite moves, in percent.");
+  return { marks, note: lines(facts, ...(advice.length ? advice : [t("Your move.")]), key) };
 }
 
 /**

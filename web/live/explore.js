@@ -36,6 +36,8 @@ import { caption, guessWarning, lines, objectionInWords, turnName } from "./word
 export function explore(element, thinker, start, makeLens) {
   const memory = remembered(start);
   let line = memory.load() ?? start;
+  /** @type {Line[]} */
+  const earlier = [];
   let said = "";
   const viewer = mount(element, scene([frame(lastPosition(line.game))]), play);
   const tools = add(viewer.root, "div", { class: "vn-tools" });
@@ -44,15 +46,22 @@ export function explore(element, thinker, start, makeLens) {
 
   const actions = add(viewer.root, "div", { class: "vn-tools" });
   button(actions, t("Pass"), () => play(line.game.size ** 2));
-  button(actions, t("Undo"), () => goTo(cutTo(line, Math.max(line.game.moves.length - 1, 0))));
-  button(actions, t("Empty the board"), () => goTo(cutTo(start, 0)));
-  button(actions, t("The book's position"), () => goTo(start));
+  const oneMoveBack = () => cutTo(line, Math.max(line.game.moves.length - 1, 0));
+  button(actions, t("Undo"), () => goTo(earlier.pop() ?? oneMoveBack()));
+  button(actions, t("Empty the board"), () => act(cutTo(start, 0)));
+  button(actions, t("The book's position"), () => act(start));
+
+  /** @param {Line} next */
+  function act(next) {
+    earlier.push(line);
+    goTo(next);
+  }
 
   /** @param {number} move */
   function play(move) {
     const objection = lastPosition(line.game).objection(move);
     if (objection) viewer.note(objectionInWords(objection));
-    else goTo(withMove(line, move));
+    else act(withMove(line, move));
   }
 
   /** @param {Line} next */

@@ -10,7 +10,15 @@ import { countFrame, gameFrame } from "./commentary.js";
 import { isolated, t } from "./language.js";
 import { failure, judge, withMove } from "./line.js";
 import { frame, rateGraph, scene } from "./scenes.js";
-import { caption, countedResult, guessWarning, lines, objectionInWords } from "./words.js";
+import {
+  caption,
+  compensationInWords,
+  countedResult,
+  guessWarning,
+  lines,
+  objectionInWords,
+  turnName,
+} from "./words.js";
 
 /** @import { Line } from "./line.js" */
 /** @import { Think, Thinker } from "./thinker.js" */
@@ -117,6 +125,7 @@ export function play(element, thinker, options) {
       const { ownership, dead } = state.tally;
       const [was, chain] = [count(position, ownership, dead).dead, position.board.chain(move)];
       const now = was.includes(move) ? was.filter((at) => !chain.includes(at)) : [...was, ...chain];
+      earlier.push(state);
       state = { ...state, tally: { ownership, dead: now } };
       return draw();
     }
@@ -181,11 +190,16 @@ export function play(element, thinker, options) {
 
     const rate = line.rates[position.moveNumber];
     if (rate !== undefined) said = caption(position, rate);
+    else if (!position.moveNumber) said = turnName(position);
     const isOwnTurn = position.board.toMove === person && !isBusy;
     const shown = tally
       ? countFrame(position, count(position, tally.ownership, tally.dead))
       : gameFrame(position, isOwnTurn, hints.checked ? policy : undefined, options.coaches);
-    const note = lines(shown.note, thinker.doubtAbout(line.game) && guessWarning());
+    const note = lines(
+      shown.note,
+      compensationInWords(line.game.handicap.length),
+      thinker.doubtAbout(line.game) && guessWarning(),
+    );
     const frames = [frame(position, { caption: said, ...shown, note })];
     viewer.update(scene(frames, { graph: rateGraph(line.rates) }));
   }

@@ -1,6 +1,6 @@
 // Takes a record that the reader drops or chooses, and shows its review as that comes in.
 
-import { MAX_BYTES, RecordError, readRecord } from "../records/sgf.js";
+import { MAX_BYTES, RecordError, otherEncoding, readRecord } from "../records/sgf.js";
 import { add, button, say } from "../view/dom.js";
 import { mount } from "../view/viewer.js";
 import { isolated, t } from "./language.js";
@@ -24,7 +24,7 @@ export function reviewer(element, thinker) {
   button(tools, t("Choose a file"), () => chooser.click());
   const komiLabel = add(tools, "label", {}, t("Komi, instead of the record's"));
   const komiBox = add(komiLabel, "input", { type: "text", size: 4, dir: "ltr" });
-  const status = add(element, "p", { class: "vn-status", role: "status" });
+  const status = add(element, "p", { class: "vn-status", role: "status", tabindex: -1 });
   const result = add(element, "div");
   const run = thinker.oneTaskAtATime((error) => say(status, failure(error)));
   /** @type {File | undefined} */
@@ -33,7 +33,6 @@ export function reviewer(element, thinker) {
   /** @param {File | undefined} chosen */
   function take(chosen) {
     if (!chosen) return;
-    if (file) komiBox.value = ""; // it was another game's
     file = chosen;
     begin();
   }
@@ -48,7 +47,7 @@ export function reviewer(element, thinker) {
           t("The file is over the limit of {mebibytes} MiB.", { mebibytes: MAX_BYTES >> 20 }),
         );
       }
-      const text = await readText(chosen);
+      const text = await readText(chosen, otherEncoding((await readText(chosen)) ?? ""));
       if (chosen !== file) return;
       if (text === null) return refuse(t("The browser could not read the file."));
       try {
@@ -84,7 +83,10 @@ export function reviewer(element, thinker) {
         doubtInWords(doubt, game, network),
         t("The command {command} can judge it.", { command }),
       );
-      button(add(result, "div", { class: "vn-tools" }), t("Guess anyway"), () => begin(true));
+      button(add(result, "div", { class: "vn-tools" }), t("Guess anyway"), () => {
+        status.focus(); // the button is about to go
+        begin(true);
+      });
       return;
     }
 
@@ -117,7 +119,7 @@ export function reviewer(element, thinker) {
       ? t("Turning points, the largest first")
       : t("No move lost enough to be called a turning point.");
     say(status, lines(heading, verdict));
-    for (const sentence of aboutTheJudge(game, network))
+    for (const sentence of aboutTheJudge(game, record.game.komi, network))
       add(result, "p", { class: "vn-about" }, sentence);
   }
 
@@ -136,13 +138,14 @@ export function reviewer(element, thinker) {
 /**
  * Unlike `file.text()`, a FileReader heeds a byte order mark.
  * @param {File} file
+ * @param {string} [encoding]
  * @returns {Promise<string | null>}
  */
-function readText(file) {
+function readText(file, encoding) {
   return new Promise((resolve) => {
     const reader = new FileReader();
     reader.onloadend = () => resolve(/** @type {string | null} */ (reader.result));
-    reader.readAsText(file);
+    reader.readAsText(file, encoding);
   });
 }
 

@@ -4,7 +4,15 @@ import { BLACK } from "../engine/grid.js";
 import { replay } from "../engine/position.js";
 import { isolated, t } from "./language.js";
 import { frame, leadGraph, owners, rateGraph, scene } from "./scenes.js";
-import { caption, lastMove, leadInWords, moveName, percent, winRate } from "./words.js";
+import {
+  caption,
+  compensationInWords,
+  lastMove,
+  leadInWords,
+  moveName,
+  percent,
+  winRate,
+} from "./words.js";
 
 /** @import { Game, Position } from "../engine/position.js" */
 /** @import { Review, TurningPoint } from "../engine/review.js" */
@@ -53,8 +61,13 @@ function describe({ move, before, after, pointsLost, preferred }, positions) {
   ].join(" ");
 }
 
-/** How far a review can be trusted. @param {Game} game @param {Network} network */
-export function aboutTheJudge(game, { name, judge }) {
+/**
+ * How far a review can be trusted.
+ * @param {Game} game
+ * @param {number} compensation The part of its komi that is for the handicap.
+ * @param {Network} network
+ */
+export function aboutTheJudge(game, compensation, { name, judge }) {
   const { simulations, games } = judge;
   return [
     t("Small squares show who is expected to own each point. Click the graph or a stone."),
@@ -66,7 +79,8 @@ export function aboutTheJudge(game, { name, judge }) {
       "It assumes players like those it learned from, and area scoring with komi {komi}. Counting by territory can differ by a point.",
       { komi: isolated(game.komi) },
     ),
-  ];
+    compensationInWords(compensation),
+  ].filter(Boolean);
 }
 
 /** @param {RecordError} error */

@@ -24,6 +24,9 @@ export function scene(frames, more = {}) {
     black: t("Black stone"),
     white: t("White stone"),
     empty: t("Empty point"),
+    dead: t("Dead"),
+    blacks: t("Black's point"),
+    whites: t("White's point"),
     keys: t("Arrow keys choose a point, and Enter plays or picks it."),
   };
   const [size, { code, direction }] = [Math.sqrt(frames[0].stones.length), language];

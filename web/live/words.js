@@ -41,6 +41,10 @@ export function leadInWords(blackLead) {
 /** @param {number} komi */
 export const komiInWords = (komi) => t("Komi: {komi}", { komi: isolated(komi) });
 
+/** @param {number} points */
+export const compensationInWords = (points) =>
+  points ? t("That komi includes {points} for the handicap stones.", { points }) : "";
+
 /** @param {Position} position */
 export function capturesInWords(position) {
   const [black, white] = [BLACK, opponent(BLACK)].map((colour) => position.capturesOf(colour));

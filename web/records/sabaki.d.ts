@@ -1,6 +1,6 @@
 // The parts of @sabaki/sgf that we use. It comes without types.
 declare module "@sabaki/sgf" {
-  type Token = { type: string; value: string };
+  type Token = { type: string; value: string; pos: number };
   type Node = { data: Record<string, string[]>; children: Node[] };
   const sgf: {
     tokenizeIter(text: string): Iterable<Token>;

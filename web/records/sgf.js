@@ -10,6 +10,7 @@ import { replay } from "../engine/position.js";
 
 export const MAX_BYTES = 2 * 2 ** 20;
 const MAX_MOVES = 1000;
+const MAX_TOKENS = 100_000; // names, values and signs, so that reading never holds up the page
 const GARBLED = "\uFFFD"; // stands for bytes that were not Unicode
 
 /** @typedef {Record<string, string[] | undefined>} Properties */
@@ -69,6 +70,13 @@ export function readRecord(text) {
   return { game, komi, comments, black, white, result };
 }
 
+/**
+ * The encoding that a record declares, if it could not be read as Unicode.
+ * @param {string} text
+ */
+export const otherEncoding = (text) =>
+  text.includes(GARBLED) ? /CA\[([\w-]+)\]/.exec(text)?.[1] : undefined;
+
 /** @param {string} text */
 const legible = (text) => (text.includes(GARBLED) ? "" : text);
 
@@ -96,16 +104,37 @@ function mainLine(text) {
   const start = text.search(/\(\s*(;|[A-Z]+\[)/);
   // In Shift JIS a backslash can be half of a character, and it would then hide a bracket.
   if (start < 0 || text.includes(`${GARBLED}\\]`)) throw new RecordError("unreadable");
+  const tokens = firstGame(text.slice(start));
   // The main line is all that comes before the first closing parenthesis.
+  const line = tokens.slice(
+    0,
+    tokens.findIndex(({ value }) => value === ")"),
+  );
+  const nodes = [];
+  let [node] = sgf.parseTokens(line.filter(({ type }) => type !== "parenthesis"));
+  for (; node; [node] = node.children) nodes.push(node.data);
+  return nodes;
+}
+
+/**
+ * Its tokens. The parser overlooks damage, such as a stray bracket that ends the game early.
+ * @param {string} text
+ */
+function firstGame(text) {
   const tokens = [];
-  for (const token of sgf.tokenizeIter(text.slice(start))) {
-    if (token.type === "invalid")
-      throw new RecordError(token.value === "[" ? "cut short" : "unreadable");
-    if (token.type !== "parenthesis") tokens.push(token);
-    if (token.value !== ")") continue;
-    const nodes = [];
-    for (let [node] = sgf.parseTokens(tokens); node; [node] = node.children) nodes.push(node.data);
-    return nodes;
+  let depth = 0;
+  for (const token of sgf.tokenizeIter(text)) {
+    const { type, value, pos } = token;
+    if (type === "invalid") throw new RecordError(value === "[" ? "cut short" : "unreadable");
+    if (tokens.at(-1)?.type === "prop_ident" && type !== "c_value_type") {
+      throw new RecordError("unreadable");
+    }
+    if (tokens.push(token) > MAX_TOKENS) throw new RecordError("too long");
+    if (type === "parenthesis" && !(depth += value === "(" ? 1 : -1)) {
+      const [untilNextGame] = text.slice(pos).split("(", 1);
+      if (/;\s*[BW]\[/.test(untilNextGame)) throw new RecordError("unreadable");
+      return tokens;
+    }
   }
   throw new RecordError("cut short");
 }
@@ -122,9 +151,9 @@ function readLine(nodes, size) {
   for (const node of nodes) {
     const [black, others] = [node.AB ?? [], [...(node.AW ?? []), ...(node.AE ?? [])]];
     if (others.some(Boolean) || (moves.length && black.length)) throw new RecordError("set up");
-    if (black.length > size * size) throw new RecordError("set up");
-    for (const place of black.filter(Boolean).flatMap(sgf.parseCompressedVertices)) {
-      if (!handicap.includes(pointOf(place))) handicap.push(pointOf(place));
+    for (const points of black.filter(Boolean)) {
+      handicap.push(...sgf.parseCompressedVertices(points).map(pointOf));
+      if (handicap.length > size * size) throw new RecordError("set up");
     }
     for (const [name, values = []] of Object.entries(node)) {
       if (name !== "B" && name !== "W") continue;
@@ -138,7 +167,7 @@ function readLine(nodes, size) {
     if (moves.length > MAX_MOVES) throw new RecordError("too long");
   }
   if (!moves.length) throw new RecordError("no moves");
-  return { handicap, moves, turns, comments };
+  return { handicap: [...new Set(handicap)], moves, turns, comments };
 }
 
 /**

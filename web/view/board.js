@@ -19,7 +19,7 @@ const [WOOD, LINE] = ["#e8c580", "#5c4520"];
  * @property {number[]} [shades] By point, from 0 to 1: the size of a blue square.
  */
 
-/** @typedef {Record<"board" | "keys" | "black" | "white" | "empty", string>} BoardLabels */
+/** @typedef {Record<"board" | "keys" | "black" | "white" | "empty" | "dead" | "blacks" | "whites", string>} BoardLabels */
 
 /**
  * Adds a board, and returns the function that draws on it.
@@ -82,10 +82,7 @@ export function addBoard(parent, size, labels, onPoint) {
       if (each.shown === (each.shown = JSON.stringify(look))) return;
       each.contents.replaceChildren();
       drawPoint(each.contents, look);
-      const stone = { X: labels.black, O: labels.white }[look.stone] ?? labels.empty;
-      each.words = [stone, look.mark, look.heat != null && `${look.heat}%`]
-        .filter(Boolean)
-        .join(", ");
+      each.words = inWords(look, labels);
     });
 }
 
@@ -147,12 +144,25 @@ function lookOf(drawing, point) {
     mark: drawing.marks?.[point],
     heat: drawing.heat?.[point],
     owner: Number(drawing.owners?.[point] ?? 4) - 4, // -4 is White's, +4 Black's
-    blue: drawing.ones?.includes(point) ? 0.24 : 0.36 * Math.sqrt(drawing.shades?.[point] ?? 0),
+    shade: drawing.ones?.includes(point) ? 1 : (drawing.shades?.[point] ?? 0),
   };
 }
 
+/** For a screen reader. @param {ReturnType<typeof lookOf>} look @param {BoardLabels} labels */
+function inWords({ stone, isDead, mark, heat, owner, shade }, labels) {
+  const words = [
+    { X: labels.black, O: labels.white }[stone] ?? labels.empty,
+    isDead && labels.dead,
+    Math.abs(owner) > 1 && (owner > 0 ? labels.blacks : labels.whites),
+    heat != null && `${heat}%`,
+    Number(shade.toFixed(2)),
+    mark,
+  ];
+  return words.filter(Boolean).join(", ");
+}
+
 /** @param {Element} point @param {ReturnType<typeof lookOf>} look */
-function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, blue }) {
+function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, shade }) {
   const contrast = stone === "X" ? "white" : INK;
   if (heat != null) {
     const opacity = Math.abs(heat - 50) / 50;
@@ -168,9 +178,9 @@ function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, blue }) {
     const fill = owner > 0 ? INK : "white";
     draw(point, "rect", { ...square(0.04 + 0.05 * Math.abs(owner)), class: "vn-owner", fill });
   }
-  if (blue) {
+  if (shade) {
     const paint = { fill: BLUE, stroke: "white", "stroke-width": 0.04 };
-    draw(point, "rect", { ...square(blue), class: "vn-blue", ...paint });
+    draw(point, "rect", { ...square(0.28 * Math.sqrt(shade)), class: "vn-blue", ...paint });
   }
   if (mark != null) {
     if (stone === ".") draw(point, "circle", { class: "vn-mark", r: 0.44, fill: BLUE });

@@ -120,11 +120,13 @@ export function mount(element, scene, onPoint = () => {}) {
     clearInterval(timer);
     timer = 0;
     play.textContent = labels.play;
+    for (const line of [caption, note]) line.setAttribute("aria-live", "polite");
   }
 
   function start() {
     if (current >= lastStep()) show(0);
     play.textContent = labels.pause;
+    for (const line of [caption, note]) line.setAttribute("aria-live", "off"); // too quick to hear
     const tick = () => (current < lastStep() && root.isConnected ? show(current + 1) : pause());
     timer = window.setInterval(tick, scene.milliseconds);
   }

@@ -16,7 +16,7 @@ from valuenet.gpu_check.rates import bare_inference
 
 BATCHES = (4, 8, 16, 32, 64, 128)
 BARE_POINTS = 100_000  # in a timing of the bare network: its positions × their points
-MORE_LEAVES = 48  # than the default 12: faster, but each is chosen knowing less
+FIXED_LEAVES = 12  # the default's first batch, which then grows on 9×9
 STAGES = (0.1, 0.4, 0.7)  # of the game
 
 
@@ -44,10 +44,11 @@ def main(name: str, *records: str) -> bool:
         figures = f"{ours:,.0f} visits/s, bare network {theirs:,.0f} in batches of {best}"
         title = f"{game.size}x{game.size} (80%)"
         met.append(report(title, f"{figures}: {ours / theirs:.1%}", ours >= 0.8 * theirs))
-        wide = rate(partial(searches, evaluator, game, MORE_LEAVES))
-        print(
-            f"       with {MORE_LEAVES} leaves at once: {wide:,.0f} visits/s: {wide / theirs:.1%}"
-        )
+        if game.size == 9:
+            fixed = rate(partial(searches, evaluator, game, FIXED_LEAVES))
+            print(
+                f"       always {FIXED_LEAVES} leaves: {fixed:,.0f} visits/s: {fixed / theirs:.1%}"
+            )
     return all(met)
 
 

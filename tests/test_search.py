@@ -164,6 +164,37 @@ def test_virtual_loss_fills_a_batch_with_different_leaves_and_leaves_no_trace():
     assert result.visits.sum() == 20 and np.nanmax(np.abs(result.q)) == 0
 
 
+@pytest.mark.parametrize(
+    ("size", "settings", "batches"),
+    [
+        (9, {}, [*range(12, 24), *[24] * 7, 22]),
+        (9, {"simulations": 399}, [*[12] * 33, 3]),
+        (9, {"leaves_at_once": 20}, [20] * 20),
+        (8, {}, [*[12] * 33, 4]),
+        (10, {}, [*[12] * 33, 4]),
+    ],
+)
+def test_batches_grow_only_in_a_long_search_on_9x9(size, settings, batches):
+    sizes = []
+
+    def recording(leaves):
+        sizes.append(len(leaves))
+        return constant()(leaves)
+
+    searcher = vn.Search(recording, vn.SearchSettings(**settings))
+    searcher.run([vn.Position(size, 7)])
+    assert sizes == [1, *batches]
+    searcher.run([vn.Position(size, 7).play("A1").play("B2").play("C3")])
+    assert sizes == [1, *batches] * 2
+
+
+def test_growing_batches_of_one_game_do_not_depend_on_the_others():
+    positions = [vn.Position(9, 7), vn.Position(9, 0.5).play("B2").play("pass")]
+    together = search(scatterbrain, simulations=400).run(positions)
+    for n, position in enumerate(positions):
+        assert_same(search(scatterbrain, simulations=400).run([position]), together, 0, n)
+
+
 def test_a_batch_ends_early_rather_than_evaluate_a_leaf_twice():
     result = search(toy, c_puct=1, simulations=2, leaves_at_once=8).run([played(START, "A1")])
     assert visited(result) == {"B2": (2, round((-0.6 + 0.1) / 2, 4))}

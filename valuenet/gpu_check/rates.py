@@ -33,7 +33,7 @@ from valuenet.training.settings import Settings
 PLAN = ZERO["colab"]
 CPU_BATCH = 32
 TRAINING_TARGET, SELF_PLAY_TARGET = 0.9, 0.5
-SEARCH = SearchSettings(simulations=400)
+SEARCH = SearchSettings(simulations=400, leaves_at_once=12)
 
 
 def report_rates(name: str, seconds: float, batch: int | None, at_once: int | None) -> None:
@@ -56,10 +56,8 @@ def report_rates(name: str, seconds: float, batch: int | None, at_once: int | No
     bare = rate(batch, bare_training(copy_of(model.network), 9, batch))
     report(f"training, in batches of {batch}", ours, bare, TRAINING_TARGET)
 
-    ours, bare = (
-        _self_play_rate(model, at_once, seconds),
-        rate(at_once, bare_inference(model, at_once)),
-    )
+    ours = _self_play_rate(model, at_once, seconds)
+    bare = rate(at_once, bare_inference(model, at_once))
     report(f"self-play, {at_once} games at once", ours, bare, SELF_PLAY_TARGET)
 
     evaluator, start = NetworkEvaluator(model), next(bundled_games()).position(10)

@@ -93,15 +93,14 @@ class Forest:
         games = self.trees.games
         return (games["nodes"][slots] > 0) & (games["remaining"][slots] == 0)
 
-    def step(self, slots: np.ndarray, evaluator: Evaluator) -> int:
-        """Evaluate the next leaves of these games, and return how many there were."""
+    def step(self, slots: np.ndarray, evaluator: Evaluator, number: int = 0) -> None:
+        """Evaluate the next leaves of these games, which have had `number` steps since `begin`."""
+        self._compiled_settings["batch_per_game"] = self.settings.batch_at(number, self.size)
         helpers = getattr(evaluator, "helpers", 0)
         if helpers and len(slots) * self.size**2 >= 2 * POINTS_PER_HELPER:
-            return self._step_with_helpers(slots, evaluator, helpers)
-        gathered = self._gather(slots)
-        if len(gathered.leaves):
+            self._step_with_helpers(slots, evaluator, helpers)
+        elif len((gathered := self._gather(slots)).leaves):
             self._absorb(gathered, self._ask(gathered, evaluator))
-        return len(gathered.leaves)
 
     def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
         """Play a legal move in each game. The subtree below it becomes the tree."""
@@ -162,9 +161,9 @@ class Forest:
             *(_grown(array, slots, nodes) for array in self.trees[2:]),
         )
 
-    def _step_with_helpers(self, slots: np.ndarray, evaluator: Evaluator, helpers: int) -> int:
+    def _step_with_helpers(self, slots: np.ndarray, evaluator: Evaluator, helpers: int) -> None:
         """While a GPU judges one batch, threads gather the next and absorb the last."""
-        threads, count = pool(helpers), 0
+        threads = pool(helpers)
         shares = min(
             len(slots) * self.size**2 // POINTS_PER_HELPER, len(slots), GPU_BATCHES * helpers
         )
@@ -177,12 +176,10 @@ class Forest:
                 if len(gathered.leaves):
                     answers = self._ask(gathered, evaluator)
                     absorbing.append(threads.submit(self._absorb, gathered, answers))
-                    count += len(gathered.leaves)
         finally:
             wait(gathering)  # no thread may touch the trees after this call
             for future in absorbing:
                 future.result()
-        return count
 
     def _gather(self, slots: np.ndarray) -> Gathered:
         work = np.empty(1, WORKSPACE)[0]

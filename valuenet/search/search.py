@@ -1,5 +1,6 @@
 """Tree search from positions, with each tree kept from one move to the next."""
 
+import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -62,8 +63,9 @@ class Search:
                 forest.plant(slot, position, self.settings.seed, number)
         forest.step(chosen[~forest.idle(chosen)], self.evaluator)
         forest.begin(chosen, self.settings.simulations)
+        steps = itertools.count()
         while not forest.idle(chosen).all() and time.monotonic() < deadline:
-            forest.step(chosen, self.evaluator)
+            forest.step(chosen, self.evaluator, next(steps))
             if watch and watch():
                 break
         forest.trees.games["remaining"][chosen] = 0

@@ -10,7 +10,6 @@ import torch
 import valuenet as vn
 from valuenet.nets.model import weights_of
 from valuenet.nets.network import Heads, Network
-from valuenet.training import trainer
 from valuenet.training.learner import Learner
 
 QUICK = vn.Settings(steps=12, batch_size=16, validate_every=4, validation_positions=64)
@@ -90,7 +89,7 @@ def test_early_stopping_restores_the_best_weights(small_data, monkeypatch, tmp_p
         seen[-1].load_state_dict(network.state_dict())
         return {"loss": next(losses)}
 
-    monkeypatch.setattr(trainer, "measure", scripted)
+    monkeypatch.setattr("valuenet.training.loop.measure", scripted)
     network, settings = NETWORKS["value"](), replace(QUICK, steps=100, patience=2)
     result = vn.train(network, small_data, settings, folder=tmp_path, progress_bar=False)
     assert [row["step"] for row in result.history] == [4, 8, 12, 16]

@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from valuenet.cli.networks import model_with
 from valuenet.errors import BadInput
 from valuenet.records.dialects import typed_komi
-from valuenet.storage import expanded
+from valuenet.storage import StorageError, expanded, reserved
 
 if TYPE_CHECKING:
     import torch
 
     from valuenet.data.dataset import Dataset
     from valuenet.nets.model import Model
+    from valuenet.pipelines.run import Build
     from valuenet.records.journal import Journal
 
 GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -147,8 +147,6 @@ def stopping_tidily() -> Iterator[None]:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """A name that nothing has, and that no other command can take until the block ends."""
-    from valuenet.storage import reserved
-
     with reserved(path := expanded(path)):
         if path.exists():
             raise BadInput(f"{path} exists already: choose another name, or remove it")
@@ -162,18 +160,22 @@ def unused_name(stem: str, *endings: str) -> Path:
     return Path(free + endings[0])
 
 
-def starting_model(name: str | Path, folder: Path, origin: str | None, own: str | None) -> "Model":
+def starting_model(
+    name: str | Path, folder: Path, origin: str | None, own: "Build | None"
+) -> "Model":
     """The model that a run starts from. `origin` names its weights, if the run has a checkpoint.
 
     A run that goes on needs only the shape of its network, which its own model has too.
     """
-    from valuenet.nets.model import weights_digest
-    from valuenet.storage import StorageError
+    from valuenet.nets.model import load_model, weights_digest
+
+    def load(source: str | Path) -> "Model":
+        return load_model(str(source), "cpu", network=own() if own else None)
 
     if origin is None:
-        return model_with(str(name), own, "cpu")
+        return load(name)
     with suppress(StorageError):
-        if origin.endswith(weights_digest((named := model_with(str(name), own, "cpu")).network)):
+        if origin.endswith(weights_digest((named := load(name)).network)):
             return named
     print(f"{folder} goes on from its own checkpoint, whatever it started from")
-    return model_with(str(folder), own, "cpu")
+    return load(folder)

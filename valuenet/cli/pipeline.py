@@ -8,12 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from valuenet.cli.common import (
-    Device,
-    read_dataset,
-    shared_device,
-    starting_model,
-)
+from valuenet.cli.common import Device, read_dataset, shared_device, starting_model
 from valuenet.cli.networks import OWN, builder, model_with
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
@@ -114,7 +109,7 @@ def pipeline(
     run = Run(folder, shared_device(device), seed, not processes.is_first(), *own, report_games)
     model = None
     if start_from and start_from != NOTHING:
-        model = starting_model(start_from, folder, run.stored_origin(), network)
+        model = starting_model(start_from, folder, run.stored_origin(), run.own_network)
     read = partial(read_dataset, records, size, plan.most_records)
     options = f"--model {run.folder}" + f" --network {network}" * bool(network)
     if teacher:

@@ -18,7 +18,7 @@ from valuenet.cli.common import (
 from valuenet.cli.networks import OwnNetwork, model_with
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 from valuenet.errors import BadInput, printable
-from valuenet.storage import expanded
+from valuenet.storage import expanded, write_atomically
 
 ENDINGS = (".html", ".sgf")
 
@@ -52,7 +52,6 @@ def review(
     ):
         from valuenet.analysis.review import review_record
         from valuenet.display import review_page
-        from valuenet.storage import write_atomically
 
         judge = model_with(model, network, device) if model and network else model
         judged = review_record(whole, komi, extrapolate=extrapolate, model=judge, device=device)

@@ -102,27 +102,15 @@ def selfplay(
     def save_dataset(finished: list[Any], path: Path) -> None:
         (one_position_each if supervised else searched_dataset)(finished).save(path)
 
-    recipe: dict[str, Any] = {
-        "models": [weights_digest(each.network) for each in models],
-        "games": str(numbers),
-    }
-    recipe |= {
-        "simulations": simulations,
-        "komi": start.komi,
-        "komi-spread": komi_spread,
-        "seed": seed,
-    }
+    weights = [weights_digest(each.network) for each in models]
+    recipe: dict[str, Any] = {"models": weights, "games": str(numbers), "simulations": simulations}
+    recipe |= {"komi": start.komi, "komi-spread": komi_spread, "seed": seed}
     save = save_dataset if out.suffix.lower() == DATASET else save_games
     kind = ValueGame if supervised else SearchedGame
     with stopping_tidily(), saving_games(out, len(numbers), recipe, kind, save) as journal:
         left, quiet = [n for n in numbers if n not in journal.finished], not processes.is_first()
-        with tqdm(
-            total=len(numbers),
-            initial=len(journal.finished),
-            unit="game",
-            leave=False,
-            disable=quiet,
-        ) as bar:
-            for game in play(left) if left else ():
-                journal.add(game)
-                bar.update()
+        playing, done = play(left) if left else (), len(journal.finished)
+        for game in tqdm(
+            playing, total=len(numbers), initial=done, unit="game", leave=False, disable=quiet
+        ):
+            journal.add(game)

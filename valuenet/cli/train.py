@@ -92,8 +92,8 @@ def train(
     if start_from and origin == trainer.FROM_NOTHING:
         raise BadInput(f"{out} holds a different run (its origin was {origin}): use a new folder")
     has_start = start_from or origin not in (None, trainer.FROM_NOTHING)
-    start = starting_model(start_from or out, out, origin, own) if has_start else None
     build = builder(own)
+    start = starting_model(start_from or out, out, origin, build) if has_start else None
     data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
     build = build or partial(new_network, network, filters, depth, data.size, dropout)

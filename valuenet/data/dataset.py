@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -27,14 +27,6 @@ if TYPE_CHECKING:
 # that existing models trained on into validation.
 VALIDATION_ONE_IN = 20
 
-_ARRAYS = ("actions", "starts", "keys", "komi", "results", "played_out", "examples")
-_SEARCH_ARRAYS = (
-    "searched",
-    "search_values",
-    "search_policies",
-    "search_ownership",
-    "search_leads",
-)
 FULL_OWNERSHIP, UNKNOWN_OWNERSHIP = 127, -128  # as a byte
 
 
@@ -135,7 +127,7 @@ class Dataset:
             whole = np.concatenate([array for array in arrays if len(array)] or arrays[:1])
             return np.unique(whole) if name == "starts" else whole
 
-        arrays: dict[str, Any] = {name: joined(name) for name in _ARRAYS + _SEARCH_ARRAYS}
+        arrays: dict[str, Any] = {name: joined(name) for name in _ARRAYS}
         return cls(size=parts[0].size, **arrays)
 
     @classmethod
@@ -150,7 +142,7 @@ class Dataset:
         return dataset
 
     def save(self, path: str | Path) -> None:
-        arrays = {name: getattr(self, name) for name in _ARRAYS + _SEARCH_ARRAYS}
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
         save_arrays(Path(path), "dataset", arrays, size=self.size, left_out=self.left_out)
 
     def games_of(self, examples: np.ndarray) -> np.ndarray:
@@ -210,7 +202,7 @@ class Dataset:
     def digest(self) -> str:
         """A fingerprint of everything that training reads."""
         digest = hashlib.sha256(bytes([self.size]))
-        for name in _ARRAYS + _SEARCH_ARRAYS:
+        for name in _ARRAYS:
             digest.update(np.ascontiguousarray(getattr(self, name)).ravel().data)
         return digest.hexdigest()[:16]
 
@@ -232,6 +224,9 @@ class Dataset:
             and len(self.search_ownership) == len(self.search_leads) in (0, len(self.searched))
             and (not len(self.search_leads) or self.search_ownership.shape[1:] == (self.size**2,))
         )
+
+
+_ARRAYS = [each.name for each in fields(Dataset) if each.name not in ("size", "left_out")]
 
 
 def game_key(game: Game) -> int:

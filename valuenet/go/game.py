@@ -67,6 +67,10 @@ class Game:
             return None
         return float(self.result[2:]) * sign_of(self.winner)
 
+    def outcome_for(self, colour: int) -> float:
+        """Of a counted game: +1 if that side won, -1 if it lost, and otherwise 0."""
+        return float(np.sign(self.margin or 0) * sign_of(colour))
+
     @property
     def handicap_stones(self) -> int:
         """The handicap that the record states or, if it states none, that its set-up shows."""

@@ -38,9 +38,6 @@ class AnalysingEngine(Engine):
             else:
                 self._write(self.reply(line))
 
-    def gtp_known_command(self, name: str) -> str:
-        return "true" if name in ANALYSES + MOVES else super().gtp_known_command(name)
-
     def gtp_list_commands(self) -> str:
         return "\n".join([super().gtp_list_commands(), *ANALYSES, *MOVES])
 

@@ -94,7 +94,7 @@ class Engine:
         return self.version
 
     def gtp_known_command(self, name: str) -> str:
-        return str(name in self._commands()).lower()
+        return str(name in self.gtp_list_commands().split()).lower()
 
     def gtp_list_commands(self) -> str:
         return "\n".join(self._commands())

@@ -1,7 +1,6 @@
 """A faster copy of a network, for inference alone."""
 
 import itertools
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,10 @@ import torch
 from torch import nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from valuenet.data.inputs import boards_of, encode
 from valuenet.go.position import Position
 from valuenet.nets.any_module import Module, copy_of
 from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision
-from valuenet.nets.inference import infer
-from valuenet.nets.inputs import inputs_for
+from valuenet.nets.inference import infer_positions
 from valuenet.nets.traits import fixed_size, is_stock
 
 # How far a value or a probability may move. Folding changes only the rounding.
@@ -50,8 +47,5 @@ def _folded(network: Module) -> Module:
 def _answers(network: nn.Module) -> np.ndarray:
     """Its values and policies for two positions, in one row."""
     start = Position(fixed_size(network) or 9, 7)
-    positions = [start, start.play(start.size**2 // 2).play(1)]
-    legal = np.stack([position.legal_mask() for position in positions])
-    inputs = inputs_for(network, encode(positions), partial(boards_of, positions), legal)
-    value, policy, _ = infer(network, inputs, legal, np.zeros(2, np.int64))
+    value, policy, _ = infer_positions(network, [start, start.play(start.size**2 // 2).play(1)])
     return np.concatenate([head.ravel() for head in (value, policy) if head is not None])

@@ -1,7 +1,8 @@
 """The one way to ask a network about positions, for `Model.evaluate` and for a search alike."""
 
 import math
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,11 +11,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from valuenet import glance
-from valuenet.data.inputs import Inputs
+from valuenet.data.inputs import Inputs, boards_of, encode
 from valuenet.go.coordinates import vertices
+from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
 from valuenet.nets.devices import device_of, to_device
-from valuenet.nets.inputs import run
+from valuenet.nets.inputs import inputs_for, run
 
 GPU_BATCH_STEP = 256
 
@@ -64,7 +66,7 @@ def infer(
         each = [infer(network, inputs, legal, np.full(count, view)) for view in range(SYMMETRIES)]
         return _combine(each, lambda arrays: np.mean(arrays, axis=0))
 
-    # All of this happens on the device, which is waited for once.
+    # All of this happens on the device, which is waited for only at the end.
     device = device_of(network)
     planes, komi, passed, allowed, view = (to_device(a, device) for a in (*inputs, legal, views))
     moved = _move_table(size, device)[view]  # (n, moves): where each goes
@@ -79,6 +81,14 @@ def infer(
         ownership = ownership.tanh().flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
     answers = (value, policy, ownership, lead)
     return Evaluation(*(None if answer is None else answer.cpu().numpy() for answer in answers))
+
+
+def infer_positions(
+    network: nn.Module, positions: Sequence[Position], all_symmetries: bool = False
+) -> Evaluation:
+    legal = np.stack([position.legal_mask() for position in positions])
+    inputs = inputs_for(network, encode(positions), partial(boards_of, positions), legal)
+    return infer(network, inputs, legal, None if all_symmetries else np.zeros(len(legal), np.int64))
 
 
 def join_evaluations(parts: list[Evaluation]) -> Evaluation:

@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,6 @@ import torch
 from torch import nn
 
 from valuenet import glance
-from valuenet.data.inputs import boards_of, encode
 from valuenet.errors import BadInput
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
 from valuenet.go.game import Game
@@ -25,19 +24,12 @@ from valuenet.nets.any_module import check_module, evaluating
 from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.exporting import export_onnx
-from valuenet.nets.inference import Evaluation, infer, join_evaluations
-from valuenet.nets.inputs import inputs_for, place, reads_katago_planes
+from valuenet.nets.inference import Evaluation, infer_positions, join_evaluations
+from valuenet.nets.inputs import place, reads_katago_planes
 from valuenet.nets.katago.download import KATAGO_B6, katago_b6_file
 from valuenet.nets.katago.reading import read_katago
 from valuenet.nets.network import Network
-from valuenet.nets.traits import (
-    ARCHITECTURES,
-    Traits,
-    fits,
-    is_stock,
-    sees_ownership,
-    traits_of,
-)
+from valuenet.nets.traits import ARCHITECTURES, Traits, fits, is_stock, sees_ownership, traits_of
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
@@ -107,15 +99,10 @@ class Model:
         if len({position.size for position in positions}) > 1:
             raise BadInput("the positions must all have the same board size")
 
-        batches = []
-        for start in range(0, len(positions), BATCH_SIZE):
-            batch = positions[start : start + BATCH_SIZE]
-            legal = np.stack([position.legal_mask() for position in batch])
-            inputs = inputs_for(self.network, encode(batch), partial(boards_of, batch), legal)
-            views = None if all_symmetries else np.zeros(len(batch), np.int64)
-            with evaluating(self.network):
-                batches.append(infer(self.network, inputs, legal, views))
-        answers = join_evaluations(batches)
+        batches = (positions[at : at + BATCH_SIZE] for at in range(0, len(positions), BATCH_SIZE))
+        with evaluating(self.network):
+            parts = [infer_positions(self.network, batch, all_symmetries) for batch in batches]
+        answers = join_evaluations(parts)
         return answers if self.gives_lead else answers._replace(lead=None)
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:

@@ -1,6 +1,5 @@
 """AlphaGo's training (Silver et al. 2016): from records to a policy, and from it to a value."""
 
-from dataclasses import replace
 from functools import partial
 
 from torch.nn.functional import pad
@@ -37,10 +36,8 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     own_policy, own_value = own_networks(run, records.size)
 
     run.say("Stage 1 of 5: the supervised policy learns the records' moves")
-    settings = replace(plan.policy, seed=plan.policy.seed + run.seed)
-    supervised = run.train(
-        "policy", own_policy or partial(PolicyNetwork, **shape), records, settings
-    )
+    network = run.new_network(own_policy or partial(PolicyNetwork, **shape), records.size)
+    supervised = run.train("policy", network, records, plan.policy)
 
     run.say("Stage 2 of 5: so does the rollout policy")
     run.claim("alphago", rollout_steps=plan.rollout_steps)
@@ -74,9 +71,10 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     positions = Dataset.join([run.play_shard(n, numbers, play) for n, numbers in shards])
 
     run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
-    settings = replace(plan.value, seed=plan.value.seed + run.seed)
     stock = partial(ValueNetwork, **shape) if own_policy else partial(_on_trunk_of, reinforced)
-    value = run.train("value", own_value or stock, positions, settings)
+    value = run.train(
+        "value", run.new_network(own_value or stock, start.size), positions, plan.value
+    )
     if run.report_games and processes.is_first():
         alone, searching = SearchSettings(simulations=0), SearchSettings(simulations=SIMULATIONS)
         first, together = Player(supervised, alone), NetworkEvaluator(value, supervised)

@@ -17,7 +17,7 @@ from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.fast_copy import playing_copy
-from valuenet.nets.inputs import place, reads_komi
+from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import own_layers, traits_of
 from valuenet.pipelines.presets import DistillPlan, flatten
@@ -29,9 +29,8 @@ from valuenet.training import processes
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.loop import Loop, prefixed
-from valuenet.training.losses import measure
-from valuenet.training.run_folder import RunFolder, check_losses
+from valuenet.training.loop import Loop
+from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary
 
@@ -55,10 +54,11 @@ def run_distill(
     every_size = {*sizes, *([records.size] if records else [])}
     network = first_student(plan, every_size, start_from, run)
     for size in every_size:  # a reader's network that does not fit fails before any labelling
-        traits_of(place(network, run.device), size)
+        traits_of(network, size)
     known, unseen = records.split() if records else (None, None)
     teaching = Teaching(plan, teacher, sizes, known, reads_komi(network))
     model, settings = teaching.model_of(network), plan.training
+    unseen = unseen and unseen.sample(settings.validation_positions)
     learner = Learner(with_ownership(network), settings, run.device)
 
     recipe = flatten(plan)
@@ -99,11 +99,8 @@ def run_distill(
                 stop = min(stop, round_end)
 
             row = {"round": number + 1.0} | loop.learn(lesson.batches, stop)
-            held_out = [unseen.sample(settings.validation_positions)] if unseen else []
-            for label, data in (("validation", lesson.validation), ("records", held_out)):
-                if data:
-                    row |= prefixed(label, measure(playing_copy(learner.network), data, settings))
-            check_losses(row)
+            quick = playing_copy(learner.network)
+            row = loop.validated(row, quick, validation=lesson.validation, records=unseen)
             stages.keep_halfway(model, stop, last_step)
             loop.record(row | {"labelling_seconds": labelling}, lambda: model)
             run.say(f"Round {number + 1}, step {stop:,}: {_figures(row)}")

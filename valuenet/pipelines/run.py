@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,7 +14,9 @@ from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.inputs import place
 from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.traits import fixed_size, traits_of
 from valuenet.storage import StorageError, load_json, save_json
 from valuenet.training import processes
 from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding
@@ -48,21 +50,21 @@ class Run:
 
     def stored_origin(self) -> str | None:
         """The digest of the weights that the run began with, once it has a checkpoint."""
-        if not all((self.folder / name).exists() for name in (CHECKPOINT, RECIPE)):
-            return None
-        recipe = load_json(self.folder / RECIPE, "pipeline", ["recipe"])["recipe"]
-        return recipe.get("origin") if isinstance(recipe, dict) else None
+        return self._claimed().get("origin") if (self.folder / CHECKPOINT).exists() else None
 
     def origin(self, first: nn.Module) -> str:
         return self.stored_origin() or weights_digest(first)
 
+    def _claimed(self) -> dict[str, Any]:
+        path = self.folder / RECIPE
+        stored = load_json(path, "pipeline", ["recipe"])["recipe"] if path.exists() else {}
+        if not isinstance(stored, dict):
+            raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
+        return stored
+
     def _claim(self, facts: dict[str, Any]) -> None:
-        path, stored = self.folder / RECIPE, {}
-        if path.exists():
-            stored = load_json(path, "pipeline", ["recipe"])["recipe"]
-            if not isinstance(stored, dict):
-                raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
-        elif any(self.folder.glob("[!.]*")):
+        path, stored = self.folder / RECIPE, self._claimed()
+        if not path.exists() and any(self.folder.glob("[!.]*")):
             raise BadInput(f"{self.folder} holds other files: use a new folder")
         names = facts if stored.get("pipeline") == facts["pipeline"] else ["pipeline"]
         check_same_run(self.folder, {name: stored[name] for name in names if name in stored}, facts)
@@ -77,11 +79,17 @@ class Run:
     def counting(self, items: Iterable[Item], total: int, unit: str) -> Iterable[Item]:
         return tqdm(items, total=total, unit=unit, leave=False, disable=self.quiet)
 
-    def train(self, stage: str, build: Build, data: Dataset, settings: Settings) -> Model:
-        """Train a new network in a folder of its own."""
+    def new_network(self, build: Build, size: int) -> nn.Module:
+        """On the run's device, with the weights that its seed gives."""
         with torch.random.fork_rng([]):
             torch.manual_seed(self.seed)
-            network = build()
+            network = place(build(), self.device)
+            traits_of(network, fixed_size(network) or size)  # a lazy layer learns its shape
+        return network
+
+    def train(self, stage: str, network: nn.Module, data: Dataset, settings: Settings) -> Model:
+        """Train it in a folder of its own, with batches that follow from the run's seed too."""
+        settings = replace(settings, seed=settings.seed + self.seed)
         options: dict[str, Any] = {"device": self.device, "progress_bar": not self.quiet}
         result = train(network, data, settings, folder=self.folder / stage, **options)
         self.say(f"Validation {summary(result.best)}")

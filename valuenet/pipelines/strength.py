@@ -14,6 +14,7 @@ from valuenet.training import processes
 
 START, HALFWAY, REPORT = "start.safetensors", "halfway.safetensors", "strength.txt"
 SIMULATIONS = 32  # for a value network, which cannot play without a search
+Pair = tuple[Player, Player]
 
 
 class Stages:
@@ -37,7 +38,7 @@ class Stages:
         if self.run.report_games and processes.is_first():
             names = {"its start": START, "itself at halfway": HALFWAY}
             kept = {label: model for label, name in names.items() if (model := self._load(name))}
-            pairs = {f"Against {label}": (_player(last), _player(m)) for label, m in kept.items()}
+            pairs = {f"Against {name}": (player_of(last), player_of(m)) for name, m in kept.items()}
             report(self.run, pairs, last.board_size, last.usual_komi)
 
     def _keep(self, model: Model, name: str) -> None:
@@ -50,12 +51,11 @@ class Stages:
         return load_model(path, self.run.device, network=copy_of(self.first.network))
 
 
-def report(run: Run, pairs: Mapping[str, tuple[Player, Player]], size: int, komi: float) -> None:
+def report(run: Run, pairs: Mapping[str, Pair], size: int, komi: float) -> None:
     """Say and save how the first player of each pair does against the second."""
     lines, games = [], run.report_games
     for label, players in pairs.items():
-        match = play_match(*players, games, size=size, komi=komi, seed=run.seed)
-        points = sum(game.points for game in run.counting(match, games, "game"))
+        points = points_won(run, players, games, size, komi, run.seed)
         elo, lowest, highest = elo_interval(points, games)
         verdict = "stronger" if lowest > 0 else "weaker" if highest < 0 else "no sure difference"
         lines.append(
@@ -66,12 +66,10 @@ def report(run: Run, pairs: Mapping[str, tuple[Player, Player]], size: int, komi
     write_atomically(run.folder / REPORT, "".join(f"{line}\n" for line in lines).encode())
 
 
-def points_against(model: Model, other: Model, games: int, komi: float, seed: int) -> float:
-    match = play_match(
-        _player(model), _player(other), games, size=model.board_size, komi=komi, seed=seed
-    )
-    return sum(game.points for game in match)
+def points_won(run: Run, players: Pair, games: int, size: int, komi: float, seed: int) -> float:
+    match = play_match(*players, games, size=size, komi=komi, seed=seed)
+    return sum(game.points for game in run.counting(match, games, "game"))
 
 
-def _player(model: Model) -> Player:
+def player_of(model: Model) -> Player:
     return Player(model, SearchSettings(simulations=0 if model.traits.has_policy else SIMULATIONS))

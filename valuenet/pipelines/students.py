@@ -19,12 +19,12 @@ FIRST_CHANGE = 0.3  # the scale of each residual block's output, at the start
 
 
 def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: Run) -> nn.Module:
-    with torch.random.fork_rng([]):
-        torch.manual_seed(run.seed)
-        build = run.own_network or partial(_untrained, plan, max(sizes))
-        network = copy_of(start.network) if start else build()
-        if plan.widen_to:
-            network = widened(network, plan.widen_to)
+    def build() -> nn.Module:
+        new = run.own_network or partial(_untrained, plan, max(sizes))
+        network = copy_of(start.network) if start else new()
+        return widened(network, plan.widen_to) if plan.widen_to else network
+
+    network = run.new_network(build, max(sizes))
     if (own := fixed_size(network)) and sizes != {own}:
         others = ", ".join(map(str, sorted(sizes - {own})))
         raise BadInput(

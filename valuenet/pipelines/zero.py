@@ -8,8 +8,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import torch
-from torch import nn
 
 from valuenet.data.batches import Batch, join_batches
 from valuenet.data.dataset import Dataset
@@ -18,19 +16,18 @@ from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.inputs import place, reads_komi
+from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model
 from valuenet.nets.threads import ahead
 from valuenet.nets.traits import fixed_size, own_layers, traits_of
 from valuenet.pipelines.presets import ZeroPlan, flatten
 from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
-from valuenet.pipelines.strength import Stages, points_against
+from valuenet.pipelines.strength import Stages, player_of, points_won
 from valuenet.selfplay.search_games import search_games, searched_dataset
 from valuenet.training.batches import random_batch
 from valuenet.training.learner import Learner
-from valuenet.training.loop import Loop, prefixed
-from valuenet.training.losses import measure
-from valuenet.training.run_folder import RunFolder, check_losses
+from valuenet.training.loop import Loop
+from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import most_handicap, summary
 
@@ -49,23 +46,23 @@ def run_zero(
     It starts from the model, or else from training on the records, or else from nothing.
     """
     size, komi = _board(plan, records, start_from, size)
-    given = start_from.network if start_from else run.own_network() if run.own_network else None
-    if given is not None:
-        if not all(traits_of(place(given, run.device), fixed_size(given) or size)[:2]):
-            name = start_from.name if start_from else type(given).__name__
-            raise BadInput(f"{name} is not a dual-head network: zero needs a value and a policy")
-        if not reads_komi(given):
-            plan = _at_one_komi(plan)
-    layers = {"own layers": "none"} if given is None else own_layers(given)
-    run.claim("zero", board=size, records=records.digest() if records else None, **layers)
+    stock = partial(DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks)
+    build = partial(copy_of, start_from.network) if start_from else run.own_network or stock
+    network = run.new_network(build, size)
+    if not all(traits_of(network, fixed_size(network) or size)[:2]):
+        name = start_from.name if start_from else type(network).__name__
+        raise BadInput(f"{name} is not a dual-head network: zero needs a value and a policy")
+    if not reads_komi(network):
+        plan = _at_one_komi(plan)
+    digest = records.digest() if records else None
+    run.claim("zero", board=size, records=digest, **own_layers(network))
+    if records and not start_from:
+        run.say("First the network learns from the records")
+        network = run.train("first", network, records, plan.first).network
     spread = plan.selfplay.komi_spread
     handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
-    first = Model(
-        _first_network(plan, records, start_from, run, size),
-        size,
-        (komi - spread, komi + spread),
-        most_handicap=max(handicap, most_handicap(records) if records else 0),
-    )
+    handicap = max(handicap, most_handicap(records) if records else 0)
+    first = Model(network, size, (komi - spread, komi + spread), most_handicap=handicap)
     model = replace(first, network=copy_of(first.network), name="zero")
 
     settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
@@ -76,6 +73,7 @@ def run_zero(
     run.claim("zero", origin=run.origin(first.network), games=plan.games, **for_games)
     folder, stages = RunFolder(run.folder, recipe), Stages(run, first)
     known, unseen = records.split() if records else (None, None)
+    unseen = unseen and unseen.sample(settings.validation_positions)
 
     def play(numbers: range) -> Dataset:
         games = search_games(model, numbers, plan.selfplay, komi=komi, seed=run.seed)
@@ -97,15 +95,13 @@ def run_zero(
 
             row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
             row |= loop.learn(batches, steps.stop)
-            for label, data in (("validation", validation), ("records", unseen)):
-                if data:
-                    sample = data.sample(settings.validation_positions)
-                    row |= prefixed(label, measure(model.network, sample, settings))
-            check_losses(row)
+            sample = validation.sample(settings.validation_positions)
+            row = loop.validated(row, model.network, validation=sample, records=unseen)
             report = f"loss {row['train_loss']:.3f} {summary(row)}".strip()
             if opponent:
+                players = player_of(model), player_of(opponent)
                 won = (
-                    points_against(model, opponent, plan.test_games, komi, number) / plan.test_games
+                    points_won(run, players, plan.test_games, size, komi, number) / plan.test_games
                 )
                 row |= {"win_rate_against_first": won, "test_games": plan.test_games}
                 report += f"; won {won:.0%} of {plan.test_games} against the first"
@@ -132,23 +128,6 @@ def _board(
         return check_size(size or model.board_size), model.usual_komi
     size = check_size(size or plan.size)
     return size, 7.5 if size == 19 else 7.0
-
-
-def _first_network(
-    plan: ZeroPlan, records: Dataset | None, model: Model | None, run: Run, size: int
-) -> nn.Module:
-    build = run.own_network or partial(
-        DualHeadNetwork, num_filters=plan.filters, num_blocks=plan.blocks
-    )
-    if records and not model:
-        run.say("First the network learns from the records")
-        settings = replace(plan.first, seed=plan.first.seed + run.seed)
-        model = run.train("first", build, records, settings)
-    with torch.random.fork_rng([]):
-        torch.manual_seed(run.seed)
-        network = copy_of(model.network) if model else build()
-        traits_of(place(network, run.device), size)  # a lazy layer learns its shape
-    return network
 
 
 def _mixed_batch(

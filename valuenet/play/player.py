@@ -56,7 +56,9 @@ class Player:
 
     def ownership(self, position: Position) -> np.ndarray:
         """(size, size), for the side to move: averaged over all views, and over who moves next."""
-        for_black = _whoever_moves(position, self._careful_ownership)
+        for_black = _whoever_moves(position, self._judged_ownership)
+        if np.isnan(for_black).any():
+            for_black = _whoever_moves(position, self._rollout_ownership)
         return sign_of(position.to_move) * for_black
 
     def final_ownership(self, position: Position) -> np.ndarray:
@@ -65,8 +67,8 @@ class Player:
         Rollouts play out what is unsettled, and walled-in groups are read to the end.
         """
         played_out = _whoever_moves(position, self._rollout_ownership)
-        judged = _whoever_moves(position, self._careful_ownership)
-        return read_out(position.before_passes(), played_out + NETWORKS_SAY * (judged - played_out))
+        dissent = np.nan_to_num(_whoever_moves(position, self._judged_ownership) - played_out)
+        return read_out(position.before_passes(), played_out + NETWORKS_SAY * dissent)
 
     def count(self, position: Position) -> Count:
         """The count that people would agree on."""
@@ -117,12 +119,11 @@ class Player:
             return RESIGN if self.resigns and max(strict, agreed) < 0 else "pass"
         return to_vertex(int(harmless[result.ranking[n, harmless].argmax()]), position.size)
 
-    def _careful_ownership(self, position: Position) -> np.ndarray:
+    def _judged_ownership(self, position: Position) -> np.ndarray:
+        """The evaluator's, over all views. NaN if it gives none."""
         copies, views = [position] * SYMMETRIES, np.arange(SYMMETRIES)
         _, _, ownership = judge_positions(self.search.evaluator, copies, views)
-        if ownership is None:
-            return self._rollout_ownership(position)
-        return ownership.mean(0)
+        return np.full(position.stones.shape, np.nan) if ownership is None else ownership.mean(0)
 
     def _rollout_ownership(
         self, position: Position, rollouts: int = CAREFUL_ROLLOUTS

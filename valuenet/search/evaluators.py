@@ -71,14 +71,11 @@ class NetworkEvaluator:
         self.helpers = helpers_for(device_of(self.modules[0]))  # threads that find leaves meanwhile
         self._can_pass: bool | None = None  # known after the first policy
 
-    def check(self, size: int, komi: float) -> None:
-        for model in self.models:
-            model.check(size, komi)
-
     def __call__(self, leaves: Leaves) -> Evaluation:
         size = leaves.inputs.planes.shape[1]
-        for komi in (leaves.komi.min(), leaves.komi.max()):
-            self.check(size, komi)
+        for model in self.models:
+            model.check(size, leaves.komi.min())
+            model.check(size, leaves.komi.max())
         views = None if self.views == "all" else leaves.views * (self.views == "random")
         answers = [
             infer(m, inputs_for(m, leaves.inputs, leaves.boards, leaves.legal), leaves.legal, views)

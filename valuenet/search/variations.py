@@ -29,9 +29,9 @@ class Report(NamedTuple):
     ownership: bool = False
 
 
-def info_line(forest: Forest, report: Report, slot: int = 0) -> str:
-    """One line on the visited moves, best first. All is for the side to move."""
-    result, names, parts = forest.results(np.array([slot])), vertices(forest.size), []
+def info_line(forest: Forest, report: Report) -> str:
+    """One line on the first game's visited moves, best first. All is for the side to move."""
+    result, names, parts = forest.results(np.array([0])), vertices(forest.size), []
     visited = [move for move in np.argsort(-result.ranking[0]).tolist() if result.visits[0, move]]
     for order, move in enumerate(visited[: report.most_moves]):
         visits, rate = int(result.visits[0, move]), (float(result.q[0, move]) + 1) / 2
@@ -41,7 +41,7 @@ def info_line(forest: Forest, report: Report, slot: int = 0) -> str:
             figures = _decimals(shares, result.q[0, move], result.leads[0, move])
         else:
             figures = " ".join(f"{name} {round(10_000 * share)}" for name, share in shares.items())
-        line = " ".join(names[index] for index in principal_variation(forest, slot, move))
+        line = " ".join(names[index] for index in principal_variation(forest, 0, move))
         parts.append(f"info move {names[move]} visits {visits} {figures} order {order} pv {line}")
     if parts and report.root:
         figures = _decimals({"winrate": (result.value[0] + 1) / 2}, result.value[0], result.lead[0])

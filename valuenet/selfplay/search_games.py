@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
 from valuenet.go.position import Position
@@ -122,14 +121,8 @@ def search_games(
         moves = games.draw(ready, result.policy, loose * (OPENING_TEMPERATURE + result.value))
         decided = np.abs(forest.trees.nodes["value"][ready, ROOT]) > settings.decided
         kept = ~decided | ((games.turn + games.numbers)[ready] % DECIDED_ONE_IN == 0)
-        made = zip(
-            result.value[~loose],
-            result.policy[~loose].astype(np.float16),
-            kept[~loose],
-            strict=True,
-        )
-        for slot, (value, policy, keep) in zip(ready[~loose].tolist(), made, strict=True):
-            labels[slot].append((value, policy.copy(), keep))
+        for n in np.flatnonzero(~loose):
+            labels[ready[n]].append((result.value[n], result.policy[n].astype(np.float16), kept[n]))
         begun[ready] = False
         return ready, moves
 
@@ -167,7 +160,7 @@ def look_ahead(values: np.ndarray, last_movers_result: float, share: float) -> n
 def _labelled(
     number: int, game: Game, labels: list[tuple[float, np.ndarray, bool]], lookahead: float
 ) -> SearchedGame:
-    result = np.sign(game.margin or 0) * sign_of(game.turns[-2])
+    result = game.outcome_for(game.turns[-2])
     values = look_ahead(np.array([label[0] for label in labels]), result, lookahead)
     policies = np.array([label[1] for label in labels], np.float16).reshape(-1, game.size**2 + 1)
     kept = np.flatnonzero([label[2] for label in labels])

@@ -28,14 +28,16 @@ LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 24, 30, HEIGHT - 42
 
 def picture(runs: Mapping[str, History]) -> str:
     """A panel for each figure that the runs have, with a colour for each run."""
-    names = [name for name in PANELS if _is_worth_drawing(name, runs)]
+    panels = {name: lines for name in PANELS if (lines := list(_lines(name, runs)))}
+    rows = [row for history in runs.values() for row in history]
+    if all(row.get("train_taught_mse") == row.get("train_mse") for row in rows):
+        panels.pop("taught_mse", None)  # without a search or a teacher, the labels are the results
     shapes, key = [], dict[str, str]()
-    for n, name in enumerate(names):
-        lines = list(_lines(name, runs))
+    for n, (name, lines) in enumerate(panels.items()):
         key |= {label: pen for label, pen, _ in lines if label}
         place = f"translate({n % 2 * WIDTH} {n // 2 * HEIGHT})"
         shapes += [f'<g transform="{place}">', *_panel(PANELS[name], lines), "</g>"]
-    width, y = WIDTH * min(max(len(names), 1), 2), HEIGHT * math.ceil(len(names) / 2)
+    width, y = WIDTH * min(max(len(panels), 1), 2), HEIGHT * math.ceil(len(panels) / 2)
     for label, pen in key.items():
         y += LINE
         shapes += [f'<path d="M{LEFT} {y - 4}h32" {pen}/>', _text(LEFT + 40, y, label, "start")]
@@ -86,13 +88,6 @@ def _axis(values: np.ndarray, start: int, end: int) -> tuple[Callable[[float], f
 
 def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
-
-
-def _is_worth_drawing(name: str, runs: Mapping[str, History]) -> bool:
-    rows = [row for history in runs.values() for row in history]
-    # Without a search or a teacher, the labels are the results.
-    has_labels = any(row.get("train_taught_mse") != row.get("train_mse") for row in rows)
-    return (name != "taught_mse" or has_labels) and any(_lines(name, runs))
 
 
 class LiveCurves:

@@ -1,26 +1,29 @@
 """The one training loop. Each way of learning gives it batches and a loss."""
 
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any, Self
 
 import torch
+from torch import nn
 from tqdm.auto import tqdm
 
+from valuenet.data.dataset import Dataset
 from valuenet.nets.devices import device_of
 from valuenet.nets.model import Model, weights_of
 from valuenet.training import processes
 from valuenet.training.curves import History, LiveCurves
 from valuenet.training.learner import Learner, Loss
-from valuenet.training.losses import Tally
+from valuenet.training.losses import Tally, measure
 from valuenet.training.run_folder import Progress, RunFolder
 
 Row = dict[str, float]
 
 
 class Loop:
-    """Within `with Loop(...) as loop`, call `learn` and then `record`, until the run is done.
+    """Within `with Loop(...) as loop`, call `learn`, `validated` and `record` until it is done.
 
     folder:     it resumes from there, and saves there after each row.
     keeps_best: `progress` holds the weights that had the lowest validation loss.
@@ -71,15 +74,28 @@ class Loop:
                 self._bar.update()
         learner.agree()
         self.step = until
-        return {"step": float(until)} | prefixed("train", tally.figures(learner.settings))
+        return {"step": float(until)} | _prefixed("train", tally.figures(learner.settings))
 
-    def record(self, row: Row, model: Callable[[], Model] | None = None, remark: str = "") -> None:
+    def validated(
+        self, row: Row, network: nn.Module, **held_out: Dataset | Sequence[Dataset] | None
+    ) -> Row:
+        """The row with the network's figures on each set that has positions, under its name."""
+        for label, data in held_out.items():
+            if data:
+                row = row | _prefixed(label, measure(network, data, self.learner.settings))
+        if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
+            raise FloatingPointError(
+                f"the loss stopped being a number by step {self.step}: lower the learning rate"
+            )
+        return row
+
+    def record(self, row: Row, model: Callable[[], Model], remark: str = "") -> None:
         """Add a row to the history, and save a checkpoint and the `model` for people to use."""
         row = row | {"step": float(self.step), "seconds": time.perf_counter() - self._started}
-        self.progress.add(processes.from_first(row))
+        self.progress.history.append(processes.from_first(row))
         if self.keeps_best and self.progress.best is self.progress.history[-1]:
             self.progress.best_weights = weights_of(self.learner.network)
-        if self.folder and model:
+        if self.folder:
             self.folder.save_checkpoint(self.learner, self.progress)
             self.folder.publish(model(), self.progress.history)
         self._bar.set_postfix_str(remark)
@@ -88,5 +104,5 @@ class Loop:
         self._started = time.perf_counter()
 
 
-def prefixed(label: str, figures: Row) -> Row:
+def _prefixed(label: str, figures: Row) -> Row:
     return {f"{label}_{name}": figure for name, figure in figures.items()}

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import BLACK, WHITE, sign_of
+from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import Game
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
@@ -137,8 +137,7 @@ def _play(
 
 
 def _win_rate(games: list[tuple[Game, int]]) -> float:
-    results = [np.sign(game.margin or 0) * sign_of(colour) for game, colour in games]
-    return float(np.mean(results) + 1) / 2
+    return float(np.mean([game.outcome_for(colour) for game, colour in games]) + 1) / 2
 
 
 def _learners_moves(

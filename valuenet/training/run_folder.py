@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,10 +26,6 @@ class Progress:
     history: list[dict[str, float]] = field(default_factory=list)  # a row for each validation
     best_weights: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def add(self, row: dict[str, float]) -> None:
-        check_losses(row)
-        self.history.append(row)
-
     @property
     def step(self) -> int:
         return int(self.history[-1]["step"]) if self.history else 0
@@ -54,22 +49,20 @@ class RunFolder:
 
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
-        progress = self._read(learner)
-        if len(set(processes.gather(progress.step))) > 1:
-            raise BadInput(f"{self.path} differs between machines: all must see the same folder")
-        return progress
-
-    def _read(self, learner: Learner) -> Progress:
-        if not (self.path / CHECKPOINT).exists():
+        progress = Progress()
+        if (self.path / CHECKPOINT).exists():
+            arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
+            check_same_run(self.path, details["recipe"], self.recipe)
+            learner.restore(arrays)
+            progress = Progress(details["history"], under_prefix("best/", arrays))
+        else:
             for name in (RUN_MODEL, HISTORY):
                 if (self.path / name).exists():
                     raise BadInput(f"{self.path} has a {name} but no checkpoint: use a new folder")
             self.path.mkdir(parents=True, exist_ok=True)
-            return Progress()
-        arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
-        check_same_run(self.path, details["recipe"], self.recipe)
-        learner.restore(arrays)
-        return Progress(details["history"], under_prefix("best/", arrays))
+        if len(set(processes.gather(progress.step))) > 1:
+            raise BadInput(f"{self.path} differs between machines: all must see the same folder")
+        return progress
 
     def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
         if not processes.is_first():
@@ -84,13 +77,6 @@ class RunFolder:
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
             write_atomically(self.path / CURVES, picture({"": history}).encode())
-
-
-def check_losses(row: dict[str, float]) -> None:
-    if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
-        raise FloatingPointError(
-            f"the loss stopped being a number by step {row['step']:.0f}: lower the learning rate"
-        )
 
 
 def holding(folder: Path) -> AbstractContextManager[None]:

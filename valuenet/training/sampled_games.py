@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.search.evaluators import Evaluator
@@ -98,5 +97,5 @@ def network_rollouts(
     numbers = range(results.size)
     games = sampled_games([policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed)
     for number, game in games:
-        results.flat[number] = np.sign(game.margin or 0) * sign_of(game.turns[0])
+        results.flat[number] = game.outcome_for(game.turns[0])
     return results

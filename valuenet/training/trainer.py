@@ -18,22 +18,15 @@ from valuenet.nets.any_module import check_module, copy_of
 from valuenet.nets.devices import choose_device
 from valuenet.nets.fast_copy import playing_copy
 from valuenet.nets.inputs import place, reads_komi
-from valuenet.nets.model import (
-    Model,
-    as_tensors,
-    is_trained,
-    mark_trained,
-    weights_digest,
-)
+from valuenet.nets.model import Model, as_tensors, is_trained, mark_trained, weights_digest
 from valuenet.nets.traits import description, fixed_size, traits_of
 from valuenet.storage import expanded
 from valuenet.training import processes
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.loop import Loop, Row, prefixed
-from valuenet.training.losses import measure
-from valuenet.training.run_folder import Progress, RunFolder, holding, stored_origin
+from valuenet.training.loop import Loop, Row
+from valuenet.training.run_folder import RunFolder, holding, stored_origin
 from valuenet.training.settings import Settings
 
 FROM_NOTHING = "random weights"
@@ -78,12 +71,8 @@ def train(
         training, validation = data.split()
         _check(place(network, device := choose_device(device)), training, validation, settings)
         validation = validation.sample(settings.validation_positions)
-        taught = Model(
-            network,
-            data.size,
-            _komi_range(training, settings),
-            most_handicap=most_handicap(training),
-        )
+        komi = _komi_range(training, settings)
+        taught = Model(network, data.size, komi, most_handicap=most_handicap(training))
 
         def best_model() -> Model:
             knows = taught
@@ -95,9 +84,7 @@ def train(
             return best
 
         def validate(row: Row) -> None:
-            row |= prefixed(
-                "validation", measure(playing_copy(taught.network), validation, settings)
-            )
+            row = loop.validated(row, playing_copy(taught.network), validation=validation)
             loop.record(row, best_model, summary(row))
 
         run = RunFolder(path, _recipe(network, data, settings, path)) if path else None
@@ -108,10 +95,10 @@ def train(
             if is_trained(network) and not loop.progress.history:
                 validate({})
             batches = training_batches(training, settings, loop.step, learner.helpers)
-            while loop.step < settings.steps and not _out_of_patience(loop.progress, settings):
-                validate(
-                    loop.learn(batches, min(loop.step + settings.validate_every, settings.steps))
-                )
+            patience = settings.patience or np.inf
+            while loop.step < settings.steps and loop.progress.validations_since_best < patience:
+                until = min(loop.step + settings.validate_every, settings.steps)
+                validate(loop.learn(batches, until))
         model = best_model()
         if run:
             run.publish(model, loop.progress.history)
@@ -159,10 +146,6 @@ def _knowing_both(start: Model, taught: Model) -> Model:
         other_sizes=others,
         fair_komi=start.usual_komi,
     )
-
-
-def _out_of_patience(progress: Progress, settings: Settings) -> bool:
-    return 0 < settings.patience <= progress.validations_since_best
 
 
 def _check(network: nn.Module, training: Dataset, validation: Dataset, settings: Settings) -> None:

@@ -8,9 +8,7 @@ gpu    for a GPU
 from importlib import import_module
 from types import ModuleType
 
-import numpy as np
-
-from valuenet.analysis.cache import cached
+from valuenet.analysis.cache import Result, cached
 from valuenet.analysis.experiments import bench
 from valuenet.analysis.experiments.recorded import RESULTS, RecordedRun
 from valuenet.errors import BadInput
@@ -29,8 +27,6 @@ NAMES = (
     "bootstrapping",
 )
 SIZES = ("small", "full", "gpu")
-
-Result = dict[str, np.ndarray]
 
 
 def experiment(name: str) -> ModuleType:

@@ -11,7 +11,6 @@ import torch
 from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import sign_of
 from valuenet.go.position import Position
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
@@ -55,7 +54,7 @@ def judged_positions(count: int, seed: int) -> tuple[list[Position], np.ndarray]
     for game in itertools.islice(bundled_games(), count):
         position = game.position(int(random.integers(len(game.moves))))
         positions.append(position)
-        results.append(np.sign(game.margin or 0) * sign_of(position.to_move))
+        results.append(game.outcome_for(position.to_move))
     return positions, np.array(results)
 
 
@@ -101,13 +100,21 @@ def stages(
 
 
 def each_run(
-    variants: Sequence[str], seeds: Sequence[int], run: Callable[[str, int], Curves], *keep: str
+    variants: Sequence[str],
+    seeds: Sequence[int],
+    steps: int,
+    run: Callable[..., Curves],
+    *keep: str,
 ) -> Curves:
-    """Run every variant with every seed. Each figure to `keep` comes as (variants, seeds, ...)."""
+    """Run every variant with every seed. Each figure to `keep` comes as (variants, seeds, ...).
+
+    So does "test_constant_mse", beside the "steps" (CHECKS,) at which they were measured.
+    """
     pairs = progress(list(itertools.product(variants, seeds)))
     runs = [run(variant, seed) for variant, seed in pairs]
-    stacked = {name: np.stack([curves[name] for curves in runs]) for name in keep}
-    return {k: v.reshape(len(variants), len(seeds), *v.shape[1:]) for k, v in stacked.items()}
+    stacked = {k: np.stack([each[k] for each in runs]) for k in (*keep, "test_constant_mse")}
+    curves = {k: v.reshape(len(variants), len(seeds), *v.shape[1:]) for k, v in stacked.items()}
+    return curves | {"steps": checked_steps(steps)}
 
 
 def progress(items: Any) -> Any:

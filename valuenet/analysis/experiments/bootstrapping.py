@@ -36,8 +36,7 @@ def run(
         sets = {"test": test.sample(tests)}
         return bench.learning_curves(network, training, settings, sets, batches=batches)
 
-    curves = bench.each_run(VARIANTS, seeds, one_run, "test_mse", "test_constant_mse")
-    return curves | {"steps": bench.checked_steps(steps)}
+    return bench.each_run(VARIANTS, seeds, steps, one_run, "test_mse")
 
 
 def _batches(network: Network, data: Dataset, ahead: int, settings: Settings) -> Iterator[Batch]:

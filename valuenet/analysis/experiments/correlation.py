@@ -39,6 +39,5 @@ def run(
         counts = {"games": np.array(training.game_count), "positions": np.array(len(training))}
         return bench.learning_curves(network, training, settings, sets) | counts
 
-    figures = ("train_mse", "test_mse", "test_constant_mse", "games", "positions")
-    curves = bench.each_run(VARIANTS, seeds, one_run, *figures)
-    return curves | {"steps": bench.checked_steps(steps)}
+    figures = ("train_mse", "test_mse", "games", "positions")
+    return bench.each_run(VARIANTS, seeds, steps, one_run, *figures)

@@ -28,5 +28,4 @@ def run(games: int, filters: int, steps: int, tests: int, seeds: Sequence[int]) 
         settings = Settings(steps=steps, batch_size=32, optimizer="sgd", seed=seed)
         return bench.learning_curves(network, training, settings, {"test": test.sample(tests)})
 
-    curves = bench.each_run(VARIANTS, seeds, one_run, "test_mse", "test_constant_mse")
-    return curves | {"steps": bench.checked_steps(steps)}
+    return bench.each_run(VARIANTS, seeds, steps, one_run, "test_mse")

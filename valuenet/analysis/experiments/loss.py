@@ -24,6 +24,4 @@ def run(
         settings = Settings(steps=steps, batch_size=64, value_loss=loss, seed=seed)
         return bench.learning_curves(network, training, settings, {"test": test.sample(tests)})
 
-    figures = ("test_mse", "test_cross_entropy", "test_constant_mse")
-    curves = bench.each_run(VARIANTS, seeds, one_run, *figures)
-    return curves | {"steps": bench.checked_steps(steps)}
+    return bench.each_run(VARIANTS, seeds, steps, one_run, "test_mse", "test_cross_entropy")

@@ -38,8 +38,7 @@ def run(
         )
         return bench.learning_curves(network, training, settings, sets)
 
-    figures = ("validation_mse", "test_mse", "test_constant_mse")
-    curves = bench.each_run(VARIANTS, seeds, one_run, *figures)
+    curves = bench.each_run(VARIANTS, seeds, steps, one_run, "validation_mse", "test_mse")
     stops = curves["validation_mse"][0].argmin(1)
     stopped = curves["test_mse"][0, np.arange(len(seeds)), stops]
-    return curves | {"stopped_mse": stopped, "steps": bench.checked_steps(steps)}
+    return curves | {"stopped_mse": stopped}

@@ -54,6 +54,4 @@ def run(
         accuracy = train(plain, (POLICY,), seed)["test_move_accuracy"]
         return train(plain, (VALUE,), seed) | {"test_move_accuracy": accuracy}
 
-    figures = ("test_mse", "test_move_accuracy", "test_constant_mse")
-    curves = bench.each_run(VARIANTS, seeds, one_run, *figures)
-    return curves | {"steps": bench.checked_steps(steps)}
+    return bench.each_run(VARIANTS, seeds, steps, one_run, "test_mse", "test_move_accuracy")

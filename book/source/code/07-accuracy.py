@@ -87,7 +87,7 @@ def lines_of(run):
     return lines | {t("Always 0"): run["constant_mse"]}
 
 
-show.both_runs(runs, lines_of, "stages", t("Moves played"), y_label)
+show.both_runs(runs, lines_of, "mean_moves", t("Moves played"), y_label)
 
 
 # %% histogram

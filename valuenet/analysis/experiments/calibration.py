@@ -18,7 +18,8 @@ SIZES = {
 def run(positions: int, seed: int) -> bench.Curves:
     """By model: `mse` (stages,), `histogram` (stages, bins), and `said` and `happened` (bins,)."""
     starts, results = bench.judged_positions(positions, seed)
-    stages = np.digitize([position.move_number for position in starts], STAGES) - 1
+    moves = np.array([position.move_number for position in starts])
+    stages = np.digitize(moves, STAGES) - 1
 
     def figures(name: str) -> bench.Curves:
         values = load_model(name).evaluate(starts).value
@@ -31,5 +32,6 @@ def run(positions: int, seed: int) -> bench.Curves:
     each = [figures(name) for name in MODELS]
     return {name: np.stack([model[name] for model in each]) for name in each[0]} | {
         "stages": np.array(STAGES),
+        "mean_moves": mean_by_bin(moves, stages, len(STAGES)),  # where each belongs on a graph
         "constant_mse": mean_by_bin(results**2, stages, len(STAGES)),
     }

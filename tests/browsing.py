@@ -55,7 +55,7 @@ def tab(browser):
     """One tab for all the tests, since a new one is slow. It has no network."""
     page, problems = new_page(browser, offline=True), []
     watch_for_errors(page, problems)
-    page.on("request", lambda sent: site_file(sent.url) or problems.append(sent.url))
+    page.on("request", lambda sent: is_own(sent.url) or problems.append(sent.url))
     return page, problems
 
 
@@ -76,6 +76,11 @@ def site_file(url):
     else:
         path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
     return path if path.is_relative_to(SITE) and path.is_file() else None
+
+
+def is_own(url):
+    """Is it a file of the site, or a text that the page itself made, as its worker is?"""
+    return url.startswith("blob:") or site_file(url)
 
 
 def visit(page, path):

@@ -29,6 +29,7 @@ export function reviewer(element, thinker) {
   const run = thinker.oneTaskAtATime((error) => say(status, failure(error)));
   /** @type {File | undefined} */
   let file;
+  let typedKomi = "";
 
   /** @param {File | undefined} chosen */
   function take(chosen) {
@@ -39,6 +40,7 @@ export function reviewer(element, thinker) {
 
   function begin(isGuess = false) {
     const chosen = file;
+    typedKomi = komiBox.value;
     if (!chosen) return;
     run(async (think) => {
       result.replaceChildren();
@@ -71,7 +73,7 @@ export function reviewer(element, thinker) {
 
   /** @param {GameRecord} record @param {boolean} isGuess @param {Think} think */
   async function check(record, isGuess, think) {
-    const komi = komiBox.value.trim() ? typedNumber(komiBox.value) : record.komi;
+    const komi = typedKomi.trim() ? typedNumber(typedKomi) : record.komi;
     if (komi === null)
       return refuse(t("Its komi is missing or unclear. Type it in the box above."));
     if (!Number.isFinite(komi)) return refuse(t("Type the komi as a number, such as 6.5."));
@@ -127,7 +129,7 @@ export function reviewer(element, thinker) {
     take(chooser.files?.[0]);
     chooser.value = ""; // or choosing the same file again would be no change
   });
-  komiBox.addEventListener("change", () => begin());
+  komiBox.addEventListener("change", () => komiBox.value === typedKomi || begin());
   element.addEventListener("dragover", (event) => event.preventDefault());
   element.addEventListener("drop", (event) => {
     event.preventDefault();

@@ -20,15 +20,28 @@ SLOWDOWN, MOVES = 4, 12
 TARGETS = {9: 0.3, 19: 1.5}  # seconds
 MOST_BYTES = 1_000_000
 
-# Chromium slows the page's thread and not a worker's. So the waits for the worker are added up.
+# Chromium slows the page's thread and not a worker's. So the worker is made to report the time
+# that it works, which is multiplied afterwards.
 TIME_THE_WORKER = """{
-  const send = Worker.prototype.postMessage;
-  window.waited = 0;
-  Worker.prototype.postMessage = function (request, ...rest) {
-    const sent = performance.now();
-    const hear = () => (window.waited += performance.now() - sent);
-    if (request.job) this.addEventListener("message", hear, { once: true });
-    send.call(this, request, ...rest);
+  function inWorker() {
+    let began;
+    addEventListener("message", ({ data }) => data.network && (began ??= performance.now()));
+    const send = postMessage.bind(self);
+    self.postMessage = (answer) => {
+      send({ ...answer, took: performance.now() - began });
+      began = undefined;
+    };
+  }
+  window.Blob = class extends Blob {
+    constructor(parts, options) {
+      super([`(${inWorker})();`, ...parts], options);
+    }
+  };
+  window.Worker = class extends Worker {
+    constructor(address) {
+      super(address);
+      this.addEventListener("message", ({ data }) => (window.worked ??= data.took));
+    }
   };
 }"""
 
@@ -39,11 +52,11 @@ TIME_A_MOVE = """async (board, share) => {
   const watched = { childList: true };
   const changed = new Promise((go) => new MutationObserver(go).observe(caption, watched));
   const clicked = performance.now();
-  window.waited = 0;
+  window.worked = undefined;
   free[Math.floor(share * free.length)].dispatchEvent(new MouseEvent("click", { bubbles: true }));
   await changed;
   await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
-  return [performance.now() - clicked, window.waited];
+  return [performance.now() - clicked, window.worked];
 }"""
 
 
@@ -60,8 +73,8 @@ def seconds_for_each_move(browser: Browser, size: int) -> np.ndarray:
     times = []
     for share in np.random.default_rng(0).random(MOVES):
         page.wait_for_selector("[data-kind=play]:not([data-thinking])")
-        whole, waited = board.evaluate(TIME_A_MOVE, share)
-        times.append((whole + (SLOWDOWN - 1) * waited) / 1000)
+        whole, worked = board.evaluate(TIME_A_MOVE, share)
+        times.append((whole + (SLOWDOWN - 1) * worked) / 1000)
     page.close()
     return np.array(times)
 

@@ -141,11 +141,11 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     playing.locator("[data-vertex=E5]").wait_for()
     playing.evaluate(CLICK_EACH, ["E5", "A1"])
     expect(playing.locator(".vn-stone")).to_have_count(2)
-    page.get_by_role("button", name="New game").click()
+    playing.get_by_role("button", name="New game").click()
     expect(playing.locator(".vn-stone")).to_have_count(0)
-    page.get_by_role("button", name="Undo", exact=True).click()
+    playing.get_by_role("button", name="Undo", exact=True).click()
     expect(playing.locator(".vn-stone")).to_have_count(2)
-    page.get_by_role("button", name="Undo", exact=True).click()
+    playing.get_by_role("button", name="Undo", exact=True).click()
     expect(playing.locator(".vn-stone")).to_have_count(0)
 
     def upload(text):

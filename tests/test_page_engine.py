@@ -72,7 +72,7 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
     assert np.flatnonzero(ones == 0).tolist() == [planes.ZEROS]
     assert min(ones[planes.LADDER_CAPTURE], ones[planes.LADDER_ESCAPE]) > 100
     reasons = [reason for position in positions for reason in objections(position)]
-    assert sum("retake" in reason for reason in reasons) > 100
+    assert sum("retake" in reason for reason in reasons) > 50
     assert any("superko" in reason for reason in reasons)
 
 

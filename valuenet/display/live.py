@@ -5,7 +5,6 @@ A board is given a *plan*: what it is to be, the labels, and what each network w
 
 import json
 from collections.abc import Iterable
-from functools import cache
 from html import escape
 from typing import Any
 
@@ -21,7 +20,7 @@ from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.nets.model import Model, load_model
+from valuenet.nets.model import load_model
 from valuenet.storage import SHIPPED
 
 Plan = dict[str, Any]
@@ -60,7 +59,7 @@ def your_position(game: Game, lens: str = "value") -> LiveBoard:
         raise BadInput(f"the lens must be one of {', '.join(LENSES)}, not {lens!r}")
     if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
         raise BadInput("the game must start on an empty board, and its sides must take turns")
-    model = _model(judge_for(game.size).name)
+    model = load_model(judge_for(game.size).name)
     values = model.evaluate(map(Position.as_seen, game.positions())).value
     assert values is not None
     moves = [from_vertex(move, game.size) for move in game.moves]
@@ -113,15 +112,10 @@ def weights() -> dict[str, bytes]:
     return {name: (SHIPPED / f"{name}.safetensors").read_bytes() for name in names}
 
 
-@cache
-def _model(name: str) -> Model:
-    return load_model(name, "cpu")
-
-
 def _describe(size: int) -> dict[str, Any]:
     """The network that judges this size of board."""
     judge = judges()[size]
-    model = _model(judge.name)
+    model = load_model(judge.name)
     opening = model.evaluate([Position(size, model.usual_komi)]).value
     assert opening is not None
     return {

@@ -94,8 +94,8 @@ export function reviewer(element, thinker) {
 
     const players = [record.black, record.white].map((name) => `\u2068${name || "?"}\u2069`);
     const facts = [
-      `● ${players[0]}`,
-      `○ ${players[1]}`,
+      `${t("Black")}: ${players[0]}`,
+      `${t("White")}: ${players[1]}`,
       komiInWords(komi),
       resultInWords(record.result),
     ];

@@ -142,15 +142,15 @@ def test_the_value_after_every_legal_move_and_the_ownership(page, go9):
 
 
 def test_a_first_game_points_out_an_atari_and_only_estimates_an_unfinished_game(page):
-    page.add_init_script("Math.random = () => 0.5")  # the gentle opponent then plays its best
     board = open_board(page, "00-go", "play")
-    play(board, "A1")
+    board.get_by_label("Opponent").select_option(label="Policy alone")  # the gentle one is random
+    play(board, "E5")
     wait_for_turn(board)
     press(board, "Count")
     expect(board.locator(".vn-caption")).to_contain_text("Estimate: ")
-    expect(board.locator(".vn-note")).to_contain_text("A border is still open")
+    expect(board.locator(".vn-note")).to_contain_text("The game is not over")
     before = board.locator(".vn-note").inner_text()
-    play(board, "A1")  # dead instead of alive, or the other way round
+    play(board, "E5")  # dead instead of alive, or the other way round
     assert board.locator(".vn-note").inner_text() != before
     press(board, "Undo")
     expect(board.locator(".vn-note")).to_have_text(before)

@@ -12,17 +12,8 @@ PACKAGE = Path(vn.__file__).parent
 # Each may import only from itself and those before it.
 ORDER = [
     *("errors", "storage", "glance", "go", "records", "data", "nets", "search", "play", "selfplay"),
-    *(
-        "training",
-        "analysis",
-        "pipelines",
-        "gpu_check",
-        "gtp",
-        "book",
-        "display",
-        "cli",
-        "__main__",
-    ),
+    *("training", "analysis", "pipelines", "gpu_check", "gtp", "book", "display", "labs", "cli"),
+    "__main__",
 ]
 
 

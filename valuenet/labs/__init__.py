@@ -1,0 +1,1 @@
+"""The checks of the book's labs. Each rejects the usual mistakes with a hint."""

@@ -4,8 +4,8 @@ author: ""
 copyright: ""
 only_build_toc_files: true
 
-# The project's address on GitHub. While it is empty, pages have no Colab button, and the setup
-# cell asks for the wheel. After changing it, run `python book/make.py`.
+# The project's address on GitHub, for Colab. Leave it empty if the workflow publishes the site,
+# since that gives its own. After changing it, run `python book/make.py`.
 repository:
   url: ""
   branch: main

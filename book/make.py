@@ -15,5 +15,5 @@ if __name__ == "__main__":
     for translation in sys.argv[1:]:
         sources.mark_current(Path(translation))
     for path, text in notebooks.generate_all().items():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")

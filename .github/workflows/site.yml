@@ -1,4 +1,5 @@
-# Tests every push and pull request, and publishes main's site to GitHub Pages.
+# Tests every push and pull request, and publishes main's site to GitHub Pages and its
+# notebooks to the branch `colab`.
 # In the repository's settings, under Pages, choose "GitHub Actions" as the source.
 name: Test and publish
 
@@ -20,9 +21,34 @@ jobs:
       - run: .ci/run
         env:
           TORCH_INDEX: https://download.pytorch.org/whl/cpu
+          VALUENET_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+      - uses: actions/upload-artifact@v6
+        with:
+          name: colab
+          path: _build/colab
+
+  # Colab opens notebooks only from a repository. These install the library from this one.
+  colab:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    concurrency: colab
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: colab
+      - run: |
+          git init --quiet
+          git add book
+          git -c user.name="github-actions[bot]" -c user.email="" commit --quiet -m "Notebooks of $GITHUB_SHA"
+          git push --force "$REMOTE" HEAD:refs/heads/colab
+        env:
+          REMOTE: https://x-access-token:${{ github.token }}@github.com/${{ github.repository }}
 
   publish:
     if: github.event_name == 'push'

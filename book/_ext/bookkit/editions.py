@@ -40,6 +40,8 @@ def build_all(site: Path) -> None:
     with ThreadPoolExecutor(AT_ONCE) as builders:
         list(builders.map(partial(_publish_edition, site), LANGUAGES))
     _build_wheel(site)
+    if sources.repository()["url"]:
+        notebooks.write_for_colab(site.parent / sources.COLAB_BRANCH)
     for path in (site / sources.WHEEL, *site.glob("*/_sources/*.ipynb")):
         downloads.write_script(path)
 
@@ -63,8 +65,12 @@ def edition_config(language: str, work: Path) -> dict[str, Any]:
         "search_bar_text": label("Search this book"),
         "toc_title": label("Contents"),
     }
-    if config["repository"]["url"]:
-        config["repository"]["path_to_book"] = f"book/{language}"
+    if (repository := sources.repository())["url"]:
+        config["repository"] = {
+            "url": repository["url"],
+            "branch": repository["notebooks"],
+            "path_to_book": f"book/{language}",
+        }
         config["launch_buttons"]["colab_url"] = running.COLAB
     return config
 

@@ -5,10 +5,11 @@ The notebooks use only Markdown, maths and HTML, because Colab shows MyST direct
 
 import json
 import re
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from bookkit import directed, sources
+from bookkit import comments, directed, glossary, labs, sources
 from valuenet.display.language import LANGUAGES, direction
 
 Cell = dict[str, Any]
@@ -53,37 +54,56 @@ _FROM_WHEEL = """\
 
 
 def generate_all() -> dict[Path, str]:
-    """The text of every notebook, by its path."""
-    return {
-        sources.BOOK / language / f"{page}.ipynb": generate(page, language)
-        for language in LANGUAGES
-        for page in sources.pages()
-    }
+    """The text of every committed notebook, by its path."""
+    texts = {}
+    for language, page in product(LANGUAGES, sources.pages()):
+        name = Path(language, f"{page}.ipynb")
+        texts[sources.BOOK / name] = generate(page, language)
+        if sources.is_lab(page):
+            texts[sources.BOOK / "solved" / name] = generate(page, language, solved=True)
+    return texts
 
 
-def generate(page: str, language: str) -> str:
+def write_for_colab(folder: Path) -> None:
+    """Notebooks that install from the address that the workflow gives. Committed ones cannot."""
+    for language, page in product(LANGUAGES, filter(sources.code_cells, sources.pages())):
+        path = folder / "book" / language / f"{page}.ipynb"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(generate(page, language, repository=sources.repository()), "utf-8")
+
+
+def generate(
+    page: str, language: str, *, solved: bool = False, repository: dict[str, str] | None = None
+) -> str:
+    """solved: keep a lab's solutions. repository: where to install from, if not `_config.yml`'s."""
     code = sources.code_cells(page)
-    prose = sources.prose(page, language).replace("{wheel}", sources.WHEEL)
+    prose = sources.prose(page, language)
     if [marker[2] for marker in MARKER.finditer(prose)] != list(code):
         raise ValueError(f"{language}/{page}.md must place these cells, in order: {list(code)}")
+    if page == glossary.PAGE:
+        prose = glossary.in_order(prose, language)
+    prose = prose.replace("{wheel}", sources.WHEEL).replace("{pdf}", sources.pdf_name(language))
 
     opening, *rest = MARKER.split(prose)
-    cells = [_setup_cell(language)] if code else []
+    cells = [_setup_cell(language, repository or sources.config()["repository"])] if code else []
     cells += _prose_cells(opening, language)
     for kind, name, alt_text, text in zip(*(rest[n::4] for n in range(4)), strict=True):
+        source = comments.translated(code[name] if solved else labs.unsolved(code[name]), language)
         if kind == "solution":
-            cells.append(_solution_cell(code[name], alt_text or "", language))
+            cells.append(_solution_cell(source, alt_text or "", language))
         else:
-            metadata: dict[str, Any] = {"mystnb": {"image": {"alt": alt_text}}} if alt_text else {}
+            metadata = labs.cell_metadata(name) if sources.is_lab(page) else {}
+            if alt_text:
+                metadata["mystnb"] = {"image": {"alt": alt_text}}
             if name.startswith("exercise"):
                 metadata["tags"] = ["remove-output"]
-            cells.append(_code_cell(code[name], metadata))
+            cells.append(_code_cell(source, metadata))
         cells += _prose_cells(text, language)
 
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells)],
         "metadata": {
-            **({"accelerator": "GPU"} if code else {}),  # or Colab starts it on a CPU
+            **_how_to_run(page),
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
         },
@@ -93,9 +113,14 @@ def generate(page: str, language: str) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def _setup_cell(language: str) -> Cell:
+def _how_to_run(page: str) -> dict[str, Any]:
+    if sources.is_lab(page):  # the site shows the student's copy, which cannot run yet
+        return {"mystnb": {"execution_mode": "off"}}
+    return {"accelerator": "GPU"} if sources.code_cells(page) else {}  # or Colab gives a CPU
+
+
+def _setup_cell(language: str, repository: dict[str, str]) -> Cell:
     """Installs the library where it is missing, as on Colab, and sets the language."""
-    repository = sources.config()["repository"]
     if repository["url"]:
         address = f"git+{repository['url']}@{repository['branch']}"
         find_package = f'    package = "valuenet[plots] @ {address}"'
@@ -114,7 +139,7 @@ def _setup_cell(language: str) -> Cell:
             refusal=json.dumps(refusal.format(wheel=sources.WHEEL), ensure_ascii=False),
         )
     code = _SETUP.format(find_package=find_package, language=language)
-    return _code_cell(code, {"tags": ["remove-cell"]})
+    return _code_cell(comments.translated(code, language), {"tags": ["remove-cell"]})
 
 
 def _prose_cells(text: str, language: str) -> list[Cell]:

@@ -31,6 +31,6 @@ def steps(page: str, language: str) -> str:
 
 def _colab_address(path: str) -> str:
     """Colab opens a notebook only from GitHub, so there is none until the project is there."""
-    repository = sources.config()["repository"]
+    repository = sources.repository()
     name = "/".join(repository["url"].rstrip("/").split("/")[-2:])
-    return name and f"{COLAB}/github/{name}/blob/{repository['branch']}/{path}"
+    return name and f"{COLAB}/github/{name}/blob/{repository['notebooks']}/{path}"

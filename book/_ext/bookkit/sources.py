@@ -2,8 +2,10 @@
 
 import ast
 import hashlib
+import os
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +17,36 @@ BOOK = Path(__file__).resolve().parents[2]
 ROOT = BOOK.parent
 SOURCE = BOOK / "source"
 WHEEL = f"valuenet-{valuenet.__version__}-py3-none-any.whl"
+COLAB_BRANCH = "colab"  # where the workflow puts notebooks that know the project's address
 
 # A translation's first line names the version of the English text and code that it goes with.
 _MARK = re.compile(r"\A<!-- translates (\w+) -->\n+")
+_table = cache(tomllib.loads)
 
 
 def config() -> dict[str, Any]:
     return yaml.safe_load(_read(ROOT / "_config.yml"))
 
 
+def repository() -> dict[str, str]:
+    """The project's `url` and `branch`, and the branch of `notebooks` that Colab opens."""
+    written = config()["repository"]
+    if written["url"]:
+        return written | {"notebooks": written["branch"]}
+    return written | {"url": os.environ.get("VALUENET_REPOSITORY", ""), "notebooks": COLAB_BRANCH}
+
+
+def pdf_name(language: str) -> str:
+    return f"valuenet-{language}.pdf"
+
+
 def pages() -> list[str]:
     toc = yaml.safe_load(_read(ROOT / "_toc.yml"))
     return [toc["root"], *(chapter["file"] for chapter in toc["chapters"])]
+
+
+def is_lab(page: str) -> bool:
+    return page.startswith("lab-")
 
 
 def code_cells(page: str) -> dict[str, str]:
@@ -44,7 +64,21 @@ def prose(page: str, language: str) -> str:
 
 def site_labels(language: str) -> dict[str, str]:
     """The words of the site's buttons and menus, by their English."""
-    return {} if language == "en" else tomllib.loads(_read(SOURCE / language / "site.toml"))
+    return _translations(language, "site.toml")
+
+
+def comments(language: str) -> dict[str, str]:
+    """The code's comments and docstrings, by their English."""
+    return _translations(language, "comments.toml")
+
+
+def readings() -> dict[str, str]:
+    """The kana by which a Japanese term with kanji is sorted."""
+    return _translations("ja", "readings.toml")
+
+
+def _translations(language: str, name: str) -> dict[str, str]:
+    return {} if language == "en" else _table(_read(SOURCE / language / name))
 
 
 def label(english: str, language: str) -> str:

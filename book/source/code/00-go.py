@@ -5,6 +5,7 @@ import valuenet as vn
 from valuenet.display import show
 from valuenet.display.language import t
 
+# Games arrive one at a time, and `next` takes the first.
 game = next(vn.bundled_games())
 show.sequence(game.positions())
 
@@ -16,16 +17,19 @@ position = vn.Position.from_diagram("""
     . X X . .
     . . . . .
 """)
+# `play` returns a new position, and leaves the old one as it was.
 assert vn.WHITE not in position.play("D3").stones
 show.try_moves(position)
 
 
 # %% liberties
 def liberties(stones, start):
+    """The empty points beside the chain at `start`, each as (row, column)."""
     chain, found, to_visit = {start}, set(), [start]
     while to_visit:
         y, x = to_visit.pop()
         for point in [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]:
+            # Skip points that are off the board, or already in the chain.
             if min(point) < 0 or max(point) >= len(stones) or point in chain:
                 continue
             if stones[point] == vn.EMPTY:
@@ -39,9 +43,11 @@ def liberties(stones, start):
 # %% liberties-check
 from valuenet.go.coordinates import to_vertex
 
+# Rows count from the top and columns from the left, both from 0.
 assert liberties(position.stones, (2, 1)) == {(2, 3)}
 found = sorted(liberties(position.stones, (1, 1)))
 assert len(found) == 4
+# `to_vertex` turns the index row * size + column into a name such as D3.
 labels = {to_vertex(5 * y + x, 5): str(n) for n, (y, x) in enumerate(found, 1)}
 show.board(position, labels)
 
@@ -55,6 +61,7 @@ before = vn.Position.from_diagram("""
 """)
 ko = before.play("C3")
 assert {"B3", "A1"}.isdisjoint(ko.legal_moves())
+# After one move elsewhere by each side, White may take back.
 assert "B3" in ko.play("E5").play("E1").legal_moves()
 show.try_moves(ko)
 
@@ -64,6 +71,7 @@ one_eye = vn.Position.from_diagram(". O O O X\n" + rest)
 two_eyes = vn.Position.from_diagram(". O . O X\n" + rest)
 assert vn.WHITE not in one_eye.play("A5").stones
 assert {"A5", "C5"}.isdisjoint(two_eyes.legal_moves())
+# `t` gives a label in the reader's language.
 show.boards([one_eye, two_eyes], [t("One eye"), t("Two eyes")])
 
 # %% finished
@@ -77,6 +85,7 @@ diagram = """
     . . X X O . .
 """
 end = vn.Position.from_diagram(diagram)
+# `area` is +1 on Black's points and -1 on White's.
 black, white = np.sum(end.area() == 1), np.sum(end.area() == -1)
 assert (black, white) == (25, 24)
 title = t("Area: Black {black}, White {white}", black=black, white=white)
@@ -86,6 +95,7 @@ show.boards([end], [title], counted=True)
 rows = []
 for komi in (0, 1, 7):
     end = vn.Position.from_diagram(diagram, komi=komi)
+    # `score` is Black's margin after komi, whoever is to move.
     assert end.score() == black - white - komi
     rows.append([black, white, komi, f"{end.score():+g}"])
 show.table([t("Black"), t("White"), t("Komi"), t("Black's margin")], rows)
@@ -93,6 +103,7 @@ show.table([t("Black"), t("White"), t("Komi"), t("Black's margin")], rows)
 # %% dead
 invaded = vn.Position.from_diagram(diagram, komi=0, to_move=vn.WHITE).play("B4")
 cleaned = invaded
+# Black surrounds the stone, while White passes.
 for move in ["A4", "pass", "C4", "pass", "B3"]:
     cleaned = cleaned.play(move)
 assert invaded.score() < 0 and cleaned.score() == 1
@@ -129,6 +140,7 @@ show.check(stones_to_capture)
 # %% solution-2
 def stones_to_capture(size, row, column):
     edges = (0, size - 1)
+    # True counts as 1, so each edge takes away one neighbour.
     return 4 - (row in edges) - (column in edges)
 
 

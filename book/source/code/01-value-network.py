@@ -14,7 +14,9 @@ show.your_position(game.opening(12))
 # %% graph
 model = vn.load_model("go9")
 positions = game.positions()
+# One value for each position, averaged over its 8 turned and mirrored copies.
 values = model.evaluate(positions, all_symmetries=True).value
+# `turns` says who is to move in each position.
 black_rates = vn.black_win_rate(values, game.turns)
 show.game_viewer(positions, black_rates)
 
@@ -36,6 +38,7 @@ show.table([t("Value"), t("Win rate of the side to move")], rows)
 
 # %% zigzag
 black_moves_next = np.array(game.turns) == vn.BLACK
+# What is good for White is just as bad for Black.
 black_values = np.where(black_moves_next, values, -values)
 assert np.allclose(win_rate(black_values), black_rates)
 
@@ -49,7 +52,9 @@ from valuenet.training.selfplay import move_probabilities
 
 
 def candidates(position):
+    """The policy's three favourite moves, or fewer if there are not three."""
     policy = move_probabilities(model, [position])[0]
+    # `argsort` puts the lowest first, so the minus sign puts the best first.
     best_three = np.argsort(-policy)[:3]
     return [to_vertex(i, position.size) for i in best_three if policy[i] > 0]
 
@@ -61,6 +66,7 @@ show.board(position, labels=dict(zip(options, "123")))
 
 # %% compare
 def values_after(position, moves):
+    """The value after each move, for the opponent, who is then to move."""
     return model.evaluate([position.play(move) for move in moves]).value
 
 
@@ -73,8 +79,10 @@ show.table(
 
 # %% players
 def play_game(position, careful_colour):
+    """Finish the game, and return the result for the careful player."""
     while not is_finished(position):
         moves = candidates(position)
+        # Only the careful player turns the opponent's value into its own.
         sign = -1 if position.to_move == careful_colour else +1
         scores = sign * values_after(position, moves)
         position = position.play(moves[np.argmax(scores)])
@@ -94,6 +102,7 @@ def play_match(openings):
 
 
 results = play_match([game.position(6) for game in games[:10]])["results"]
+# A win counts as 1, a draw as a half, and a loss as 0.
 wins = win_rate(results).sum()
 low, high = win_rate_interval(wins, len(results))
 assert low > 0.5
@@ -107,8 +116,10 @@ from valuenet.go.planes import SENSIBLE
 
 
 def rollout(start, random):
+    """One random game's result, for the side to move at `start`."""
     position = start
     while not is_finished(position):
+        # The indices of the legal moves that do not fill an own eye.
         sensible = np.flatnonzero(vn.feature_planes(position)[SENSIBLE])
         move = random.choice(sensible) if len(sensible) else "pass"
         position = position.play(move)
@@ -120,6 +131,7 @@ def rollout(start, random):
 random = np.random.default_rng(0)
 ours = np.mean([rollout(position, random) for _ in range(200)])
 compiled = vn.rollout_value(position, 10_000)
+# The mean of n results has a standard error of at most 1 / sqrt(n).
 assert abs(ours - compiled) < 4 / np.sqrt(200)
 show.table(
     [t("Method"), t("Rollouts"), t("Value")],
@@ -135,6 +147,7 @@ samples, outcomes = [], []
 for record in games:
     if len(record.moves) >= 60:
         samples.append(record.position(random.integers(60)))
+        # A record's margin is Black's, but a label is for the side to move.
         sign = 1 if samples[-1].to_move == vn.BLACK else -1
         outcomes.append(sign * np.sign(record.margin))
 outcomes = np.array(outcomes)
@@ -224,6 +237,7 @@ show.check(costliest_move)
 # %% solution-2
 def costliest_move(black_rates):
     gains = np.diff(black_rates)
+    # Every second move is White's, and White gains what Black loses.
     gains[1::2] *= -1
     return np.argmin(gains) + 1
 
@@ -238,6 +252,7 @@ show.check(best_after_reply)
 
 # %% solution-3
 def best_after_reply(values):
+    # The opponent picks each row's lowest value, and we pick the best row.
     return np.argmax(np.min(values, axis=1))
 
 

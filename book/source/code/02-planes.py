@@ -19,6 +19,7 @@ show.your_position(game.opening(20), "planes")
 def stone_planes(position):
     own = position.stones == position.to_move
     empty = position.stones == vn.EMPTY
+    # A point that is neither ours nor empty has an opposing stone.
     return np.stack([own, ~own & ~empty, empty])
 
 
@@ -29,10 +30,13 @@ assert np.array_equal(stone_planes(position), planes[:3])
 
 # %% liberties
 def one_hot(counts):
+    """Eight planes, for counts of 1 to 8 or more. A count of 0 has none."""
     return np.stack([np.minimum(counts, 8) == n for n in range(1, 9)])
 
 
 def liberties_of(chain, position):
+    """A grid that is True at the liberties of the stones marked in `chain`."""
+    # With a border, four slices shift the chain down, up, right and left.
     m = np.pad(chain, 1)
     beside = m[:-2, 1:-1] | m[2:, 1:-1] | m[1:-1, :-2] | m[1:-1, 2:]
     return beside & (position.stones == vn.EMPTY)
@@ -40,6 +44,7 @@ def liberties_of(chain, position):
 
 def liberty_counts(position):
     counts = np.zeros_like(position.stones)
+    # The stones of a chain share a number, and empty points have 0.
     for number in set(position.chains.ravel()) - {0}:
         chain = position.chains == number
         counts[chain] = liberties_of(chain, position).sum()
@@ -57,13 +62,16 @@ show.planes(position, dict(zip(titles, planes[13:16])))
 
 # %% captures
 def capture_sizes(position):
+    """How many stones a move at each point would capture."""
     sizes = np.zeros(position.size**2, int)
+    # The last entry of the mask is the pass.
     for index in np.flatnonzero(position.legal_mask()[:-1]):
         emptied = position.play(index).stones == vn.EMPTY
         sizes[index] = np.sum(emptied & (position.stones != vn.EMPTY))
     return sizes.reshape(position.size, position.size)
 
 
+# In a game with no capture, the comparison below would prove nothing.
 assert any(capture_sizes(each).any() for each in game.positions())
 for each in game.positions():
     ours = one_hot(capture_sizes(each))
@@ -71,10 +79,12 @@ for each in game.positions():
 
 # %% ladder
 LADDER_CAPTURE, PREY = 44, (2, 2)
+# A game with 9 lines and komi 7, in which White passes twice.
 start = vn.Game(9, 7, ["B7", "C7", "C8", "pass", "D8", "pass"]).position()
 chase = [start]
 while (now := chase[-1]).stones[PREY] == vn.WHITE:
     moves = liberties_of(now.chains == now.chains[PREY], now)
+    # With two liberties left, the hunter takes the one that plane 44 marks.
     if moves.sum() == 2:
         moves &= vn.feature_planes(now)[LADDER_CAPTURE] == 1
     move = np.flatnonzero(moves)[0]
@@ -95,6 +105,7 @@ as_black = vn.Position.from_diagram(diagram, to_move=vn.BLACK, komi=7)
 as_white = vn.Position.from_diagram(swapped, to_move=vn.WHITE, komi=7)
 first, second = vn.feature_planes(as_black), vn.feature_planes(as_white)
 assert np.array_equal(first[:48], second[:48])
+# `score` is Black's margin, so White's is its negative.
 assert as_black.score() == -2 and -as_white.score() == +12
 
 titles = [f"{t('Black to move')}\n−2", f"{t('White to move')}\n+12"]
@@ -111,6 +122,7 @@ from valuenet.analysis.experiments import bench
 def learn_moves(channels, filters, layers, steps):
     training, test = bench.games(1000)
     torch.manual_seed(0)
+    # The network reads only this many planes, counting from the first.
     network = vn.PolicyNetwork(channels, filters, layers, board_size=9)
     settings = vn.Settings(steps=steps, batch_size=64, learning_rate=0.005)
     tests = {"test": test.sample(1024)}
@@ -151,6 +163,7 @@ show.check(stones_in_danger)
 # %% solution-2
 def stones_in_danger(diagram):
     planes = vn.feature_planes(vn.Position.from_diagram(diagram))
+    # Plane 0 marks own stones, and plane 12 chains with one liberty.
     return np.sum(planes[0] * planes[12])
 
 

@@ -11,6 +11,7 @@ from valuenet.display.language import t
 v = np.linspace(-1, 1, 201)
 lines = {}
 for p in (0.5, 0.75, 0.95):
+    # The cost after a win and after a loss, each times its probability.
     lines[f"p = {p}"] = p * (v - 1) ** 2 + (1 - p) * (v + 1) ** 2
     assert np.isclose(v[lines[f"p = {p}"].argmin()], 2 * p - 1)
 show.curves(v, lines, t("The network's answer"), t("Mean squared error"))
@@ -21,29 +22,45 @@ from valuenet.nets.devices import choose_device
 from valuenet.nets.inputs import unpack
 from valuenet.training.batches import make_batch
 
+# A GPU if there is one, and otherwise the processor.
 device = str(choose_device())
 training, test = bench.games(2000)
 test = test.sample(1024)
 
 
 def as_tensors(data, examples):
+    """The planes of some positions, and their results for the side to move."""
     inputs, targets = make_batch(data, examples)
     planes = unpack(torch.from_numpy(inputs.planes))  # (n, 49, 9, 9)
     return planes.to(device), torch.from_numpy(targets.value).to(device)  # (n,)
 
 
+# %% backward
+game = next(vn.bundled_games())
+position = game.position(30)
+planes = vn.feature_planes(position)  # (49, 9, 9)
+result = game.outcome_for(position.to_move)
+
+torch.manual_seed(0)
+network = vn.ValueNetwork(num_filters=16, num_layers=3, board_size=9)
+show.error_flowing_back(network, planes, result)
+
+
 # %% step
 def train_step(network, optimizer, planes, results):
+    # `train()` only sets the network's mode, and returns the network.
     values = network.train()(planes)
     assert values.shape == results.shape
     loss = torch.mean((values - results) ** 2)
     optimizer.zero_grad()
+    # Backpropagation adds each parameter's gradient to its `.grad`.
     loss.backward()
     optimizer.step()
 
 
 @torch.no_grad()
 def score(network, data):
+    """The MSE, and how often the value's sign names the winner."""
     planes, results = as_tensors(data, data.examples)
     values, decided = network.eval()(planes), results != 0
     right = (values.sign() == results)[decided].float()
@@ -52,6 +69,7 @@ def score(network, data):
 
 # %% shapes
 results = torch.tensor([1.0, -1.0, 1.0, -1.0])
+# Both have the mistaken shape: a column, where the results are a row.
 perfect, know_nothing = results[:, None], torch.zeros(4, 1)
 assert (perfect - results).shape == (4, 4)
 assert torch.mean((perfect - results) ** 2) == 2
@@ -66,12 +84,14 @@ assert np.allclose(score(shipped, test), expected, atol=0.01)
 from valuenet.analysis.cache import cached
 
 position = next(vn.bundled_games()).position(30)
+# The last legal move is the pass, which has no point to be drawn on.
 moves = position.legal_moves()[:-1]
 after = np.stack([vn.feature_planes(position.play(move)) for move in moves])
 
 
 @cached
 def train(optimizer_class, options, filters, layers, steps):
+    # The same seed gives every optimiser the same starting weights.
     network = bench.new_value_network(0, filters, layers).to(device)
     optimizer = optimizer_class(network.parameters(), **options)
     random, scores, opinions = np.random.default_rng(0), [], []
@@ -99,6 +119,7 @@ lines[t("Always 0")] = library["constant_mse"]
 show.curves(steps, lines, t("Training steps"), t("Mean squared error"))
 
 # %% scrub
+# After a move the network speaks for the opponent, so turn the sign.
 maps = [dict(zip(moves, -opinions)) for opinions in adam["opinions"]]
 caption = t("Step {n}: winner named in {rate} of the test positions")
 rates = [f"{rate:.0%}" for rate in adam["scores"][:, 1]]
@@ -110,6 +131,7 @@ show.heat_maps([position] * len(maps), maps, captions, curve)
 x = torch.linspace(-4, 4, 161, requires_grad=True)
 squared_error = (torch.tanh(x) - 1) ** 2
 cross_entropy = -torch.log(torch.sigmoid(2 * x))
+# Each loss depends on one x, so the gradient of their sum holds every slope.
 (mse_slope,) = torch.autograd.grad(squared_error.sum(), x)
 (entropy_slope,) = torch.autograd.grad(cross_entropy.sum(), x)
 assert -mse_slope[0] < 0.01 and -entropy_slope[0] > 1.9
@@ -120,8 +142,10 @@ show.curves(x.detach(), lines, "x", t("Push towards a win"))
 # %% losses
 from valuenet.analysis import experiments
 
+# Two results: the run made here, and then the recorded one.
 runs = experiments.both("loss", SIZE)
 for run in runs:
+    # The axes are the variant, the random seed and the moment in training.
     by_mse, by_entropy = run["test_mse"][:, :, -1].mean(1)
     assert abs(by_mse - by_entropy) < 0.08
     assert max(by_mse, by_entropy) < run["test_constant_mse"].mean() - 0.15
@@ -146,11 +170,14 @@ def full_size_rate(batch_size):
     torch.manual_seed(0)
     network = vn.ValueNetwork().to(device)
     optimizer = torch.optim.SGD(network.parameters(), lr=0.0015)
+    # Random planes and labels take just as long as real ones.
     planes = torch.rand(batch_size, 49, 19, 19, device=device).round()
-    for _ in range(2):  # the first step is slower
+    # The first step is slower, so only the second one's time is kept.
+    for _ in range(2):
         started = perf_counter()
         train_step(network, optimizer, planes, planes[:, 0, 0, 0])
-        network.output.bias.item()  # waits for a GPU
+        # Reading a number waits for a GPU to finish.
+        network.output.bias.item()
     return {"rate": batch_size / (perf_counter() - started)}
 
 
@@ -184,6 +211,7 @@ show.check(mse_gradient)
 # %% solution-2
 def mse_gradient(x, z):
     v = np.tanh(x)
+    # The slope of the squared error, times the slope of tanh.
     return 2 * (v - z) * (1 - v**2)
 
 

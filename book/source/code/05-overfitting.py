@@ -20,6 +20,7 @@ long_games = [game for game in games if len(game.moves) >= 40]
 early = np.stack([game.position(30).stones for game in long_games])
 later = np.stack([game.position(32).stones for game in long_games])
 within = np.mean(np.sum(early != later, axis=(1, 2)))
+# Compare each game with the next one in the list.
 between = np.mean(np.sum(early[1:] != early[:-1], axis=(1, 2)))
 assert between > 10 * within
 
@@ -31,12 +32,14 @@ show.table(["", t("Points that differ")], rows)
 from valuenet.analysis.cache import cached
 from valuenet.analysis.experiments import bench
 
+# Turn off the library's own guards against overfitting.
 PLAIN = {"batch_size": 64, "symmetries": False, "weight_decay": 0}
 
 
 @cached
 def split_by_position(games, steps):
     everything, other_games = bench.games(games)
+    # This is the mistake: it draws positions, whatever game they belong to.
     held_out = np.random.default_rng(0).random(len(everything)) < 0.2
     training = everything.select(~held_out)
     tests = {"train": training, "leaky": everything.select(held_out)}
@@ -69,6 +72,7 @@ from valuenet.analysis import experiments
 
 runs = experiments.both("correlation", SIZE)
 for run in runs:
+    # The axes are the variant, the random seed and the moment in training.
     few_games, one_each, everything = run["test_mse"][:, :, -1].mean(1)
     assert max(one_each, everything) < few_games - 0.1
     assert everything < one_each + 0.03
@@ -99,6 +103,7 @@ show.settings("correlation", SIZE)
 
 # %% symmetries
 def augment(planes):
+    """All 8 symmetries: the board and its mirror image, each in four turns."""
     mirrors = [planes, planes[..., ::-1]]
     return [np.rot90(m, k, axes=(-2, -1)) for m in mirrors for k in range(4)]
 
@@ -113,6 +118,7 @@ for number, view in enumerate(augment(planes)):
 def dropout(features, rate, training):
     if not training:
         return features
+    # Dividing by the share that is kept leaves the average as it was.
     return features * (torch.rand_like(features) >= rate) / (1 - rate)
 
 
@@ -120,6 +126,7 @@ torch.manual_seed(0)
 ones = torch.ones(100_000)
 for dropped in (dropout(ones, 0.5, True), torch.nn.Dropout(0.5)(ones)):
     assert set(dropped.tolist()) == {0, 2} and abs(dropped.mean() - 1) < 0.02
+# After `eval()`, a dropout layer changes nothing.
 for in_use in (dropout(ones, 0.5, False), torch.nn.Dropout(0.5).eval()(ones)):
     assert torch.equal(in_use, ones)
 
@@ -128,12 +135,15 @@ import copy
 
 
 def train_until_stale(network, train_a_while, validation, patience=10):
+    """Train until `patience` checks in a row bring no new best."""
     best_error, best_weights, errors = np.inf, None, []
+    # The subtraction counts the checks since the lowest error.
     while not errors or len(errors) - 1 - np.argmin(errors) < patience:
         train_a_while(network.train())
         errors.append(vn.measure(network.eval(), validation)["mse"])
         if errors[-1] < best_error:
             best_error = errors[-1]
+            # Without a copy, further training would change these weights too.
             best_weights = copy.deepcopy(network.state_dict())
     network.load_state_dict(best_weights)
     return errors
@@ -219,6 +229,7 @@ def turn_move(index, size):
     if index == size * size:
         return index
     row, column = divmod(index, size)
+    # The rightmost column becomes the top row.
     return (size - 1 - column) * size + row
 
 

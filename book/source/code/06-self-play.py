@@ -24,13 +24,16 @@ from valuenet.training.batches import make_batch
 
 test = bench.games(0)[1].sample(2000)
 inputs, targets = make_batch(test, test.examples)
+# Move 81 is the pass, for which this policy network has no output.
 on_board = targets.move < 81
 played = torch.from_numpy(targets.move[on_board])
 
 
 @torch.no_grad()
 def imitation(model):
+    """The cross-entropy, and the share of the moves that it predicts."""
     logits = run(model.network, inputs).policy.cpu()[on_board, :81]
+    # From each row, take the log-probability of the move that was played.
     surprise = -logits.log_softmax(1)[range(len(played)), played]
     return surprise.mean(), (logits.argmax(1) == played).float().mean()
 
@@ -43,6 +46,7 @@ show.table(["", t("Cross-entropy"), t("Moves predicted (%)")], rows)
 
 # %% reinforce
 empty = vn.Position(size=3, komi=0)
+# Equal logits give all nine moves the same probability.
 logits, history = torch.zeros(9, requires_grad=True), []
 optimizer = torch.optim.SGD([logits], lr=1.0)
 torch.manual_seed(0)
@@ -50,8 +54,10 @@ for step in range(100):
     chances = logits.softmax(0)
     history.append(chances.tolist())
     moves = torch.multinomial(chances, 32, replacement=True)
+    # Number the games, so that each rollout gets a seed of its own.
     after = enumerate(map(empty.play, moves.tolist()), 32 * step)
     results = torch.tensor([-vn.rollout_value(p, 1, seed=n) for n, p in after])
+    # The mean result is the baseline. The minus sign makes SGD climb.
     loss = -torch.mean((results - results.mean()) * chances[moves].log())
     optimizer.zero_grad()
     loss.backward()
@@ -79,6 +85,7 @@ GAMES = {"small": 200, "gpu": 5000}[SIZE]
 @cached
 def reinforced_results(count):
     both = [vn.NetworkEvaluator(reinforced), vn.NetworkEvaluator(supervised)]
+    # The reinforced policy is Black in even games, and White in odd ones.
     games = sampled_games(
         both, lambda n, turn: (n + turn) % 2, range(count), lambda n: start, 0
     )
@@ -99,15 +106,18 @@ from valuenet.go.rollouts import is_finished
 
 
 def draw_move(model, position, random):
+    """Draw a move from a policy, or uniformly if `model` is None."""
     if model is None:
         weights = position.legal_mask()[:-1].astype(float)
     else:
         weights = model.evaluate([position]).policy[0, :-1].astype(float)
+        # Never fill an own eye, so that the game comes to an end.
         weights *= vn.feature_planes(position)[SENSIBLE].ravel()
     return random.choice(81, p=weights / weights.sum()) if weights.any() else 81
 
 
 def value_game(u, random):
+    """All the positions of a game whose move number `u` is random."""
     positions = [start]
     while not is_finished(now := positions[-1]):
         number = now.move_number + 1
@@ -150,6 +160,7 @@ def fresh_examples(count):
     data = one_position_each(value_games(*both, range(count), start, seed=1))
     rate = count / (perf_counter() - started)
     inputs, targets = make_batch(data, data.examples)
+    # `run` gives the number that goes into tanh, and not yet the value.
     values = run(value.network, inputs).value.tanh().tolist()
     for_black = data.results[data.games_of(data.examples)]
     return {"v": values, "z": targets.value, "black": for_black, "rate": rate}
@@ -195,6 +206,7 @@ show.check(reinforce_gradient)
 
 # %% solution-2
 def reinforce_gradient(chances, move, result):
+    # A row of the identity matrix is the one-hot code of the move.
     return result * (np.eye(len(chances))[move] - chances)
 
 

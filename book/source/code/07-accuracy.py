@@ -8,6 +8,7 @@ from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
 
+# Two results: the run made here, and then the recorded one.
 runs = experiments.both("rollouts", SIZE)
 names = [t("Uniform rollouts"), t("Learned rollouts"), t("Policy network")]
 
@@ -27,14 +28,18 @@ show.settings("rollouts", SIZE)
 # %% noise
 from valuenet.analysis.experiments import bench
 
+# One position from each game, with the result for its side to move.
 positions, results = bench.judged_positions(300, seed=1)
 rolled = [vn.rollout_results(p, 300, seed=n) for n, p in enumerate(positions)]
 rolled = np.stack(rolled)  # (positions, rollouts)
+# `ddof=1` gives the unbiased estimate of a variance.
 noise = rolled.var(axis=1, ddof=1).mean()
+# Even the mean of 300 rollouts has a little noise, so take that away.
 floor = np.mean((rolled.mean(axis=1) - results) ** 2) - noise / 300
 
 rows = []
 for n in (1, 3, 10, 100):
+    # Cut each position's rollouts into groups of n, and average each group.
     means = rolled.reshape(len(positions), -1, n).mean(axis=2)
     measured = np.mean((means - results[:, None]) ** 2)
     assert abs(measured - (floor + noise / n)) < 0.02
@@ -43,6 +48,7 @@ show.table([t("Rollouts"), t("Measured"), t("Floor + noise")], rows)
 
 # %% time
 for run in runs:
+    # Each row is a kind of rollout, and each column a number of rollouts.
     at_1000, at_15000 = run["mse"][0, np.isin(run["counts"], [1000, 15_000])]
     assert abs(at_1000 - at_15000) < 0.01
     uniform, learned, _ = run["mse"][:, run["counts"] <= 300].mean(axis=1)
@@ -68,6 +74,7 @@ for name, errors, times in zip(
     names, recorded["mse"], recorded["milliseconds"]
 ):
     for n, error, time in zip(recorded["counts"], errors, times):
+        # NaN marks a number of rollouts that was too slow to run.
         if n in (100, 1000, 15_000) and not np.isnan(error):
             rows.append([f"{name} × {n:,.0f}", error, time])
 passes = recorded["network_mse"], recorded["network_milliseconds"]
@@ -92,7 +99,8 @@ show.both_runs(runs, lines_of, "mean_moves", t("Moves played"), y_label)
 
 # %% histogram
 def bars_of(run):
-    counts = run["histogram"][1]  # go9's: (stages, bins)
+    # These are the counts of `go9`, with a row for each stage of the game.
+    counts = run["histogram"][1]
     parts = {t("First 20 moves"): counts[:2], t("From move 60"): counts[4:]}
     return {k: 100 * part.sum(0) / part.sum() for k, part in parts.items()}
 
@@ -108,6 +116,8 @@ from valuenet.analysis.calibration import reliability
 
 
 def calibration(values, results):
+    """The mean value and the mean result of each bin that is not empty."""
+    # The nine inner edges make ten bins, and `digitize` finds each value's bin.
     places = np.digitize(values, np.linspace(-1, 1, 11)[1:-1])
     bins = [places == place for place in np.unique(places)]
     return np.array([[values[b].mean(), results[b].mean()] for b in bins]).T
@@ -134,6 +144,7 @@ for run in runs:
         np.abs(run["happened"] - run["said"]),
         run["histogram"].sum(1),
     )
+    # A bin with few positions is noisy, so weigh each bin by its size.
     assert np.all(np.average(gaps, axis=1, weights=counts) < 0.1)
 show.both_runs(runs, lines_of, places_of, t("Value"), t("Mean result"))
 
@@ -151,6 +162,7 @@ show.check(rollouts_to_match)
 
 # %% solution-1
 def rollouts_to_match(floor, noise, network_error):
+    # More rollouts remove only noise, so they never get below the floor.
     if floor >= network_error:
         return np.inf
     return np.ceil(noise / (network_error - floor))

@@ -14,6 +14,7 @@ model = vn.load_model("go9")
 games = list(islice(vn.bundled_games(), 100))
 position = games[0].position(12)
 search = vn.Search(model, vn.SearchSettings(simulations=99))
+# One count for each move, by its index. The last is the pass.
 visits = search.run([position]).visits[0]
 assert visits.sum() == 99 and np.count_nonzero(visits) < 20
 tried = {to_vertex(i, 9): str(visits[i]) for i in np.flatnonzero(visits)}
@@ -22,10 +23,13 @@ show.board(position, tried)
 
 # %% node
 class Node:
+    """A position, with the visits and the total value of each of its moves."""
+
     def __init__(self, position):
         self.position, self.children = position, {}
         self.visits, self.totals = np.zeros((2, position.size**2 + 1))
         if position.is_over:
+            # The score is Black's, but a value is for the side to move.
             sign = 1 if position.to_move == vn.BLACK else -1
             self.value = sign * np.sign(position.score())
         else:
@@ -35,27 +39,34 @@ class Node:
 
 # %% select
 def select(node, c_puct=2.0):
+    """The move with the highest Q + U."""
+    # The node's own evaluation counts as its first visit.
     count = 1 + node.visits.sum()
+    # An untried move is taken to be a little worse than the node's average.
     untried = (node.value + node.totals.sum()) / count - 0.2
     means = node.totals / np.maximum(node.visits, 1)
     q = np.where(node.visits > 0, means, untried)
     u = c_puct * node.priors * np.sqrt(count) / (1 + node.visits)
+    # An illegal move has a prior of 0, and must never be chosen.
     return int(np.argmax(np.where(node.priors > 0, q + u, -np.inf)))
 
 
 # %% simulate
 def simulate(root, turn=-1):
+    """Run one simulation, and return its moves and its leaf's value."""
     node, path, is_new = root, [], False
     while not is_new and not node.position.is_over:
         move = select(node)
         path.append((node, move))
         is_new = move not in node.children
         if is_new:
+            # Expand and evaluate: making a node asks the network.
             node.children[move] = Node(node.position.play(move))
         node = node.children[move]
 
     value = node.value
     for parent, move in reversed(path):
+        # Back up: the player one move higher sees the opposite value.
         value = turn * value
         parent.visits[move] += 1
         parent.totals[move] += value
@@ -81,6 +92,7 @@ def same_network(leaves):
 
 settings = vn.SearchSettings(simulations=100, leaves_at_once=1)
 library = vn.Search(same_network, settings).run([position])
+# Rounding can tip a close choice, so a few visits may differ.
 assert np.abs(root.visits - library.visits[0]).sum() <= 4
 
 rows = []
@@ -97,10 +109,12 @@ from valuenet.analysis.cache import cached
 
 
 def duel(position, sound_colour, simulations):
+    """Play up to move 30, and return the value for the sound search."""
     while position.move_number < 30 and not position.is_over:
         root = Node(position)
         for _ in range(simulations):
             simulate(root, turn=-1 if position.to_move == sound_colour else +1)
+        # Priors are below 1, so they only break ties between visit counts.
         position = position.play(np.argmax(root.visits + root.priors))
     value = Node(position).value
     return value if position.to_move == sound_colour else -value
@@ -135,7 +149,8 @@ def lines_of(run):
     return {t("Against λ = 0.5"): 100 * rates, t("An even match"): 50}
 
 
-for run in runs:  # the two pure searches do not clearly beat the mix
+# The two pure searches do not clearly beat the mix.
+for run in runs:
     low, _ = win_rate_interval(run["points"][[0, -1]].sum(), 2 * run["games"])
     assert low < 0.5
 show.both_runs(runs, lines_of, "mixes", "λ", t("Win rate (%)"))
@@ -168,6 +183,7 @@ show.check(backed_up)
 
 # %% solution-1
 def backed_up(leaf_value, depth):
+    # The sign turns once for each move between a node and the leaf.
     return [leaf_value * (-1) ** (depth - n) for n in range(depth)]
 
 

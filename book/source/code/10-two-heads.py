@@ -14,6 +14,8 @@ show.two_heads(filters=256, blocks=19)
 
 # %% block
 def convolution(inputs, outputs, width):
+    """A convolution that keeps the board's size, and batch normalisation."""
+    # Batch normalisation subtracts the mean, which would cancel a bias.
     layer = nn.Conv2d(inputs, outputs, width, padding="same", bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs))
 
@@ -25,6 +27,7 @@ class Block(nn.Module):
         self.second = convolution(filters, filters, 3)
 
     def forward(self, x):
+        # Adding x is the skip connection.
         return torch.relu(x + self.second(torch.relu(self.first(x))))
 
 
@@ -32,11 +35,13 @@ class Block(nn.Module):
 from valuenet.nets.dual_head import ResidualBlock
 
 torch.manual_seed(0)
+# After `eval()`, batch normalisation uses stored averages, not the batch's.
 ours, library = Block(16).eval(), ResidualBlock(16, pooling=False).eval()
 ours.load_state_dict(library.state_dict())
 features = torch.rand(4, 16, 9, 9)
 assert torch.allclose(ours(features), library(features), atol=1e-5)
 
+# With no correction to add, the block passes its input on.
 nn.init.zeros_(ours.second[0].weight)
 assert torch.equal(ours(features), features)
 
@@ -49,6 +54,7 @@ class TwoHeads(nn.Module):
         self.trunk = nn.Sequential(*stem, *map(Block, [filters] * blocks))
         self.policy = nn.Sequential(
             *(convolution(filters, 2, 1), nn.ReLU(), nn.Flatten()),
+            # One logit for each point, and one for the pass.
             nn.Linear(2 * size**2, size**2 + 1),
         )
         self.value = nn.Sequential(
@@ -57,12 +63,14 @@ class TwoHeads(nn.Module):
         )
 
     def forward(self, planes):
+        # The trunk runs once, and both heads read what it found.
         features = self.trunk(planes)
         return self.value(features).squeeze(1), self.policy(features)
 
 
 # %% network-count
-with torch.device("meta"):  # shapes only: no memory is used
+# The "meta" device keeps only shapes, so the weights take no memory.
+with torch.device("meta"):
     network = TwoHeads(filters=256, blocks=19, size=19)
 parts = [network.trunk, network.policy, network.value]
 counts = [sum(p.numel() for p in part.parameters()) for part in parts]
@@ -80,7 +88,8 @@ for run in runs:
     shared, _, separate, _ = run["test_mse"][:, :, -1].mean(axis=1)
     assert shared < separate + 0.05 < run["test_constant_mse"].mean()
     accuracies = run["test_move_accuracy"]
-    assert accuracies[::2].mean() > accuracies[1::2].mean()  # residual, plain
+    # The residual designs are in the even rows, and the plain ones in the odd.
+    assert accuracies[::2].mean() > accuracies[1::2].mean()
 
 names = [t("Shared, residual"), t("Shared, plain")]
 names += [t("Separate, residual"), t("Separate, plain")]
@@ -109,6 +118,7 @@ show.settings("trunks", SIZE)
 game = next(vn.bundled_games())
 positions = game.positions()
 values, _, ownership = vn.load_model("go9").evaluate(positions)
+# Ownership is for the side to move, so turn the sign on White's turns.
 signs = np.where(np.equal(game.turns, vn.BLACK), 1, -1)
 for_black = signs[:, None, None] * ownership
 assert np.mean(np.sign(for_black[-3]) == positions[-1].area()) > 0.9
@@ -124,9 +134,11 @@ from valuenet.nets.devices import choose_device
 
 
 def one_turn(model, games, steps):
+    """Play games with a search, and return a model trained on them."""
     play = vn.SelfPlaySettings(simulations=8, komi_spread=0)
     data = vn.searched_dataset(vn.search_games(model, range(games), play))
     learn = vn.Settings(steps=steps, batch_size=64, learning_rate=0.005)
+    # Train a copy, so that the old network is still there to play against.
     student = copy.deepcopy(model.network)
     return vn.train(student, data, learn, progress_bar=False).model
 
@@ -140,6 +152,7 @@ def after_against_before(games, steps, test_games):
     after = one_turn(before, games, steps)
     settings = vn.SearchSettings(simulations=8)
     players = [vn.Player(m, settings, resigns=False) for m in (after, before)]
+    # Varied openings keep the games from all being the same.
     match = vn.play_match(*players, test_games, size=5, opening_moves=2)
     return {"points": [game.points for game in match]}
 
@@ -168,6 +181,7 @@ show.check(zero_loss)
 # %% solution-1
 def zero_loss(value, result, policy, visits):
     target = np.array(visits) / sum(visits)
+    # `@` multiplies the two arrays move by move, and adds up the products.
     return (result - value) ** 2 - target @ np.log(policy)
 
 

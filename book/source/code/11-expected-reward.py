@@ -13,6 +13,7 @@ from valuenet.display.language import t
 @cached
 def values_after(position):
     after = [position.play(move) for move in position.legal_moves()]
+    # After a move the network speaks for the opponent, so turn the sign.
     return {"v": -vn.load_model("go9").evaluate(after).value}
 
 
@@ -30,10 +31,12 @@ show.board(start)
 from valuenet.training.sampled_games import sampled_games
 
 policy = vn.NetworkEvaluator(vn.load_model("alphago9-reinforced"))
+# Policy number 0 plays every move of 80 games, all from the same start.
 played = sampled_games(
     [policy], lambda n, _: 0 * n, range(80), lambda _: start, 0
 )
 ends = [finished.position() for _, finished in sorted(played)]
+# Black is to move at the start, so Black's results are the ones we want.
 results = np.sign([end.score() for end in ends])
 assert start.to_move == vn.BLACK and {-1, 1} <= set(results)
 
@@ -48,13 +51,16 @@ for _ in range(200):
     position = vn.Position(size=3, komi=0)
     for _ in range(12):
         position = position.play(random.choice(position.legal_moves()))
-        position = position.with_turn(position.to_move)  # forgets a pass
+        # Forget any pass, since the planes do not show it.
+        position = position.with_turn(position.to_move)
         planes = vn.feature_planes(position)
         views = [vn.transform_planes(planes[:2], k).tobytes() for k in range(8)]
+        # All 8 symmetries share one key, so only one of them is kept.
         exact.setdefault(min(views), (planes, solve(3).margin(position) / 9))
 
 order = random.permutation(len(exact))
 inputs, targets = (np.array(part)[order] for part in zip(*exact.values()))
+# The first 100 positions are the hidden ones. Sort them by their margin.
 unseen = np.argsort(targets[:100])
 
 # %% approximate
@@ -73,6 +79,7 @@ def approximate(inputs, targets, steps):
     for step in range(steps + 1):
         if step % (steps // 40) == 0:
             frames.append(network(planes[unseen]).tolist())
+        # Draw from number 100 on, so that no hidden position is trained on.
         batch = torch.randint(100, len(planes), (64,))
         loss = torch.mean((network(planes[batch]) - labels[batch]) ** 2)
         optimizer.zero_grad()
@@ -97,10 +104,13 @@ MOVES, RESULT, RATE = 20, 1.0, 0.5
 by_result, by_next = [np.zeros(MOVES)], [np.zeros(MOVES)]
 for _ in range(60):
     values = by_result[-1]
+    # Monte Carlo: every value moves towards the result.
     by_result.append(values + RATE * (RESULT - values))
     values = by_next[-1]
+    # TD: each value moves towards the next, and the last towards the result.
     following = np.append(values[1:], RESULT)
     by_next.append(values + RATE * (following - values))
+# After 19 passes, TD's news has still not reached the first position.
 assert by_next[MOVES - 1][0] == 0 < by_result[1][0] and by_next[-1][0] > 0.99
 
 changing = {t("From the result"): by_result, t("From the next value"): by_next}
@@ -112,6 +122,7 @@ from valuenet.analysis import experiments
 
 runs = experiments.both("bootstrapping", SIZE)
 for run in runs:
+    # Average over the seeds and the whole run, so that slow learning counts.
     one_move, eight_moves, result = run["test_mse"].mean(axis=(1, 2))
     assert result < one_move - 0.05 and result < eight_moves
 
@@ -140,6 +151,7 @@ show.check(value_under)
 
 # %% solution-1
 def value_under(policy, values_after):
+    # This is the Bellman equation, with the sign turned for the opponent.
     return -np.dot(policy, values_after)
 
 
@@ -153,6 +165,7 @@ show.check(td_update)
 
 # %% solution-2
 def td_update(value, next_value, rate):
+    # The bracket is the TD error: the target minus the present value.
     return value + rate * (-next_value - value)
 
 
@@ -166,6 +179,7 @@ show.check(n_step_labels)
 
 # %% solution-3
 def n_step_labels(values, last_movers_result, n):
+    # A label turns its sign once for each move that it travels back.
     last = len(values) - 1
     return [
         (-1) ** n * values[turn + n]

@@ -37,5 +37,7 @@ if pip freeze | sort | comm -23 "$work/before.txt" - | grep .; then
 fi
 
 # These need the tools that build the site.
-rm tests/test_{book,browser,arabic_notebooks,gpu_chapters,site*,page_*}.py
+rm tests/test_{book,browser,arabic_notebooks,gpu_chapters,site*,page_*,lab*,comments,glossary_order,workflow,pdf,citation}.py
+rm {ar,ja}/lab-*.ipynb
+cp "$project"/book/solved/ja/*.ipynb ja
 pytest --quiet --numprocesses 2 --dist loadfile --nbval --nbval-current-env tests ar ja

@@ -25,6 +25,8 @@ from valuenet.display.language import LANGUAGES, translations
 from valuenet.display.scenes import web_file
 
 PAGES = sources.pages()
+NOTEBOOKS = [page for page in PAGES if sources.code_cells(page)]
+CHAPTERS = [page for page in NOTEBOOKS if not sources.is_lab(page)]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 EXERCISES = [
     (page, name)
@@ -34,6 +36,11 @@ EXERCISES = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def outside_the_workflow(monkeypatch):
+    monkeypatch.delenv("VALUENET_REPOSITORY", raising=False)
+
+
 def cells(page, language, kind):
     notebook = nbformat.reads(notebooks.generate(page, language), as_version=4)
     nbformat.validate(notebook)
@@ -41,7 +48,8 @@ def cells(page, language, kind):
 
 
 def test_the_committed_notebooks_are_what_the_sources_give():
-    committed = {path: path.read_text("utf-8") for path in sources.BOOK.glob("*/*.ipynb")}
+    paths = [*sources.BOOK.glob("*/*.ipynb"), *sources.BOOK.glob("solved/*/*.ipynb")]
+    committed = {path: path.read_text("utf-8") for path in paths}
     generated = notebooks.generate_all()
     stale = [path for path in committed | generated if committed.get(path) != generated.get(path)]
     assert not stale, "run `python book/make.py`"
@@ -79,6 +87,7 @@ def test_an_edition_keeps_to_its_glossary(language):
     for page in PAGES:
         both = (filter(None, sources.prose(page, each).split("\n")) for each in ("en", language))
         pairs += zip(*both, strict=True)
+    pairs += sources.comments(language).items()
 
     faults = []
     for english, translated in (map(without_code, pair) for pair in pairs):
@@ -140,7 +149,7 @@ def test_an_edit_to_what_the_code_does_makes_a_translation_stale(tmp_path, code,
     assert sources.is_current(tmp_path / "ja/page.md") == is_current
 
 
-@pytest.mark.parametrize("page", PAGES[1:-1])
+@pytest.mark.parametrize("page", CHAPTERS)
 def test_no_cell_singles_out_the_recorded_run_for_an_assert(page):
     """It is a stored file, so no change to the library or the chapter could fail that."""
     for code in sources.code_cells(page).values():
@@ -168,7 +177,7 @@ def test_the_prose_describes_the_recorded_runs():
     assert (is_stuck.any(axis=1).sum(), is_stuck[:, -1].sum()) == (2, 1)
 
 
-@pytest.mark.parametrize("page", PAGES[1:-1])
+@pytest.mark.parametrize("page", CHAPTERS)
 def test_a_chapter_asks_colab_for_a_gpu(page):
     assert json.loads(notebooks.generate(page, "ja"))["metadata"]["accelerator"] == "GPU"
 
@@ -179,13 +188,16 @@ def test_no_action_of_the_workflow_targets_node_20():
     assert versions and min(map(int, versions)) >= 5
 
 
-@pytest.mark.parametrize("page", PAGES[1:-1])
+@pytest.mark.parametrize("page", NOTEBOOKS)
 def test_editions_share_their_code_and_read_well_on_colab(page):
-    english = [cell.source for cell in cells(page, "en", "code")]
+    def meaning(cell):
+        return sources._meaning(ast.parse(cell.source))
+
+    english = list(map(meaning, cells(page, "en", "code")))
     for language in LANGUAGES:
         setup, *code = cells(page, language, "code")
         assert setup.id == "cell-0" and f'use_language("{language}")' in setup.source
-        assert [cell.source for cell in code] == english[1:]
+        assert list(map(meaning, code)) == english[1:]
         assert not any(cell.outputs or cell.execution_count for cell in code)
         for cell in cells(page, language, "markdown"):
             assert not re.search(r"```\{|:::|\{\w+\}`|<!--", cell.source)
@@ -196,6 +208,7 @@ def labels_in_use():
     files = [
         *sources.SOURCE.glob("code/*.py"),
         *(sources.ROOT / "valuenet").glob("display/**/*.py"),
+        *(sources.ROOT / "valuenet").glob("labs/*.py"),
     ]
     nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
     calls = [node for node in nodes if isinstance(node, ast.Call)]

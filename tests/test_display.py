@@ -3,6 +3,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+import torch
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 from matplotlib.figure import Figure
@@ -11,7 +12,7 @@ from matplotlib.text import Text
 import valuenet as vn
 from valuenet.analysis import experiments
 from valuenet.display import show
-from valuenet.display.figures import canvas
+from valuenet.display.figures import canvas, layers
 from valuenet.display.language import LANGUAGES, t, translations
 
 
@@ -91,6 +92,16 @@ def test_a_sequence_numbers_its_moves_says_who_passed_and_counts_the_end():
     assert show.sequence(positions, "abcd").scene["frames"][1]["caption"] == "Move 1: B2 · b"
 
 
+def test_the_error_flows_back_from_twice_the_miss():
+    network, planes = vn.ValueNetwork(49, 4, 2, 9), vn.feature_planes(vn.Position(9).play("E5"))
+    *trunk, (hidden, at_hidden), (value, at_value) = layers.traced_back(network, planes, -1)
+    assert [numbers.shape for numbers, _ in trunk] == [(49, 9, 9), (4, 9, 9), (4, 9, 9)]
+    assert value == pytest.approx(network(torch.tensor(planes[None])).item())
+    assert at_value == pytest.approx(2 * (value + 1))
+    weights = network.output.weight[0].numpy(force=True)
+    assert at_hidden == pytest.approx(at_value * (1 - value**2) * weights, abs=1e-6)
+
+
 def hardest_figures():
     """Each kind of figure, with the longest labels that a chapter gives it."""
     position, ones = vn.Position(9).play("E5"), np.ones((9, 9))
@@ -110,6 +121,9 @@ def hardest_figures():
     show.planes(position, {f"46: {name}": ones for name in planes})
     show.architecture()
     show.two_heads()
+    show.sliding_convolution(ones[:5, :5], ones[:3, :3], 4 * ones[:5, :5], ["A5", "C4", "D2"])
+    show.receptive_fields(position, {t("Layer {n}", n=n): ones for n in (6, 9, 12)})
+    show.error_flowing_back(vn.ValueNetwork(49, 4, 3, 9), vn.feature_planes(position), -1)
     names = [t("Training positions"), t("Same games, other positions"), t("New games")]
     show.curves(steps, lines(names)({}), t("Training steps"), t("Spread between positions"))
     show.both_runs(runs, lines(sets), lambda run: steps, t("Training steps"), error)

@@ -18,9 +18,12 @@ from valuenet.analysis.experiments import bench, mixing
 
 sources = pytest.importorskip("bookkit.sources")  # absent where only the tests were copied
 
-CHAPTERS = [page for page in sources.pages() if sources.code_cells(page)]
+CHAPTERS = [page for page in sources.pages() if page[0].isdigit()]
 # These cells show how a layer works, on a few positions, and have no need of a GPU.
-ON_THE_CPU = {"03-architecture": {"pass", "signal"}, "10-two-heads": {"block-check"}}
+ON_THE_CPU = {
+    "03-architecture": {"slide", "pass", "cost", "signal"},
+    "10-two-heads": {"block-check"},
+}
 
 # Slow work is in `@cached` functions, so their arguments are limited, by name.
 MOST = 64

@@ -44,6 +44,9 @@ def test_a_page_is_whole(page, name, language):
 
     markers = MARKER.findall(sources.prose(name, language))
     alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
+    if sources.is_lab(name):  # it is shown as the student gets it, and so is not run
+        alt_texts = []
+        assert "SOLUTION" not in page.content() and "NotImplementedError" in page.content()
     assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
     assert page.locator(".stderr, .text_plain").count() == 0
     assert page.locator(":is(div[id^=vn-], [data-live]):not(:has(> .vn-viewer))").count() == 0
@@ -66,7 +69,7 @@ def frozen_page(browser):
     return page, problems
 
 
-@pytest.mark.parametrize("name", sources.pages()[1:-1])
+@pytest.mark.parametrize("name", [page for page in sources.pages() if page[0].isdigit()])
 def test_every_board_steps_and_plays_without_a_kernel(frozen_page, name):
     page, problems = frozen_page
     problems.clear()

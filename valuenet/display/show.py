@@ -2,6 +2,11 @@
 
 from valuenet.display.figures.boards import board, boards, planes, policy_and_value
 from valuenet.display.figures.comparisons import both_bars, both_runs, surfaces
+from valuenet.display.figures.layers import (
+    error_flowing_back,
+    receptive_fields,
+    sliding_convolution,
+)
 from valuenet.display.figures.plots import architecture, curves, two_heads
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
@@ -29,6 +34,7 @@ __all__ = [
     "changing_values",
     "check",
     "curves",
+    "error_flowing_back",
     "first_game",
     "game_viewer",
     "heat_maps",
@@ -36,11 +42,13 @@ __all__ = [
     "planes",
     "play",
     "policy_and_value",
+    "receptive_fields",
     "review",
     "running_mean",
     "search_viewer",
     "sequence",
     "settings",
+    "sliding_convolution",
     "surfaces",
     "table",
     "try_moves",

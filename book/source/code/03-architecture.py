@@ -24,15 +24,46 @@ names += [t("Two liberties"), t("Sensible moves"), t("Black to move")]
 chosen = zip([0, 1, 4, 13, 46, 48], names)
 show.planes(position, {f"{n}: {name}": planes[n] for n, name in chosen})
 
+# %% slide
+small = vn.Position(size=5).play("B4").play("C4").play("C3").play("D3")
+# Plane 2 has a 1 at each empty point.
+empty = vn.feature_planes(small)[2]
+kernel = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.float32)
+
+padded, output = np.pad(empty, 1), np.zeros((5, 5))
+for row, column in np.ndindex(5, 5):
+    window = padded[row : row + 3, column : column + 3]
+    output[row, column] = (window * kernel).sum()
+
+# PyTorch also wants axes for the batch and for the channels.
+tensors = [torch.tensor(grid)[None, None] for grid in (empty, kernel)]
+assert np.allclose(output, nn.functional.conv2d(*tensors, padding=1)[0, 0])
+show.sliding_convolution(empty, kernel, output, ["A5", "C4", "D2"])
+
+# %% field
+big_board = vn.Position(size=19, komi=7.5).play("D4")
+reached, fields = torch.from_numpy(big_board.stones != 0).float()[None], {}
+for layer, width in enumerate([5] + [3] * 11, start=1):
+    # A point is reached if any point in its window was reached before.
+    reached = nn.functional.max_pool2d(reached, width, 1, width // 2)
+    if layer in (1, 2, 3, 6, 9, 12):
+        fields[t("Layer {n}", n=layer)] = reached[0].numpy()
+
+# From the fourth line, a reach of 13 covers 17 of the 19 lines.
+assert reached.sum() == 17 * 17
+show.receptive_fields(big_board, fields)
+
 
 # %% build
 class OurValueNetwork(nn.Module):
     def __init__(self, filters=192, layers=12, size=19):
         super().__init__()
+        # Padding of half the kernel's width keeps the board's size.
         trunk = [nn.Conv2d(49, filters, 5, padding=2), nn.ReLU()]
         for _ in range(layers - 1):
             trunk += [nn.Conv2d(filters, filters, 3, padding=1), nn.ReLU()]
         self.trunk = nn.Sequential(*trunk)
+        # The head: one number for each point, then one for the board.
         self.to_points = nn.Conv2d(filters, 1, 1)
         self.hidden = nn.Linear(size * size, 256)
         self.output = nn.Linear(256, 1)
@@ -44,6 +75,7 @@ class OurValueNetwork(nn.Module):
 
 
 # %% by-hand
+# Each line is filters × (weights of one filter + its bias).
 by_hand = {
     t("First convolution"): 192 * (49 * 5**2 + 1),
     t("{count} more convolutions", count=11): 11 * 192 * (192 * 3**2 + 1),
@@ -75,6 +107,7 @@ show.table([t("Network"), t("Parameters")], rows)
 model = vn.load_model("go9")
 result = model.evaluate([position])
 assert result.value.shape == (1,) and np.isclose(result.policy.sum(), 1)
+# The value is for the side to move, and the bar is for Black.
 black_rate = vn.black_win_rate(result.value[0], position.to_move)
 show.policy_and_value(position, result.policy[0], black_rate)
 
@@ -94,33 +127,47 @@ lines = {"tanh(x)": np.tanh(x), "σ(x)": sigmoid(x), "σ(2x)": sigmoid(2 * x)}
 show.curves(x, lines, "x", t("Output"))
 
 # %% pass
-from time import perf_counter
+value19 = vn.load_model("value19")
+ours = OurValueNetwork(filters=value19.network.config["num_filters"])
+# Weights are matched by the names of the layers.
+ours.load_state_dict(value19.network.state_dict())
 
-big_board = vn.Position(size=19, komi=7.5).play("Q16").play("D4").play("Q3")
-batch = torch.from_numpy(vn.feature_planes(big_board))[None]
-torch.manual_seed(0)
-ours, library = OurValueNetwork(), vn.ValueNetwork()
-ours.load_state_dict(library.state_dict())
-
+start = vn.Position(size=19, komi=7.5)
+even = start.play("Q16").play("D4").play("Q4").play("D16")
+wasted = start.play("T19").play("D4").play("T1").play("D16")
+batch = torch.tensor(np.stack([vn.feature_planes(p) for p in (even, wasted)]))
 with torch.no_grad():
-    expected = library(batch)
-    started = perf_counter()
-    value = ours(batch)
-    milliseconds = 1000 * (perf_counter() - started)
-assert value.shape == (1,) and torch.allclose(value, expected, atol=1e-6)
+    values = ours(batch).numpy()  # (2,)
+
+# The library may compute in 16 bits, so it agrees only this closely.
+assert np.allclose(values, value19.evaluate([even, wasted]).value, atol=0.05)
+assert values[1] < values[0] - 0.2
+titles = [t("Value for Black: {value}", value=f"{v:+.2f}") for v in values]
+show.boards([even, wasted], titles)
 
 # %% cost
+from time import perf_counter
+
+full_size = OurValueNetwork()
+with torch.no_grad():
+    # The first pass prepares the layers, so only the second is timed.
+    full_size(batch[:1])
+    started = perf_counter()
+    full_size(batch[:1])
+    milliseconds = 1000 * (perf_counter() - started)
+
 uses = {nn.Conv2d: 19 * 19, nn.Linear: 1}
-layers = [layer for layer in ours.modules() if type(layer) in uses]
+layers = [layer for layer in full_size.modules() if type(layer) in uses]
 multiplications = sum(x.weight.numel() * uses[type(x)] for x in layers)
 show.table(
-    [t("Value"), t("Multiplications"), t("Milliseconds per position")],
-    [[f"{value.item():+.3f}", f"{multiplications:,}", f"{milliseconds:.0f}"]],
+    [t("Multiplications"), t("Milliseconds per position")],
+    [[f"{multiplications:,}", f"{milliseconds:.0f}"]],
 )
 
 
 # %% he
 def he_initialise(network):
+    """Draw new weights with variance 2/n, for a unit with n inputs."""
     for layer in network.modules():
         if hasattr(layer, "weight") and layer is not network.output:
             inputs = layer.weight[0].numel()
@@ -131,10 +178,12 @@ def he_initialise(network):
 
 @torch.no_grad()
 def signal_by_layer(network, features):
+    """How much each layer's activations differ between positions."""
     spreads = []
     for layer in network.trunk:
         features = layer(features)
         if isinstance(layer, nn.ReLU):
+            # Axis 0 runs over the positions.
             spreads.append(features.std(dim=0).mean().item())
     return spreads
 
@@ -158,6 +207,7 @@ from valuenet.analysis import experiments
 runs = experiments.both("initialisation", SIZE)
 for run in runs:
     constant = run["test_constant_mse"].mean()
+    # The last error of each way of starting, averaged over seeds.
     he_error, default_error = run["test_mse"][:, :, -1].mean(axis=1)
     assert he_error < constant - 0.05 and default_error > constant - 0.03
 

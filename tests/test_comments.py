@@ -56,6 +56,6 @@ def test_arabic_comments_read_in_order_inside_left_to_right_code():
     assert not [text for text in sources.comments("ar").values() if re.search(swapped, text)]
 
 
-@pytest.mark.parametrize("page", filter(sources.code_cells, sources.pages()))
+@pytest.mark.parametrize("page", list(filter(sources.code_cells, sources.pages())))
 def test_a_page_comments_its_code(page):
     assert sum(len(comments.found_in(code)) for code in sources.code_cells(page).values()) >= 5

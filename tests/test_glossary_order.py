@@ -25,7 +25,8 @@ from valuenet.display.language import LANGUAGES
 def test_terms_sort_as_in_a_dictionary(monkeypatch, language, terms):
     readings = {"過学習": "かがくしゅう", "勝率": "しょうりつ", "葉ノード": "はのーど"}
     monkeypatch.setattr(sources, "readings", lambda: readings)
-    assert sorted(terms[::-1], key=partial(glossary.sort_key, language=language)) == terms
+    keys = [glossary.sort_key(term, language) for term in terms]
+    assert keys == sorted(set(keys))
 
 
 def test_a_term_with_kanji_needs_its_reading():

@@ -15,4 +15,11 @@ chapters:
   - file: 10-two-heads
   - file: 11-expected-reward
   - file: 12-your-games
+  - file: lab-1-network
+  - file: lab-2-training
+  - file: lab-3-search
+  - file: lab-4-self-play
+  - file: lab-5-capstone
+  - file: article
+  - file: teaching
   - file: summary

@@ -26,7 +26,7 @@ show.curves(komis, lines, t("Komi"), t("Black's win rate (%)"))
 
 # %% outside
 # `go19` must refuse both a strange board size and a strange komi.
-for position in (vn.Position(13, 7), vn.Position(19, 30)):
+for position in (vn.Position(7, 7), vn.Position(19, 30)):
     try:
         model.evaluate([position])
     except vn.OutsideTraining:

@@ -156,15 +156,12 @@ def search(position, judge, rollout, mix, simulations):
 # %% check-search
 lab.check_search(search)
 
+
 # %% compare
-from valuenet.analysis.cache import cached
-
-
 def same_network(leaves):
     return model.evaluate(leaves.positions())
 
 
-@cached
 def both_searches(position, mix, simulations):
     rollout = lab.library_rollouts(position)
     root = search(position, network, rollout, mix, simulations)

@@ -7,8 +7,8 @@ import tokenize
 
 from bookkit import sources
 
-# Array shapes and nbgrader's marks are the same in every language.
-_WORDLESS = re.compile(r"\([^()]*\)( -> \([^()]*\))?|#+ (BEGIN|END) SOLUTION")
+# Array shapes, single symbols and nbgrader's marks are the same in every language.
+_WORDLESS = re.compile(r"\([^()]*\)((,| ->) \([^()]*\))*|\w|#+ (BEGIN|END) SOLUTION")
 
 
 def found_in(code: str) -> dict[int, str]:

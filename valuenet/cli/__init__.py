@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from valuenet import __version__
+from valuenet.cli.capstone import capstone
 from valuenet.cli.engine import gtp, match
 from valuenet.cli.evaluate import evaluate
 from valuenet.cli.experiment import experiment
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PLAYING = (play, evaluate, review, models, gtp, match, selfplay)
-for command in (*PLAYING, train, pipeline, plot, experiment, gpu_check):
+for command in (*PLAYING, train, pipeline, plot, experiment, capstone, gpu_check):
     app.command()(command)
 
 

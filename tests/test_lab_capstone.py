@@ -1,0 +1,214 @@
+import json
+from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+import valuenet as vn
+from bookkit import sources
+from labs import solution
+from valuenet.display import language
+from valuenet.labs import capstone, capstone_baselines, capstone_scoring, capstone_training
+from valuenet.labs import capstone_checks as checks
+from valuenet.labs.capstone_files import read_design
+from valuenet.labs.capstone_scoring import Score
+from valuenet.labs.capstone_training import RULES, AlwaysZero, Rules, expert_games, game_errors
+from valuenet.labs.checking import NotYet
+from valuenet.training.learner import Learner
+
+PAGE = "lab-5-capstone"
+SMALL = Rules(minutes=0.002, games=100, held_out_games=20, match_games=2, simulations=2)
+CHECKS = {
+    "convolution_cost": checks.check_cost,
+    "Design": checks.check_design,
+    "gain_interval": checks.check_interval,
+}
+LINEAR = """
+import valuenet as vn
+from torch import nn
+
+def Design():
+    return nn.Sequential(nn.Flatten(), nn.Linear(49 * 81, 1), nn.Tanh())
+
+def training_settings():
+    return vn.Settings(batch_size=8)
+"""
+
+
+def linear():
+    return nn.Sequential(nn.Flatten(), nn.Linear(49 * 81, 1), nn.Tanh())
+
+
+def notebook(cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "import prose"}, *code]})
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    yield
+    language.use_language("en")
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_the_solution_passes_and_an_empty_answer_does_not(name):
+    def empty(*_):
+        raise NotImplementedError
+
+    CHECKS[name](solution(PAGE)[name])
+    with pytest.raises(NotYet, match="Not answered"):
+        CHECKS[name](empty)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "hint"),
+    [
+        ("convolution_cost", "weights + outputs,", "weights,", "also has a bias"),
+        ("convolution_cost", "width**2", "width", "every point of its kernel"),
+        ("convolution_cost", "weights * 81", "(weights + outputs) * 81", "not multiplied"),
+        ("convolution_cost", "weights * 81", "weights", "81 points"),
+        ("convolution_cost", ", weights * 81", "", "two numbers"),
+        ("Design", "torch.tanh(value)", "value", "tanh missing"),
+        ("Design", "torch.tanh(value), ownership", "ownership", "must return a value"),
+        ("Design", "torch.tanh(value)", "torch.tanh(value).detach()", "no gradient"),
+        ("Design", "ownership.sum((1, 2))", "ownership.sum()", "rest of its batch"),
+        ("Design", "(49, 1)", "(48, 1)", "fails on a 9×9 board"),
+        ("Design", "(49, 1)", "(49, 9)", "budget is 50,000"),
+        ("gain_interval", "old - new", "new - old", "old error minus new"),
+        ("gain_interval", " / np.sqrt(len(gains))", "", "single games"),
+        ("gain_interval", "gains.std(ddof=1)", "np.hypot(old.std(), new.std())", "game by game"),
+        ("gain_interval", "1.96 * ", "", "1.96 standard errors"),
+    ],
+)
+def test_each_usual_mistake_gets_its_hint(name, old, new, hint):
+    with pytest.raises(NotYet, match=hint):
+        CHECKS[name](solution(PAGE, old, new)[name])
+
+
+def test_a_trial_passes_only_if_the_network_learns(monkeypatch):
+    monkeypatch.setattr(capstone_training, "TRIAL_POSITIONS", 6400)
+    lab = solution(PAGE)
+    trial = partial(capstone_training.trial, lab["Design"], rules=Rules(games=1500))
+    checks.check_learning(trial(lab["training_settings"]()))
+    monkeypatch.setattr(capstone_training, "TRIAL_POSITIONS", 128)
+    with pytest.raises(NotYet, match="must beat always 0"):
+        checks.check_learning(trial(vn.Settings(learning_rate=0)))
+
+
+def test_no_game_is_in_two_parts_and_a_trial_has_the_same_parts():
+    def keys(parts):
+        return [set(part.keys[part.games_of(part.examples)]) for part in parts]
+
+    training, validation, held_out = keys(expert_games(100, 20))
+    assert validation and len(training) + len(validation) == 100 and len(held_out) == 20
+    assert len(training | validation | held_out) == 120
+    assert keys(expert_games(100)) == [training, validation, set()]
+
+
+def test_always_zero_errs_by_one_on_each_game_that_was_not_drawn():
+    held_out = expert_games(100, 20)[2]
+    assert game_errors(AlwaysZero(), held_out, 3).tolist() == abs(held_out.results[100:]).tolist()
+
+
+@pytest.mark.parametrize("steps", [50, 200])
+def test_the_schedule_ends_with_the_budget_on_a_slow_or_a_fast_machine(monkeypatch, steps):
+    rates, threads, descend = [], set(), Learner.descend
+
+    def watched(learner, loss, step):
+        descend(learner, loss, step)
+        rates.append(learner.optimizer.param_groups[0]["lr"])
+        threads.add(torch.get_num_threads())
+
+    monkeypatch.setattr(Learner, "descend", watched)
+    clock = SimpleNamespace(process_time=lambda: 60 * len(rates) / steps)
+    monkeypatch.setattr(capstone_training, "time", clock)
+    settings = vn.Settings(batch_size=2, learning_rate=0.01, steps=7)
+    done = capstone_training.train_within(linear(), settings, expert_games(100)[0], seconds=60)
+    assert (done.positions, done.seconds, threads) == (2 * steps, 60, {1})
+    assert max(rates) > 0.0099 and rates[-1] < 0.0001
+
+
+def test_a_score_trains_on_the_training_games_and_measures_on_the_held_out_ones(monkeypatch):
+    used = []
+
+    def train(network, settings, data, seconds):
+        used.append((data, seconds))
+        for weight in network.parameters():
+            nn.init.zeros_(weight)
+        return capstone_training.Training(5, seconds, [])
+
+    monkeypatch.setattr(capstone_scoring, "train_within", train)
+    monkeypatch.setattr(capstone_scoring, "match_points", lambda *_: 1.5)
+    training, _, held_out = expert_games(100, 20)
+    decided = abs(held_out.results[100:])
+    margin = 1.96 * decided.std(ddof=1) / np.sqrt(20)
+    score = capstone_scoring.score_design(linear, vn.Settings(), SMALL)
+    assert score == pytest.approx((49 * 81 + 1, 5, decided.mean(), margin, 1.5))
+    assert used == [(training, 0.12)]
+
+
+def test_the_recorded_baselines_are_for_todays_rules_and_models():
+    scores, _ = capstone_baselines.recorded_baselines(RULES)
+    reference = capstone_training.parameter_count(capstone_baselines.reference_design())
+    assert scores["reference"].parameters == reference <= RULES.parameters
+    assert scores["go9"].mse < scores["reference"].mse < scores["zero"].mse
+    assert capstone_baselines.recorded_baselines(replace(RULES, minutes=3)) is None
+
+
+def test_the_table_gives_intervals_and_lines_up_wide_letters(monkeypatch):
+    monkeypatch.setattr(language, "translations", lambda _: {"Your design": "自分の設計"})
+    card = capstone.Scorecard({"design": Score(1234, 5000, 0.7, 0.02, 30)}, RULES, "a CPU")
+    lines = str(card).splitlines()
+    assert lines[1].split() == ["自分の設計", "1,234", "5,000", "0.700", "0.680", "–", "0.720"]
+    assert lines[4].split() == ["自分の設計", "60", "50%", "38%", "–", "62%"]
+    assert len(lines[0]) == len(lines[1]) + 5
+    assert "recorded earlier, on: a CPU" in lines[-1] and "0.680" in card._repr_html_()
+
+
+def test_the_command_scores_a_file_in_the_readers_language(valuenet, tmp_path, monkeypatch):
+    monkeypatch.setattr(capstone, "score", partial(capstone.score, rules=SMALL))
+    monkeypatch.setattr(capstone_baselines, "SHIPPED_MODELS", ())
+    (tmp_path / "mine.py").write_text(LINEAR)
+    status, output = valuenet("capstone mine.py --lang id")
+    assert status == 0 and "3,970" in output and "47,842" in output and "Selalu 0" in output
+    assert language.t("The baselines were measured in this run.") in output
+
+
+def test_a_notebook_gives_its_design_without_running_its_trials(tmp_path):
+    extras = ["%pip list\nWIDTH = 2 * 8", "len?", "raise SystemExit"]
+    (path := tmp_path / "lab.ipynb").write_text(
+        notebook([*extras, *sources.code_cells(PAGE).values()])
+    )
+    design, settings = read_design(path)
+    assert repr(design()) == repr(solution(PAGE)["Design"]())
+    assert settings() == solution(PAGE)["training_settings"]()
+    assert settings.__globals__["WIDTH"] == 16 and "result" not in settings.__globals__
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", LINEAR, "not an existing .py file"),
+        ("a.py", None, "not an existing .py file"),
+        ("a.py", "def Design(:", "a.py, line 1"),
+        ("a.py", "", "must define Design"),
+        ("a.py", LINEAR.replace("Design()", "Design(width)"), "with no arguments"),
+        ("a.py", LINEAR.replace("81, 1)", "81, 13), nn.Linear(13, 1)"), "51,624 parameters"),
+        ("a.py", LINEAR.replace("vn.Settings", "dict"), "must return a vn.Settings"),
+        ("a.py", LINEAR.replace("batch_size=8", "komi_spread=3"), "komi_spread needs"),
+        ("a.py", LINEAR.replace("return vn", "raise NotImplementedError #"), "not written yet"),
+        ("a.ipynb", "[]", "cannot be read as a notebook"),
+        ("a.ipynb", notebook(["1", "class Design(:"]), "a.ipynb [2], line 1"),
+    ],
+)
+def test_bad_input_is_refused_in_one_line_before_any_training(
+    valuenet, tmp_path, name, text, message
+):
+    if text is not None:
+        (tmp_path / name).write_text(text)
+    status, output = valuenet(f"capstone {name}")
+    assert message in status and "\n" not in status and not output

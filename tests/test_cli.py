@@ -113,7 +113,7 @@ def test_a_huge_count_is_refused_before_any_work(valuenet, tmp_path, command):
 
 def test_a_bug_is_not_mistaken_for_bad_input(valuenet, tmp_path, monkeypatch):
     (tmp_path / "g.sgf").write_text(GAME, encoding="utf-8")
-    monkeypatch.setattr(vn.Model, "doubt_about", lambda *_: int("a bug"))
+    monkeypatch.setattr(vn.Model, "check_game", lambda *_: int("a bug"))
     with pytest.raises(ValueError, match="^invalid literal"):
         valuenet("evaluate g.sgf")
 

@@ -64,7 +64,7 @@ def naming(game: Game) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise type(error)(f"{game.source}: {error}") from None
+        raise type(error)(f"{game.source}: {error}", error.kind, **error.facts) from None
 
 
 def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game, bool]:
@@ -74,10 +74,14 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
     """
     model.check(game.size, model.usual_komi, extrapolate=extrapolate)
     if not model.traits.has_value:
-        raise BadInput(f"{model.name} has no value head")
+        raise BadInput(f"{model.name} has no value head", "no value head")
     if game.lacks_komi:
-        raise BadInput("the record gives no komi: state it with --komi")
-    doubt = model.doubt_about(game)
-    if doubt and not extrapolate:
-        raise OutsideTraining(f"{doubt}: --extrapolate makes it guess")
-    return game.by_area(), bool(doubt)
+        raise BadInput("the record gives no komi: state it with --komi", "no komi")
+    try:
+        model.check_game(game)
+    except OutsideTraining as doubt:
+        if extrapolate:
+            return game.by_area(), True
+        advice = f"{doubt}: --extrapolate makes it guess"
+        raise OutsideTraining(advice, doubt.kind, **doubt.facts) from None
+    return game.by_area(), False

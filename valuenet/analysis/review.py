@@ -4,7 +4,6 @@ The network alone judges every position. It zigzags in a fight, and may see a bl
 reply. So the moves that look worst are only suspects, and a search before and after each decides.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +14,11 @@ from tqdm.auto import tqdm
 
 from valuenet import glance
 from valuenet.analysis.judges import Judge, judge_for, judge_of
-from valuenet.analysis.judging import as_judged, black_signs, judge_game, naming
-from valuenet.errors import BadInput, Kind, refused_as
+from valuenet.analysis.judging import black_signs, judge_game, naming
+from valuenet.errors import BadInput, refused_as
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.nets.model import Model, OutsideTraining, as_model
+from valuenet.nets.model import Model, as_model
 from valuenet.records.annotation import Record
 from valuenet.records.sgf import format_sgf
 from valuenet.search.evaluators import NetworkEvaluator
@@ -97,7 +96,6 @@ def review_record(
         cause = f"a review needs 1 to {MAX_MOVES:,} moves, not {len(game.moves):,}"
         raise BadInput(f"{game.source}: {cause}", "too long" if game.moves else "no moves")
     model = as_model(model, device)
-    _check(game, model, extrapolate)
     judge, sides = judge_of(model, game.size), black_signs(game)
 
     work = 8 * len(sides) + 2 * min(SUSPECTS, len(game.moves)) * judge.simulations
@@ -163,36 +161,6 @@ def search_values(
     result = Search(evaluator, SearchSettings(simulations=simulations)).run(positions)
     chosen = np.arange(len(positions)), result.ranking.argmax(1)
     return Searched(result.q[chosen], result.leads[chosen], result.moves)
-
-
-def _check(game: Game, model: Model, extrapolate: bool) -> None:
-    """Raise what `judge_game` would, with its kind."""
-    try:
-        with naming(game):
-            as_judged(game, model, extrapolate)
-    except OutsideTraining as error:
-        error.kind, error.facts = _what_is_untrained(game, model)
-        raise
-    except BadInput as error:
-        error.kind = "no komi" if model.traits.has_value else "no value head"
-        raise
-    with suppress(BadInput):
-        game.position()
-        return
-    for move in range(len(game.moves) + 1):  # find where it first fails
-        with refused_as("impossible move", move=move):
-            game.position(move)
-
-
-def _what_is_untrained(game: Game, model: Model) -> tuple[Kind, dict[str, float]]:
-    if game.size not in model.sizes:
-        return "untrained size", {"size": game.size}
-    if model.most_handicap is not None and game.is_set_up:
-        return "set-up stones", {}
-    if model.most_handicap is not None and game.handicap_stones > model.most_handicap:
-        return "untrained handicap", {"most": model.most_handicap}
-    lowest, highest = model.komi_range
-    return "untrained komi", {"lowest": lowest, "highest": highest, "komi": game.by_area().komi}
 
 
 def _suspects(

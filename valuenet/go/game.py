@@ -138,12 +138,12 @@ class Game:
         board, history = np.zeros(1, BOARD)[0], np.empty(len(actions) + 1, np.uint64)
         done, hashes = replay(board, self.size, actions, history)
         if done < len(actions):
-            played = int(board["move_number"])
-            if actions[done] >= FIRST_MOVE_ACTION:
+            played, is_move = int(board["move_number"]), bool(actions[done] >= FIRST_MOVE_ACTION)
+            if is_move:
                 cause = f"move {played + 1} ({self.moves[played]}) is on an occupied point"
             else:
                 cause = f"the stones set up before move {played + 1} include some with no liberty"
-            raise RecordError(f"{self.source}: {cause}")
+            raise RecordError(f"{self.source}: {cause}", "impossible move", move=played + is_move)
         give_turn(board, self.turns[count])
         return Position.from_board(board, history[:hashes], self.komi)
 

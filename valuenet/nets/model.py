@@ -108,30 +108,36 @@ class Model:
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
         if size not in self.sizes and not (extrapolate and fits(self.network, size)):
-            trained = self._sizes_in_words()
-            raise OutsideTraining(f"{self.name} was trained on {trained}, not {size}x{size}")
+            cause = f"{self.name} was trained on {self._sizes_in_words()}, not {size}x{size}"
+            raise OutsideTraining(cause, "untrained size", size=size)
         lowest, highest = self.komi_range
         if not lowest <= komi <= highest and not extrapolate:
-            trained = self._komi_in_words()
-            raise OutsideTraining(f"{self.name} was trained for komi {trained}, not {komi:g}")
+            cause = f"{self.name} was trained for komi {self._komi_in_words()}, not {komi:g}"
+            raise OutsideTraining(
+                cause, "untrained komi", lowest=lowest, highest=highest, komi=komi
+            )
 
     def check_set_up(self, game: Game) -> None:
         """Raise `OutsideTraining` if the game has set-up stones unlike any that the model saw."""
         if self.most_handicap is None:
             return
         if game.is_set_up:
-            raise OutsideTraining(f"{self.name} was trained on games, not on set-up positions")
+            cause = f"{self.name} was trained on games, not on set-up positions"
+            raise OutsideTraining(cause, "set-up stones")
         if (stones := game.handicap_stones) > self.most_handicap:
             known = f"at most {self.most_handicap}" if self.most_handicap else "no"
-            raise OutsideTraining(
-                f"{self.name} was trained with {known} handicap stones, not {stones}"
-            )
+            cause = f"{self.name} was trained with {known} handicap stones, not {stones}"
+            raise OutsideTraining(cause, "untrained handicap", most=self.most_handicap)
+
+    def check_game(self, game: Game) -> None:
+        """Raise `OutsideTraining` unless the model knows the game's set-up, size and komi."""
+        self.check_set_up(game)
+        self.check(game.size, game.by_area().komi)
 
     def doubt_about(self, game: Game) -> str:
         """Why a game is outside the model's training. Empty if it is not."""
         try:
-            self.check_set_up(game)
-            self.check(game.size, game.by_area().komi)
+            self.check_game(game)
         except OutsideTraining as error:
             return str(error)
         return ""

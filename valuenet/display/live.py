@@ -5,13 +5,15 @@ A board is given a *plan*: what it is to be, the labels, and what each network w
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
-from valuenet.analysis.judges import judge_for, judges
+from valuenet.analysis.judges import Judge, judge_for, judges
 from valuenet.display.language import current_language, direction, t, translations
 from valuenet.display.scenes import web_file
 from valuenet.display.win_rate import black_win_rate
@@ -20,7 +22,7 @@ from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.nets.model import load_model
+from valuenet.nets.model import Model, load_model
 from valuenet.storage import SHIPPED
 
 Plan = dict[str, Any]
@@ -39,7 +41,10 @@ class LiveBoard(anywidget.AnyWidget):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan=plan)
-        self.on_msg(lambda _, asked, buffers: self.send(asked, [weights()[asked["name"]]]))
+        self.on_msg(lambda _, asked, buffers: self._send_weights(asked))
+
+    def _send_weights(self, asked: dict[str, str]) -> None:
+        self.send(asked, [_model_files()[asked["name"]].read_bytes()])
 
     def __repr__(self) -> str:
         return f"LiveBoard: {self.plan['kind']}"
@@ -59,7 +64,7 @@ def your_position(game: Game, lens: str = "value") -> LiveBoard:
         raise BadInput(f"the lens must be one of {', '.join(LENSES)}, not {lens!r}")
     if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
         raise BadInput("the game must start on an empty board, and its sides must take turns")
-    model = load_model(judge_for(game.size).name)
+    model = _shipped(judge_for(game.size).name)
     values = model.evaluate(map(Position.as_seen, game.positions())).value
     assert values is not None
     moves = [from_vertex(move, game.size) for move in game.moves]
@@ -87,7 +92,7 @@ def play_plan(
 
 
 def make_plan(kind: str, **details: Any) -> Plan:
-    networks = [_describe(size) for size in sorted(judges())]
+    networks = [_describe(size, judges()[size]) for size in sorted(judges())]
     languages = [language_of(current_language())]
     return {"kind": kind, "languages": languages, "networks": networks} | details
 
@@ -108,14 +113,23 @@ def as_html(plan: Plan) -> str:
 
 def weights() -> dict[str, bytes]:
     """The model file of each network that the boards use, by its name."""
-    names = (judge.name for judge in judges().values())
-    return {name: (SHIPPED / f"{name}.safetensors").read_bytes() for name in names}
+    return {name: path.read_bytes() for name, path in _model_files().items()}
 
 
-def _describe(size: int) -> dict[str, Any]:
+def _model_files() -> dict[str, Path]:
+    return {judge.name: SHIPPED / f"{judge.name}.safetensors" for judge in judges().values()}
+
+
+@cache
+def _shipped(name: str) -> Model:
+    """On the CPU, since it is kept and has only a few positions to judge."""
+    return load_model(name, "cpu")
+
+
+@cache
+def _describe(size: int, judge: Judge) -> dict[str, Any]:
     """The network that judges this size of board."""
-    judge = judges()[size]
-    model = load_model(judge.name)
+    model = _shipped(judge.name)
     opening = model.evaluate([Position(size, model.usual_komi)]).value
     assert opening is not None
     return {

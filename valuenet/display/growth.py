@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from valuenet.display.language import isolated, t
-from valuenet.display.scenes import Frame, frame, scene
+from valuenet.display.language import t
+from valuenet.display.numerals import number
+from valuenet.display.scenes import Frame, frame, move_name, scene
 from valuenet.display.widget import Board
 from valuenet.go.board import WHITE
 from valuenet.go.coordinates import from_vertex
@@ -18,19 +19,19 @@ def search_viewer(root: Position, simulations: Sequence[tuple[Sequence[str], flo
     totals: dict[Path, list[float]] = {(): []}  # the values backed up, for each move's own player
     frames = []
 
-    def add(number: int, path: Path, caption: str, leaf_value: float | None = None) -> None:
-        heading = t("Simulation {n}", n=number)
+    def add(n: int, path: Path, caption: str, leaf_value: float | None = None) -> None:
+        heading = t("Simulation {n}", n=n)
         tree = _nodes(root, totals, places, path, leaf_value)
         frames.append(_line_of_play(root, path, f"{heading} · {caption}") | {"tree": tree})
 
-    for number, (moves, value) in enumerate(simulations, 1):
+    for n, (moves, value) in enumerate(simulations, 1):
         path = tuple(moves)
-        add(number, path[:-1], t("Select: follow the highest Q + U down the tree."))
+        add(n, path[:-1], t("Select: follow the highest Q + U down the tree."))
         totals.setdefault(path, [])
-        add(number, path, t("Expand: add one new position."))
-        said = isolated(f"{value:+.2f}")
+        add(n, path, t("Expand: add one new position."))
+        said = number(value, "+.2f")
         add(
-            number,
+            n,
             path,
             t("Evaluate: its value is {value} for the side to move.", value=said),
             value,
@@ -38,7 +39,7 @@ def search_viewer(root: Position, simulations: Sequence[tuple[Sequence[str], flo
         for depth in range(len(path), 0, -1):
             value = -value
             totals[path[:depth]].append(value)
-        add(number, path, t("Back up: the sign turns at every move."))
+        add(n, path, t("Back up: the sign turns at every move."))
     return Board(scene(root.size, frames, milliseconds=1100))
 
 
@@ -70,11 +71,11 @@ def _nodes(
 ) -> list[dict[str, object]]:
     paths, nodes = list(totals), []
     for path, values in totals.items():
-        text = [path[-1] if path else "s"]
+        text = [move_name(path[-1]) if path else "s"]
         if values:
-            text += [f"N {len(values)}", f"Q {sum(values) / len(values):+.2f}"]
+            text += [f"N {len(values)}", f"Q {number(sum(values) / len(values), '+.2f')}"]
         elif path == lit and leaf_value is not None:
-            text.append(f"V {leaf_value:+.2f}")
+            text.append(f"V {number(leaf_value, '+.2f')}")
         x, y = places[path]
         black_moved = (root.to_move == WHITE) == (len(path) % 2 == 0)
         node = {"x": x, "y": y, "parent": paths.index(path[:-1]), "text": text}

@@ -15,6 +15,7 @@ import traitlets
 
 from valuenet.analysis.judges import Judge, judge_for, judges
 from valuenet.display.language import current_language, direction, t, translations
+from valuenet.display.numerals import POINTS
 from valuenet.display.scenes import web_file
 from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
@@ -101,7 +102,12 @@ def language_of(code: str) -> dict[str, Any]:
     """A language as the boards need it, with only the labels that they use."""
     used = json.loads(web_file("live.json"))
     labels = {english: label for english, label in translations(code).items() if english in used}
-    return {"code": code, "direction": direction(code), "labels": labels}
+    return {
+        "code": code,
+        "direction": direction(code),
+        "labels": labels,
+        "points": POINTS.get(code),
+    }
 
 
 def as_html(plan: Plan) -> str:

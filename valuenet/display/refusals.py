@@ -1,6 +1,7 @@
 """Why a record cannot be reviewed, in the reader's language."""
 
 from valuenet.display.language import isolated, t
+from valuenet.display.numerals import number
 from valuenet.errors import BadInput, Kind
 
 
@@ -8,7 +9,7 @@ def refusal_in_words(error: BadInput) -> str:
     """An error with no kind, such as one from a reader's own network, stays in English."""
     if error.kind is None:
         return isolated(error)
-    facts = {name: isolated(f"{number:.10g}") for name, number in error.facts.items()}
+    facts = {name: number(fact, ".10g") for name, fact in error.facts.items()}
     return sentences()[error.kind].format(**facts)
 
 

@@ -1,8 +1,11 @@
 """A game's result in the reader's words."""
 
+import re
+
 import numpy as np
 
-from valuenet.display.language import isolated, t
+from valuenet.display.language import t
+from valuenet.display.numerals import points_in_words
 
 
 def count_in_words(area: np.ndarray, komi: float) -> str:
@@ -12,16 +15,16 @@ def count_in_words(area: np.ndarray, komi: float) -> str:
 
 
 def komi_in_words(komi: float) -> str:
-    return t("Komi: {komi}", komi=isolated(f"{komi:g}"))
+    return t("Komi: {komi}", komi=points_in_words(komi))
 
 
 def result_in_words(result: str) -> str:
     """For a result in SGF's form, such as "B+R". Empty if there is none."""
-    winner, _, how = result.partition("+")
-    if how[:1].isdigit():
-        if winner == "B":
-            return t("Black wins by {margin}.", margin=isolated(how))
-        return t("White wins by {margin}.", margin=isolated(how))
+    if counted := re.fullmatch(r"([BW])\+(\d+(?:\.\d+)?)", result):
+        margin = points_in_words(float(counted[2]))
+        if counted[1] == "B":
+            return t("Black wins by {margin}.", margin=margin)
+        return t("White wins by {margin}.", margin=margin)
     return {
         "0": t("The game is drawn."),
         "B+": t("Black wins."),

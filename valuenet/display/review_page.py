@@ -6,6 +6,7 @@ from valuenet.analysis.judges import Judge
 from valuenet.analysis.review import Review, TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
+from valuenet.display.numerals import number, points_in_words
 from valuenet.display.results import result_in_words
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
@@ -49,9 +50,7 @@ def describe(review: Review, point: TurningPoint) -> str:
         else t("White's win rate goes from {before} to {after}.", **fields)
     )
     if point.points_lost is not None:
-        fall += " " + t(
-            "Points lost: {points}.", points=isolated(f"{max(point.points_lost, 0):.1f}")
-        )
+        fall += " " + t("Points lost: {points}.", points=number(max(point.points_lost, 0), ".1f"))
     preferred = t("The search prefers {vertex} (A).", vertex=scenes.move_name(point.preferred))
     return f"{t('Move {n}: {vertex}', n=point.move, vertex=played)} · {fall} {preferred}"
 
@@ -63,7 +62,7 @@ def about_the_judge(review: Review) -> list[str]:
         t(
             "It assumes players like those it learned from, and area scoring with komi {komi}. "
             "Counting by territory can differ by a point.",
-            komi=isolated(f"{review.positions[0].komi:g}"),
+            komi=points_in_words(review.positions[0].komi),
         ),
     ]
     if points := review.game.compensation:
@@ -96,7 +95,7 @@ def _reliability(judge: Judge) -> list[str]:
             "points, and its lead by about {points} points. "
             "A smaller swing is not called a mistake.",
             noise=round(50 * judge.noise),
-            points=isolated(f"{judge.lead_noise:.1f}"),
+            points=number(judge.lead_noise, ".1f"),
         ),
     ]
 
@@ -129,7 +128,7 @@ def _facts(review: Review) -> dict[str, str]:
         t("Black"): game.black,
         t("White"): game.white,
         t("Date"): game.date,
-        t("Komi"): f"{game.komi:g}",
+        t("Komi"): points_in_words(game.komi),
         t("Handicap"): str(game.handicap_stones or ""),
         t("Result"): result_in_words(game.result),
     }

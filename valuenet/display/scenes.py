@@ -23,6 +23,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from valuenet.display.language import current_language, direction, isolated, t
+from valuenet.display.numerals import number, with_local_marks
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import SYMBOLS, Position
@@ -70,7 +71,8 @@ def owners(for_black: np.ndarray) -> str:
 
 
 def line(name: str, y: ArrayLike, dots: bool = False) -> dict[str, Any]:
-    return {"name": name, "y": np.asarray(y, float).round(3).tolist(), "dots": dots}
+    heights = np.asarray(y, float).round(3).tolist()
+    return {"name": with_local_marks(name), "y": heights, "dots": dots}
 
 
 def graph(
@@ -88,9 +90,9 @@ def graph(
     return {
         "lines": [line(name, y) for name, y in lines.items()],
         "count": len(x),
-        "x_ticks": [(n, str(x[n])) for n in named],
-        "x_label": x_label,
-        "ticks": list(ticks),
+        "x_ticks": [(n, with_local_marks(str(x[n]))) for n in named],
+        "x_label": with_local_marks(x_label),
+        "ticks": [(height, with_local_marks(text)) for height, text in ticks],
         "follows_frames": follows_frames,
     }
 
@@ -139,7 +141,7 @@ def standing(black_rate: float, black_lead: float | None) -> list[str]:
 
 
 def lead_in_words(black_lead: float) -> str:
-    points = isolated(f"{abs(black_lead):.1f}")
+    points = number(abs(black_lead), ".1f")
     if black_lead < 0:
         return t("White leads by {points} points", points=points)
     return t("Black leads by {points} points", points=points)

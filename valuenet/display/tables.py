@@ -8,6 +8,7 @@ from IPython.display import HTML
 
 from valuenet.book.exercises import first_miss
 from valuenet.display.language import current_language, direction, t
+from valuenet.display.numerals import with_local_marks
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:
@@ -15,7 +16,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:
 
     def cell(tag: str, content: object) -> str:
         style = "text-align: start; padding: 0.25em 0.7em"
-        return f'<{tag} style="{style}">{_isolated(content)}</{tag}>'
+        return f'<{tag} style="{style}">{_isolated(with_local_marks(str(content)))}</{tag}>'
 
     head = "".join(cell("th" if heading else "td", heading) for heading in headings)
     body = "".join(f"<tr>{''.join(cell('td', each) for each in row)}</tr>" for row in rows)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from valuenet.display import scenes
 from valuenet.display.language import isolated, t
+from valuenet.display.numerals import number, with_local_marks
 from valuenet.display.results import count_in_words, result_in_words
 from valuenet.display.scenes import frame, move_name, scene, turn_name
 from valuenet.display.widget import Board
@@ -31,10 +32,10 @@ def game_viewer(
 def sequence(positions: Sequence[Position], captions: Sequence[str] | None = None) -> Board:
     """Step through some positions. Each names the move that led to it, and an end is counted."""
     frames = []
-    for number, position in enumerate(positions):
-        parts = [scenes.last_move(position)] if number and position.last_move else []
+    for n, position in enumerate(positions):
+        parts = [scenes.last_move(position)] if n and position.last_move else []
         if captions:
-            parts.append(captions[number])
+            parts.append(with_local_marks(captions[n]))
         elif not position.is_over:
             parts.append(turn_name(position))
         frames.append(frame(position, " · ".join(parts)))
@@ -87,7 +88,7 @@ def heat_maps(
     for position, each, caption in zip(positions, values, captions, strict=True):
         heat = _heat(each, size)
         notes = {at: isolated(f"{to_vertex(at, size)}: {rate}%") for at, rate in heat.items()}
-        frames.append(frame(position, caption, heat=heat, notes=notes))
+        frames.append(frame(position, with_local_marks(caption), heat=heat, notes=notes))
     shown = scene(size, frames, milliseconds=600)
     if curve:
         name, y, x_label, x = curve
@@ -133,7 +134,7 @@ def running_mean(start: Position, ends: Sequence[Position], levels: Mapping[str,
     means = np.cumsum(results) / np.arange(1, len(ends) + 1)
     frames = []
     for n, end in enumerate(ends):
-        numbers = {"result": isolated(f"{results[n]:+.0f}"), "mean": isolated(f"{means[n]:+.2f}")}
+        numbers = {"result": number(results[n], "+.0f"), "mean": number(means[n], "+.2f")}
         caption = t("Game {n}: result {result}, mean so far {mean}", n=n + 1, **numbers)
         mean = scenes.line(t("Mean result"), means[: n + 1])
         frames.append(frame(end, caption, owners=scenes.owners(end.area()), lines=[mean]))
@@ -151,7 +152,10 @@ def changing_values(
 ) -> Board:
     """A graph of values. Each of `changing` is (frames, n), and each of `fixed` (n,)."""
     frames = [
-        {"caption": caption, "lines": [scenes.line(k, y[n], dots) for k, y in changing.items()]}
+        {
+            "caption": with_local_marks(caption),
+            "lines": [scenes.line(k, y[n], dots) for k, y in changing.items()],
+        }
         for n, caption in enumerate(captions)
     ]
     places = range(len(next(iter(changing.values()))[0]))

@@ -59,18 +59,24 @@ export function gameFrame(position, isOwnTurn, policy, coaches) {
 }
 
 /**
- * Only the count of a finished game, with its borders closed, names a winner.
+ * In SGF's form. Only the count of a finished game, with its borders closed, has one.
+ * @param {Position} position
+ * @param {ReturnType<typeof count>} tally
+ */
+export const finalResult = (position, { gaps, margin }) =>
+  position.isOver && !gaps.length ? countedResult(margin) : "";
+
+/**
  * @param {Position} position
  * @param {ReturnType<typeof count>} tally
  * @returns {Partial<Frame>}
  */
-export function countFrame(position, { dead, owners: area, gaps, margin }) {
+export function countFrame(position, tally) {
+  const { dead, owners: area, gaps, margin } = tally;
   const [black, white] = [1, -1].map((sign) => area.filter((owner) => owner === sign).length);
-  const isFinal = position.isOver && !gaps.length;
+  const result = finalResult(position, tally);
   return {
-    caption: isFinal
-      ? resultInWords(countedResult(margin))
-      : t("Estimate: {lead}", { lead: leadInWords(margin) }),
+    caption: result ? resultInWords(result) : t("Estimate: {lead}", { lead: leadInWords(margin) }),
     note: lines(
       `${t("Area: Black {black}, White {white}", { black, white })} · ${komiInWords(position.komi)}`,
       t("Faded stones are dead. Click a chain to change that."),

@@ -1,6 +1,14 @@
 // The reader's language. As in the library, labels are written in English and looked up.
 
-/** @typedef {{ code: string, direction: string, labels: Record<string, string> }} Language */
+import { magnitude } from "../view/numerals.js";
+
+/**
+ * @typedef {object} Language
+ * @property {string} code
+ * @property {string} direction
+ * @property {Record<string, string>} labels
+ * @property {Record<"whole" | "and_a_half" | "half", string> | null} [points] How players say them.
+ */
 
 /** @type {Language} */
 export let language = { code: "en", direction: "ltr", labels: {} };
@@ -25,3 +33,12 @@ export function t(english, fields = {}) {
 /** Numbers and vertices, kept left to right inside an Arabic sentence. @param {string | number} text */
 export const isolated = (text) =>
   language.direction === "rtl" ? `\u2066${text}\u2069` : `${text}`;
+
+/**
+ * A number for a sentence.
+ * @param {number} value
+ * @param {number} [decimals] By default, as many as it has.
+ * @param {string[]} signs For a number below 0, and for any other.
+ */
+export const number = (value, decimals, [minus, plus] = ["-", ""]) =>
+  isolated((value < 0 ? minus : plus) + magnitude(value, language.code, decimals));

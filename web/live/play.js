@@ -6,14 +6,13 @@ import { lastPosition } from "../engine/position.js";
 import { writeRecord } from "../records/sgf.js";
 import { add, button, menu } from "../view/dom.js";
 import { mount } from "../view/viewer.js";
-import { countFrame, gameFrame } from "./commentary.js";
+import { countFrame, finalResult, gameFrame } from "./commentary.js";
 import { isolated, t } from "./language.js";
 import { failure, judge, withMove } from "./line.js";
 import { frame, rateGraph, scene } from "./scenes.js";
 import {
   caption,
   compensationInWords,
-  countedResult,
   guessWarning,
   lines,
   objectionInWords,
@@ -58,10 +57,13 @@ export function play(element, thinker, options) {
   /** @type {State[]} */
   const earlier = [];
   let state = newGame(options.size, options.colour, 0);
-  let [said, isBusy] = ["", false];
+  let said = "";
   /** @type {number[] | undefined} */
   let policy;
 
+  const isBusy = () => element.hasAttribute("data-thinking");
+  /** @param {boolean} busy */
+  const setBusy = (busy) => element.toggleAttribute("data-thinking", busy);
   const make = () => mount(board, scene([frame(lastPosition(state.line.game))]), pick);
   const board = add(element, "div");
   let [viewer, size] = [make(), options.size];
@@ -71,9 +73,9 @@ export function play(element, thinker, options) {
   });
 
   const actions = add(element, "div", { class: "vn-tools" });
-  button(actions, t("Pass"), () => isBusy || state.tally || pick(size * size));
+  button(actions, t("Pass"), () => isBusy() || state.tally || pick(size * size));
   button(actions, t("Undo"), () => goTo(earlier.pop() ?? state));
-  button(actions, t("Count"), () => isBusy || state.tally || act({ ...state }, true));
+  button(actions, t("Count"), () => isBusy() || state.tally || act({ ...state }, true));
   button(actions, t("New game"), restart);
   const save = button(actions, t("Save this game"), download);
 
@@ -95,7 +97,7 @@ export function play(element, thinker, options) {
   strength.selectedIndex = Math.max(nearest, 0);
   const hints = add(add(choices, "label", {}, t("Show hints")), "input", { type: "checkbox" });
   hints.checked = options.hints;
-  hints.addEventListener("change", () => (policy || isBusy ? draw() : goTo(state)));
+  hints.addEventListener("change", () => (policy || isBusy() ? draw() : goTo(state)));
   if (options.sizes.length < 2) {
     for (const each of [save, ...gameMenus.map((select) => select.closest("label"))])
       each?.remove();
@@ -119,7 +121,7 @@ export function play(element, thinker, options) {
   /** Play there or, during the count, switch a chain between dead and alive. @param {number} move */
   function pick(move) {
     const position = lastPosition(state.line.game);
-    if (isBusy) return;
+    if (isBusy()) return;
     if (state.tally) {
       if (position.board.colour[move] === EMPTY) return;
       const { ownership, dead } = state.tally;
@@ -171,16 +173,11 @@ export function play(element, thinker, options) {
     }
   }
 
-  /** @param {boolean} busy */
-  function setBusy(busy) {
-    isBusy = busy;
-    element.toggleAttribute("data-thinking", busy);
-  }
-
   function draw() {
     const { line, person, tally } = state;
     const position = lastPosition(line.game);
-    if (size !== (size = line.game.size)) viewer = make();
+    if (size !== line.game.size) viewer = make();
+    size = line.game.size;
     const chosen = [
       options.sizes.indexOf(size),
       +(person === WHITE),
@@ -191,7 +188,7 @@ export function play(element, thinker, options) {
     const rate = line.rates[position.moveNumber];
     if (rate !== undefined) said = caption(position, rate);
     else if (!position.moveNumber) said = turnName(position);
-    const isOwnTurn = position.board.toMove === person && !isBusy;
+    const isOwnTurn = position.board.toMove === person && !isBusy();
     const shown = tally
       ? countFrame(position, count(position, tally.ownership, tally.dead))
       : gameFrame(position, isOwnTurn, hints.checked ? policy : undefined, options.coaches);
@@ -208,8 +205,8 @@ export function play(element, thinker, options) {
     const { line, person, tally } = state;
     const position = lastPosition(line.game);
     const info = { [person === BLACK ? "PW" : "PB"]: thinker.networkFor(size).name };
-    const counted = tally && position.isOver && count(position, tally.ownership, tally.dead);
-    if (counted && !counted.gaps.length) info.RE = countedResult(counted.margin);
+    const result = tally && finalResult(position, count(position, tally.ownership, tally.dead));
+    if (result) info.RE = result;
     const link = add(element, "a", { download: "game.sgf" });
     link.href = URL.createObjectURL(new Blob([writeRecord(line.game, info)]));
     link.click();

@@ -49,7 +49,9 @@ export function reviewer(element, thinker) {
           t("The file is over the limit of {mebibytes} MiB.", { mebibytes: MAX_BYTES >> 20 }),
         );
       }
-      const text = await readText(chosen, otherEncoding((await readText(chosen)) ?? ""));
+      const asUnicode = await readText(chosen);
+      const encoding = otherEncoding(asUnicode ?? "");
+      const text = encoding ? await readText(chosen, encoding) : asUnicode;
       if (chosen !== file) return;
       if (text === null) return refuse(t("The browser could not read the file."));
       try {

@@ -2,7 +2,7 @@
 
 import { BLACK } from "../engine/grid.js";
 import { replay } from "../engine/position.js";
-import { isolated, t } from "./language.js";
+import { isolated, number, t } from "./language.js";
 import { frame, leadGraph, owners, rateGraph, scene } from "./scenes.js";
 import {
   caption,
@@ -11,6 +11,7 @@ import {
   leadInWords,
   moveName,
   percent,
+  pointsInWords,
   winRate,
 } from "./words.js";
 
@@ -56,7 +57,7 @@ function describe({ move, before, after, pointsLost, preferred }, positions) {
     toMove === BLACK
       ? t("Black's win rate goes from {before} to {after}.", rates)
       : t("White's win rate goes from {before} to {after}.", rates),
-    t("Points lost: {points}.", { points: isolated(Math.max(pointsLost, 0).toFixed(1)) }),
+    t("Points lost: {points}.", { points: number(Math.max(pointsLost, 0), 1) }),
     t("The search prefers {vertex} (A).", { vertex: moveName(preferred, size) }),
   ].join(" ");
 }
@@ -77,7 +78,7 @@ export function aboutTheJudge(game, compensation, { name, judge }) {
     ),
     t(
       "It assumes players like those it learned from, and area scoring with komi {komi}. Counting by territory can differ by a point.",
-      { komi: isolated(game.komi) },
+      { komi: pointsInWords(game.komi) },
     ),
     compensationInWords(compensation),
   ].filter(Boolean);
@@ -103,14 +104,14 @@ export const faultInWords = ({ fault, move }) =>
 
 /** @param {"size" | "handicap" | "komi"} doubt @param {Game} game @param {Network} network */
 export function doubtInWords(doubt, { size, komi }, { komi_range: ends, most_handicap: most }) {
-  const [lowest, highest] = ends.map(isolated);
+  const [lowest, highest] = ends.map((end) => number(end));
   return {
     size: t("The judge was not trained on boards of {size} lines.", { size }),
     handicap: t("It has too many handicap stones. The judge's limit is {most}.", { most }),
     komi: t("The judge knows komi from {lowest} to {highest}, but not {komi}.", {
       lowest,
       highest,
-      komi: isolated(komi),
+      komi: number(komi),
     }),
   }[doubt];
 }

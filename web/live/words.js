@@ -1,7 +1,7 @@
 // Moves, standings and results in the reader's words.
 
 import { BLACK, opponent, toVertex } from "../engine/grid.js";
-import { isolated, t } from "./language.js";
+import { isolated, language, number, t } from "./language.js";
 
 /** @import { Position } from "../engine/position.js" */
 
@@ -32,14 +32,22 @@ export function caption(position, blackRate) {
 
 /** @param {number} blackLead */
 export function leadInWords(blackLead) {
-  const points = isolated(Math.abs(blackLead).toFixed(1));
+  const points = number(Math.abs(blackLead), 1);
   return blackLead < 0
     ? t("White leads by {points} points", { points })
     : t("Black leads by {points} points", { points });
 }
 
+/** A margin or a komi, such as 3.5 or 3目半. @param {number} points */
+export function pointsInWords(points) {
+  const forms = language.points;
+  if (!forms) return number(points);
+  if (points % 1 !== 0.5) return forms.whole.replace("{n}", number(points));
+  return (points > 1 ? forms.and_a_half : forms.half).replace("{n}", `${Math.floor(points)}`);
+}
+
 /** @param {number} komi */
-export const komiInWords = (komi) => t("Komi: {komi}", { komi: isolated(komi) });
+export const komiInWords = (komi) => t("Komi: {komi}", { komi: pointsInWords(komi) });
 
 /** @param {number} points */
 export const compensationInWords = (points) =>
@@ -60,7 +68,7 @@ export function resultInWords(result) {
   if (/^(0|draw|jigo)$/i.test(result)) return t("The game is drawn.");
   const [, winner, how] = /^([BW])\+(.*)/.exec(result) ?? [];
   if (!winner) return "";
-  const margin = isolated(Number(how));
+  const margin = pointsInWords(Number(how));
   const [black, white] =
     {
       R: [t("Black wins by resignation."), t("White wins by resignation.")],

@@ -10,6 +10,8 @@ import { loadNetwork } from "../engine/network.js";
 import { PLANES, featurePlanes } from "../engine/planes.js";
 import { lastPosition } from "../engine/position.js";
 import { Node, simulate } from "../engine/search.js";
+import { useLanguage } from "../live/language.js";
+import { komiInWords, leadInWords, resultInWords } from "../live/words.js";
 import { RecordError, readRecord, writeRecord } from "../records/sgf.js";
 
 const { question, model, cases } = JSON.parse(readFileSync(0, "utf8"));
@@ -48,6 +50,10 @@ const QUESTIONS = {
       if (error instanceof RecordError) return { fault: error.fault, move: error.move };
       throw error;
     }
+  },
+  words({ language, result, komi, lead }) {
+    useLanguage(language);
+    return [resultInWords(result), komiInWords(komi), leadInWords(lead)];
   },
   write: ({ game, info }) => writeRecord(game, info),
 };

@@ -3,6 +3,7 @@
 import { COLUMNS, starPoints, toVertex } from "../engine/grid.js";
 import { range } from "../engine/lists.js";
 import { BLUE, INK, ORANGE, add, draw, say } from "./dom.js";
+import { magnitude } from "./numerals.js";
 
 const [WOOD, LINE] = ["#e8c580", "#5c4520"];
 
@@ -26,9 +27,10 @@ const [WOOD, LINE] = ["#e8c580", "#5c4520"];
  * @param {Element} parent
  * @param {number} size
  * @param {BoardLabels} labels
+ * @param {string} language
  * @param {(point: number) => void} onPoint Hears of each point that the reader picks.
  */
-export function addBoard(parent, size, labels, onPoint) {
+export function addBoard(parent, size, labels, language, onPoint) {
   const box = add(parent, "div", {
     class: "vn-board",
     role: "application",
@@ -79,10 +81,12 @@ export function addBoard(parent, size, labels, onPoint) {
   return (drawing) =>
     points.forEach((each, point) => {
       const look = lookOf(drawing, point);
-      if (each.shown === (each.shown = JSON.stringify(look))) return;
+      const shown = JSON.stringify(look);
+      if (shown === each.shown) return;
+      each.shown = shown;
       each.contents.replaceChildren();
       drawPoint(each.contents, look);
-      each.words = inWords(look, labels);
+      each.words = inWords(look, labels, language);
     });
 }
 
@@ -148,14 +152,20 @@ function lookOf(drawing, point) {
   };
 }
 
-/** For a screen reader. @param {ReturnType<typeof lookOf>} look @param {BoardLabels} labels */
-function inWords({ stone, isDead, mark, heat, owner, shade }, labels) {
+/**
+ * For a screen reader.
+ * @param {ReturnType<typeof lookOf>} look
+ * @param {BoardLabels} labels
+ * @param {string} language
+ */
+function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) {
+  const rounded = Number(shade.toFixed(2));
   const words = [
     { X: labels.black, O: labels.white }[stone] ?? labels.empty,
     isDead && labels.dead,
     Math.abs(owner) > 1 && (owner > 0 ? labels.blacks : labels.whites),
     heat != null && `${heat}%`,
-    Number(shade.toFixed(2)),
+    rounded && magnitude(rounded, language),
     mark,
   ];
   return words.filter(Boolean).join(", ");

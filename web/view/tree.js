@@ -2,6 +2,8 @@
 
 import { INK, LINE_COLOURS, draw } from "./dom.js";
 
+const TEXT_WIDTH = 50; // of a node. Some languages' word for a pass is squeezed into it
+
 /**
  * @typedef {object} TreeNode
  * @property {number} x From 0 to 1.
@@ -40,7 +42,16 @@ export function drawTree(parent, nodes, label) {
     draw(group, "rect", { ...box, ...paint });
     node.text.forEach((text, row) => {
       const y = 13 * (row - (node.text.length - 1) / 2);
-      draw(group, "text", { y, "font-size": 11, fill: node.black ? "white" : INK }, text);
+      const line = draw(
+        group,
+        "text",
+        { y, "font-size": 11, fill: node.black ? "white" : INK },
+        text,
+      );
+      if (line.getComputedTextLength() > TEXT_WIDTH) {
+        line.setAttribute("textLength", `${TEXT_WIDTH}`);
+        line.setAttribute("lengthAdjust", "spacingAndGlyphs");
+      }
     });
   }
 }

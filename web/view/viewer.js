@@ -52,7 +52,9 @@ export function mount(element, scene, onPoint = () => {}) {
     tabindex: -1,
   });
   const panels = add(root, "div", { class: "vn-panels" });
-  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, pick) : null;
+  const drawBoard = scene.frames[0].stones
+    ? addBoard(panels, scene.size, labels, language, pick)
+    : null;
   const graphs = add(panels, "div", { class: "vn-graph" });
   const tree = add(panels, "div", { class: "vn-tree" });
 

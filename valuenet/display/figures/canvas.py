@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from typing import ParamSpec
@@ -16,8 +16,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import Formatter
 
 from valuenet.display.language import current_language
+from valuenet.display.numerals import with_local_marks
 
 Arguments = ParamSpec("Arguments")
 
@@ -51,6 +53,7 @@ def picture(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Image]:
     def render(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Image:
         with matplotlib.rc_context({**_STYLE, "font.family": font_families()}):  # type: ignore[dict-item]
             figure = draw(*args, **kwargs)
+            _localise_numbers(figure)
             if current_language() == "ar" and matplotlib.__version_info__ < (3, 11):
                 _shape_arabic(figure)
             png = io.BytesIO()
@@ -100,6 +103,31 @@ def font_families() -> list[str]:
     for path in paths:
         font_manager.fontManager.addfont(path)
     return ["DejaVu Sans", *(font_manager.FontProperties(fname=path).get_name() for path in paths)]
+
+
+class _LocalTicks(Formatter):
+    """What another formatter writes, with the reader's marks."""
+
+    def __init__(self, english: Formatter) -> None:
+        self.english = english
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return with_local_marks(str(self.english(x, pos)))
+
+    def format_ticks(self, values: Sequence[float]) -> list[str]:
+        return [with_local_marks(str(text)) for text in self.english.format_ticks(list(values))]
+
+    def get_offset(self) -> str:
+        return with_local_marks(self.english.get_offset())
+
+
+def _localise_numbers(figure: Figure) -> None:
+    """Ticks get their text only as the figure is drawn."""
+    for text in set(figure.findobj(Text)):
+        text.set_text(with_local_marks(text.get_text()))
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if not isinstance(english := axis.get_major_formatter(), _LocalTicks):  # axes may share one
+            axis.set_major_formatter(_LocalTicks(english))
 
 
 def _shape_arabic(figure: Figure) -> None:

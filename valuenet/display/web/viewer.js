@@ -45,9 +45,17 @@ function say(element, text = "") {
   if (element.textContent !== text) element.textContent = text;
 }
 
+// view/numerals.js
+var magnitude = (value, language, decimals) => new Intl.NumberFormat(language, {
+  numberingSystem: "latn",
+  useGrouping: false,
+  minimumFractionDigits: decimals ?? 0,
+  maximumFractionDigits: decimals ?? 6
+}).format(Math.abs(value));
+
 // view/board.js
 var [WOOD, LINE] = ["#e8c580", "#5c4520"];
-function addBoard(parent, size, labels, onPoint) {
+function addBoard(parent, size, labels, language, onPoint) {
   const box = add(parent, "div", {
     class: "vn-board",
     role: "application",
@@ -88,10 +96,12 @@ function addBoard(parent, size, labels, onPoint) {
   moveCursor(cursor);
   return (drawing) => points.forEach((each, point) => {
     const look = lookOf(drawing, point);
-    if (each.shown === (each.shown = JSON.stringify(look))) return;
+    const shown = JSON.stringify(look);
+    if (shown === each.shown) return;
+    each.shown = shown;
     each.contents.replaceChildren();
     drawPoint(each.contents, look);
-    each.words = inWords(look, labels);
+    each.words = inWords(look, labels, language);
   });
 }
 function stepOf(key, point, size) {
@@ -142,13 +152,14 @@ function lookOf(drawing, point) {
     shade: drawing.ones?.includes(point) ? 1 : drawing.shades?.[point] ?? 0
   };
 }
-function inWords({ stone, isDead, mark, heat, owner, shade }, labels) {
+function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) {
+  const rounded = Number(shade.toFixed(2));
   const words = [
     { X: labels.black, O: labels.white }[stone] ?? labels.empty,
     isDead && labels.dead,
     Math.abs(owner) > 1 && (owner > 0 ? labels.blacks : labels.whites),
     heat != null && `${heat}%`,
-    Number(shade.toFixed(2)),
+    rounded && magnitude(rounded, language),
     mark
   ];
   return words.filter(Boolean).join(", ");
@@ -232,6 +243,7 @@ function placeUnder(event, parent, graph) {
 }
 
 // view/tree.js
+var TEXT_WIDTH = 50;
 function drawTree(parent, nodes, label) {
   const svg = draw(parent, "svg", { viewBox: "0 0 360 340", role: "img", "aria-label": label });
   const place = (node) => [30 + 300 * node.x, 26 + 288 * node.y];
@@ -252,7 +264,16 @@ function drawTree(parent, nodes, label) {
     draw(group, "rect", { ...box, ...paint });
     node.text.forEach((text, row) => {
       const y = 13 * (row - (node.text.length - 1) / 2);
-      draw(group, "text", { y, "font-size": 11, fill: node.black ? "white" : INK }, text);
+      const line = draw(
+        group,
+        "text",
+        { y, "font-size": 11, fill: node.black ? "white" : INK },
+        text
+      );
+      if (line.getComputedTextLength() > TEXT_WIDTH) {
+        line.setAttribute("textLength", `${TEXT_WIDTH}`);
+        line.setAttribute("lengthAdjust", "spacingAndGlyphs");
+      }
     });
   }
 }
@@ -270,7 +291,7 @@ function mount(element, scene, onPoint = () => {
     tabindex: -1
   });
   const panels = add(root, "div", { class: "vn-panels" });
-  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, pick) : null;
+  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, language, pick) : null;
   const graphs = add(panels, "div", { class: "vn-graph" });
   const tree = add(panels, "div", { class: "vn-tree" });
   const controls = add(root, "div", { class: "vn-controls", dir: "ltr" });

@@ -1,8 +1,9 @@
 // Chapter 8: a search tree that grows from the reader's position, one simulation a frame.
 
-import { BLACK, toVertex } from "../../engine/grid.js";
+import { BLACK } from "../../engine/grid.js";
 import { sum } from "../../engine/lists.js";
-import { isolated, t } from "../language.js";
+import { isolated, number, t } from "../language.js";
+import { moveName } from "../words.js";
 import { button } from "../../view/dom.js";
 
 /** @import { Position } from "../../engine/position.js" */
@@ -55,11 +56,7 @@ function growth({ board }, simulations) {
       const [depth, visits] = [branch.moves.length, branch.values.length];
       const q = sum(branch.values) / visits;
       const text = labelled.includes(branch)
-        ? [
-            toVertex(branch.moves[0], board.size),
-            `N ${visits}`,
-            `Q ${q < 0 ? "" : "+"}${q.toFixed(2)}`,
-          ]
+        ? [moveName(branch.moves[0], board.size), `N ${visits}`, `Q ${number(q, 2, ["-", "+"])}`]
         : [];
       return {
         x: branch.x,
@@ -73,7 +70,7 @@ function growth({ board }, simulations) {
     });
     const tried = branches[0].children.filter(({ values }) => values.length);
     const marks = Object.fromEntries(tried.map((each) => [each.moves[0], `${each.values.length}`]));
-    const variation = isolated(moves.map((move) => toVertex(move, board.size)).join(" "));
+    const variation = isolated(moves.map((move) => moveName(move, board.size)).join(" "));
     return { tree, marks, note: `${t("Simulation {n}", { n: done + 1 })}: ${variation}` };
   });
 }

@@ -1,7 +1,7 @@
 // Chapter 1: the value of the reader's position, and of each position before it.
 
 import { signOf } from "../../engine/grid.js";
-import { isolated, t } from "../language.js";
+import { number, t } from "../language.js";
 import { rateGraph } from "../scenes.js";
 
 /** @type {import("../explore.js").Lens} */
@@ -11,7 +11,7 @@ export function valueLens() {
     const rate = line.rates[position.moveNumber];
     if (rate !== undefined) {
       const value = signOf(position.board.toMove) * (2 * rate - 1);
-      const written = isolated(`${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`);
+      const written = number(value, 2, ["−", "+"]);
       note = t("Value for the side to move: {value}", { value: written });
     }
     show([{ note }], { graph: rateGraph(line.rates) });

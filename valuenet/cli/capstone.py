@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from valuenet.display.language import LANGUAGES, t, use_language
-from valuenet.errors import BadInput
-from valuenet.labs.capstone_files import read_design
+from valuenet.display.language import LANGUAGES, use_language
 from valuenet.storage import expanded
 
 
@@ -23,14 +21,7 @@ def capstone(
 ) -> None:
     """Train your network within the capstone's budget, and score it beside the baselines."""
     use_language(lang)
-    build, training_settings = read_design(expanded(file))
 
-    from valuenet.labs.capstone import score
-    from valuenet.labs.capstone_training import built
+    from valuenet.labs.capstone import score_file
 
-    try:
-        built(build, settings := training_settings())
-    except NotImplementedError:
-        raise BadInput(t("{file} has an answer that is not written yet.", file=file)) from None
-    print(t("Training and scoring. This takes a few minutes."), flush=True)
-    print(score(build, settings, fresh_baselines=fresh_baselines))
+    print(score_file(expanded(file), fresh_baselines=fresh_baselines))

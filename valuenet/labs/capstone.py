@@ -3,12 +3,15 @@
 import unicodedata
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
 from valuenet.analysis.intervals import win_rate_interval
 from valuenet.display.language import isolated, t, without_isolation
+from valuenet.errors import BadInput
 from valuenet.labs.capstone_baselines import measure_baselines, recorded_baselines
+from valuenet.labs.capstone_files import read_design
 from valuenet.labs.capstone_scoring import POLICY, Score, score_design
-from valuenet.labs.capstone_training import RULES, Build, Rules
+from valuenet.labs.capstone_training import RULES, Build, Rules, built
 from valuenet.training.settings import Settings
 
 Row = list[str]
@@ -84,6 +87,17 @@ def score(
     recorded = None if fresh_baselines else recorded_baselines(rules)
     baselines, hardware = recorded or (measure_baselines(rules), None)
     return Scorecard({"design": design} | baselines, rules, hardware)
+
+
+def score_file(path: Path, *, fresh_baselines: bool = False) -> Scorecard:
+    """The same for the design in a Python file or in the lab's notebook."""
+    build, training_settings = read_design(path)
+    try:
+        built(build, settings := training_settings())
+    except NotImplementedError:
+        raise BadInput(t("{file} has an answer that is not written yet.", file=path)) from None
+    print(t("Training and scoring. This takes a few minutes."), flush=True)
+    return score(build, settings, fresh_baselines=fresh_baselines)
 
 
 def _aligned(rows: list[Row]) -> str:

@@ -134,7 +134,7 @@ compiled = vn.rollout_value(position, 10_000)
 # The mean of n results has a standard error of at most 1 / sqrt(n).
 assert abs(ours - compiled) < 4 / np.sqrt(200)
 show.table(
-    [t("Method"), t("Rollouts"), t("Value")],
+    [t("Method"), t("Number of rollouts"), t("Value")],
     [
         [t("Our function"), 200, f"{ours:+.2f}"],
         [t("The library"), "10,000", f"{compiled:+.2f}"],

@@ -44,7 +44,7 @@ for n in (1, 3, 10, 100):
     measured = np.mean((means - results[:, None]) ** 2)
     assert abs(measured - (floor + noise / n)) < 0.02
     rows.append([n, f"{measured:.3f}", f"{floor:.3f} + {noise / n:.3f}"])
-show.table([t("Rollouts"), t("Measured"), t("Floor + noise")], rows)
+show.table([t("Number of rollouts"), t("Measured"), t("Floor + noise")], rows)
 
 # %% time
 for run in runs:

@@ -30,7 +30,9 @@ names = {"B2": t("Centre"), "B1": t("Sides"), "A1": t("Corners")}
 margins = [-solution.margin(empty.play(move)) for move in names]
 assert margins == [9, 3, -9]
 rows = zip(names.values(), names, [f"{margin:+}" for margin in margins])
-show.table([t("Black's first move"), t("Move"), t("Black's margin")], rows)
+show.table(
+    [t("Black's first move"), t("Coordinates"), t("Black's margin")], rows
+)
 
 
 # %% minimax

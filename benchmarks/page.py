@@ -3,7 +3,6 @@
 python benchmarks/page.py
 """
 
-import shutil
 import sys
 from pathlib import Path
 from urllib.parse import urlparse
@@ -14,8 +13,11 @@ from playwright.sync_api import Browser, sync_playwright
 
 from timing import report
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "book" / "_ext"))
+
+from bookkit import chromium
+
 SITE = Path(__file__).parents[1] / "_build" / "html"
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 SLOWDOWN, MOVES = 4, 12
 TARGETS = {9: 0.3, 19: 1.5}  # seconds
 MOST_BYTES = 1_000_000
@@ -91,7 +93,7 @@ def landing_bytes(browser: Browser) -> int:
 def main() -> bool:
     met = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        browser = chromium.launch(playwright)
         for size, target in TARGETS.items():
             first, *later = seconds_for_each_move(browser, size)
             figures = f"median {np.median(later):.2f} s, slowest {max(later):.2f} s"

@@ -1,6 +1,5 @@
 """Chromium and the built site, for the tests that open pages."""
 
-import shutil
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -8,12 +7,13 @@ from urllib.request import url2pathname
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+from bookkit import chromium
+
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 PATIENCE = 600_000  # milliseconds: a busy machine may have to compile the kernels
 SITE = Path(__file__).parents[1] / "_build" / "html"
 NODE_MODULES = Path(__file__).parents[1] / "web" / "node_modules"
+AXE = NODE_MODULES / "axe-core" / "axe.min.js"
 HOME = "http://localhost/"
 
 expect.set_options(timeout=PATIENCE)
@@ -22,10 +22,10 @@ needs_site = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the bu
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
+    if not chromium.find():
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield chromium.launch(playwright)
 
 
 def new_page(browser, **options):

@@ -6,14 +6,13 @@ import secrets
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 import valuenet as vn
-from browsing import PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
+from browsing import AXE, PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from helpers import quick_judges
 from valuenet.display import review_page, show
 from valuenet.display.language import use_language
@@ -32,7 +31,6 @@ CLICK_EACH = """(cell, vertices) => {
     point.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   }
 }"""
-AXE = Path(__file__).parents[1] / "web/node_modules/axe-core/axe.min.js"
 needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs `npm install` in web/")
 # As the site's theme has it: in the dark, an output is pale, but headings and code are not told.
 PALE_OUTPUT = """<html lang="en"><title>Outputs</title><style>

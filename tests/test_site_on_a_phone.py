@@ -8,7 +8,7 @@ import pytest
 
 from bookkit import sources
 from browsing import (  # noqa: F401
-    NODE_MODULES,
+    AXE,
     PHONE,
     browser,
     fits,
@@ -23,7 +23,6 @@ from valuenet.display.language import LANGUAGES
 
 pytestmark = needs_site
 
-AXE = NODE_MODULES / "axe-core" / "axe.min.js"
 CUT_OFF = (Path(__file__).parent / "cut_off.js").read_text("utf-8")
 PAGES = [f"{language}/{name}" for language in LANGUAGES for name in (*sources.pages(), "search")]
 

@@ -9,7 +9,8 @@ function saveFile(name, base64) {
   link.click();
 }
 
-for (const link of document.querySelectorAll(".btn-download-source-button, a[download]")) {
+const SAVED = ".btn-download-source-button, a[download][href]:not([href$='.pdf'])";
+for (const link of document.querySelectorAll(SAVED)) {
   link.download = "";
   link.removeAttribute("target");
   if (location.protocol !== "file:") continue;

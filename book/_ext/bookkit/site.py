@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 
-from bookkit import code, directed, editions, engine, maths, running, search, sources
+from bookkit import code, directed, editions, engine, maths, offers, running, search, sources
 from valuenet.analysis.cache import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
@@ -92,3 +92,4 @@ def _build_editions(app: Sphinx, error: Exception | None) -> None:
     if error is None and not app.config.edition and app.builder.format == "html":
         engine.publish(Path(app.outdir))
         editions.build_all(Path(app.outdir))
+        offers.withdraw(Path(app.outdir))

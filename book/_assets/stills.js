@@ -1,0 +1,129 @@
+// For the PDF: uses each live figure as a reader would, until it shows something worth printing.
+// print.css then hides its controls. BOARD_LABELS and STILL_NOTE come from printed.html.
+
+const OPENING = ["E5", "C6", "G4", "E3", "E7", "C3", "G7", "C4", "G6", "D7"];
+const MOVES_TO_PLAY = 5;
+const SIMULATIONS = 25; // for the review, which would otherwise take most of the time
+const RECORD = "(;SZ[9]KM[7]PB[A]PW[B];B[ee];W[eg];B[cf];W[gf];B[gd];W[ii];B[fg];W[fh];B[gg])";
+
+// The jobs that the engine's worker has been given and has not finished.
+const jobs = new Set();
+let deadline, failure;
+window.Worker = class extends Worker {
+  constructor(address) {
+    super(address);
+    this.addEventListener("message", ({ data }) => {
+      if (data.done) jobs.delete(data.id);
+      failure ??= data.error;
+    });
+  }
+  postMessage(message, transfer) {
+    if (message.job) jobs.add(message.id);
+    if (message.job === "review") message.option = { ...message.option, simulations: SIMULATIONS };
+    super.postMessage(message, transfer);
+  }
+};
+
+// A script that is missing, such as a network's, is an error at its element.
+addEventListener("error", ({ target }) => (failure ??= target.src && `${target.src} is missing.`), true);
+
+async function until(isDone) {
+  do {
+    if (failure) throw new Error(failure);
+    if (Date.now() > deadline) throw new Error("It was not drawn in time.");
+    await new Promise((resume) => setTimeout(resume, 50));
+  } while (!isDone());
+}
+
+const click = (element) => element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+
+function change(element, event = "change") {
+  element.dispatchEvent(new Event(event, { bubbles: true }));
+}
+
+async function playAnOpening(figure) {
+  const policy = [...figure.querySelectorAll("option")].find(
+    ({ text }) => text === BOARD_LABELS["Policy alone"],
+  );
+  policy.selected = true; // it is quick, and always gives the same game
+  const points = OPENING.map((vertex) => figure.querySelector(`[data-vertex=${vertex}]`));
+  for (let move = 0; move < MOVES_TO_PLAY; move++) {
+    click(points.find((point) => !point.querySelector(".vn-stone")));
+    await until(() => !figure.querySelector("[data-thinking]"));
+  }
+}
+
+async function reviewARecord(figure) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([RECORD], "game.sgf"));
+  figure.firstChild.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  await until(() => figure.querySelector(".vn-about"));
+}
+
+// A lens that waits to be asked. `sign` is in the figure once the network has begun to answer.
+const ask = (sign) => async (figure) => {
+  click(figure.querySelector(".vn-tools button"));
+  await until(() => figure.querySelector(sign) && !jobs.size);
+};
+
+const LIVE_STILLS = {
+  play: playAnOpening,
+  review: reviewARecord,
+  value: () => {},
+  planes: () => {},
+  layers: ask(".vn-tools option"),
+  tree: ask(".vn-mark"),
+  moves: ask("[data-vertex] text"),
+};
+
+// A scene that opens on a frame of its choice stays there, and any other goes to its end. But frames
+// that only mark one position in different ways lead nowhere, so the first of those is kept.
+// A graph alone shows learning, which is seen best before its lines have met.
+function chooseFrame(figure) {
+  const slider = figure.querySelector(".vn-controls input");
+  const story = () =>
+    [...figure.querySelectorAll(".vn-stone, .vn-graph, .vn-tree")].map((each) => each.outerHTML).join();
+  function goTo(frame) {
+    slider.value = frame;
+    change(slider, "input");
+  }
+  if (slider.value !== "0") return;
+  if (!figure.querySelector(".vn-board")) return goTo(Math.round(slider.max / 3));
+  const beginning = story();
+  goTo(slider.max);
+  if (story() === beginning) goTo(0);
+}
+
+function addLine(figure, kind, text) {
+  figure.append(Object.assign(document.createElement("div"), { className: kind, textContent: text }));
+}
+
+async function makeStill(figure) {
+  const kind = figure.querySelector(".vn-live")?.dataset.kind;
+  if (!figure.querySelector(".vn-viewer")) throw new Error("Its script did not run.");
+  if (kind && !LIVE_STILLS[kind]) throw new Error(`stills.js does not know the kind "${kind}".`);
+  await (kind ? LIVE_STILLS[kind] : chooseFrame)(figure);
+
+  for (const line of figure.querySelectorAll(".vn-caption")) {
+    line.textContent = line.textContent.replace(` · ${BOARD_LABELS["Click an empty point."]}`, "");
+  }
+  if (kind !== "play") {
+    const chosen = [...figure.querySelectorAll("select")].map((menu) => menu.selectedOptions[0].text);
+    if (chosen.length) addLine(figure, "still-choice", chosen.join(" · "));
+  }
+  addLine(figure, "still-note", STILL_NOTE);
+}
+
+async function makeStills(patience) {
+  deadline = Date.now() + patience;
+  for (const figure of document.querySelectorAll("div[id^=vn-], [data-live]")) {
+    figure.classList.add("still");
+    await makeStill(figure).catch(({ message }) => {
+      throw new Error(`${figure.closest("article > section").id}: ${message}`);
+    });
+  }
+  document.body.hidden = false;
+  document.body.getBoundingClientRect(); // lays it out, which asks for the fonts
+  await document.fonts.ready;
+  fitTables();
+}

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+BLANK = "YOUR CODE HERE"  # a comment, which the prose quotes
 _SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION$.*?### END SOLUTION$", re.MULTILINE | re.DOTALL)
 
 
 def unsolved(code: str) -> str:
-    return _SOLUTION.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError()", code)
+    return _SOLUTION.sub(rf"\1# {BLANK}\n\1raise NotImplementedError()", code)
 
 
 def cell_metadata(name: str) -> dict[str, Any]:

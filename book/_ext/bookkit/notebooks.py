@@ -82,6 +82,7 @@ def generate(
         raise ValueError(f"{language}/{page}.md must place these cells, in order: {list(code)}")
     if page == glossary.PAGE:
         prose = glossary.in_order(prose, language)
+    prose = prose.replace(labs.BLANK, sources.comments(language).get(labs.BLANK, labs.BLANK))
     prose = prose.replace("{wheel}", sources.WHEEL).replace("{pdf}", sources.pdf_name(language))
 
     opening, *rest = MARKER.split(prose)

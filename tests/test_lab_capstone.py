@@ -49,7 +49,8 @@ def notebook(cells):
 
 
 @pytest.fixture(autouse=True)
-def in_english():
+def in_english_with_an_empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path / "cache"))
     yield
     language.use_language("en")
 
@@ -96,7 +97,24 @@ def test_a_trial_passes_only_if_the_network_learns(monkeypatch):
     checks.check_learning(trial(lab["training_settings"]()))
     monkeypatch.setattr(capstone_training, "TRIAL_POSITIONS", 128)
     with pytest.raises(NotYet, match="must beat always 0"):
-        checks.check_learning(trial(vn.Settings(learning_rate=0)))
+        checks.check_learning(trial(vn.Settings(learning_rate=0), rules=SMALL))
+
+
+def test_every_edition_shares_one_trial(monkeypatch, tmp_path):
+    monkeypatch.setattr(capstone_training, "TRIAL_POSITIONS", 128)
+    for edition in ("en", "ja"):
+        language.use_language(edition)
+        capstone_training.trial(solution(PAGE)["Design"], vn.Settings(), rules=SMALL)
+    assert len(list((tmp_path / "cache").glob("*.safetensors"))) == 1
+
+
+def test_a_loss_that_is_not_a_number_is_reported():
+    def broken():
+        nn.init.constant_((network := linear())[1].bias, np.nan)
+        return network
+
+    with pytest.raises(ValueError, match="lower the learning rate"):
+        capstone_scoring.score_design(broken, vn.Settings(), replace(SMALL, minutes=1))
 
 
 def test_no_game_is_in_two_parts_and_a_trial_has_the_same_parts():

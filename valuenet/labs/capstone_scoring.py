@@ -16,6 +16,7 @@ from valuenet.labs.capstone_training import (
     Build,
     Rules,
     built,
+    check_finite,
     expert_games,
     game_errors,
     parameter_count,
@@ -74,4 +75,5 @@ def score_design(build: Build, settings: Settings, rules: Rules) -> Score:
     network = built(build, settings, rules)
     training = expert_games(rules.games, rules.held_out_games)[0]
     done = train_within(network, settings, training, seconds=60 * rules.minutes)
+    check_finite(done.errors)
     return score_network(network, rules, done.positions)

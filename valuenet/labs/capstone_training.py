@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import nn
 
+from valuenet.analysis.cache import cached
 from valuenet.analysis.experiments.bench import one_per_game
 from valuenet.data.batches import make_batch
 from valuenet.data.dataset import Dataset
@@ -120,6 +122,7 @@ def train_within(
     """Train on one CPU thread until either limit is reached, and keep the last weights.
 
     The schedule follows the share of the limit that is spent, so it ends on any machine.
+    It stops early if the error is not a number: see `check_finite`.
     """
     learner = Learner(network, replace(settings, steps=SCHEDULE_STEPS), torch.device("cpu"))
     batches = training_batches(data, settings)
@@ -130,11 +133,16 @@ def train_within(
             total, count = learner.step(batch, int(spent * SCHEDULE_STEPS))["mse"]
             errors.append(float(total.detach() / count))
             if not np.isfinite(errors[-1]):
-                raise BadInput(t("The loss stopped being a number: lower the learning rate."))
+                break
             seen += len(batch.inputs.planes)
             batch = next(batches)
     network.eval()
     return Training(seen, time.process_time() - started, errors)
+
+
+def check_finite(errors: ArrayLike) -> None:
+    if not np.isfinite(errors).all():
+        raise BadInput(t("The loss stopped being a number: lower the learning rate."))
 
 
 @torch.no_grad()
@@ -168,8 +176,18 @@ def trial(
     """
     if seconds is not None and not 0 < seconds < np.inf:
         raise BadInput(t("A trial must last more than 0 seconds."))
-    network = built(build, settings, rules)
-    training, validation, _ = expert_games(rules.games)
+    built(build, settings, rules)
+    run_trial = cached(_trial) if seconds is None else _trial
+    result = run_trial(build, settings, seconds, rules.games)
+    check_finite(result["curve"])
+    return result
+
+
+def _trial(build: Build, settings: Settings, seconds: float | None, games: int) -> dict[str, Any]:
+    """It reaches no translated text, so that every edition shares one cached result."""
+    torch.manual_seed(settings.seed)
+    network = build()
+    training, validation, _ = expert_games(games)
     limit = {"positions": TRIAL_POSITIONS} if seconds is None else {"seconds": seconds}
     done = train_within(network, settings, training, **limit)
     parts = np.array_split(done.errors, min(CURVE_POINTS, len(done.errors)))

@@ -4,7 +4,6 @@ import torch
 from torch import nn
 
 import valuenet as vn
-from valuenet.analysis.cache import cached
 from valuenet.display import show
 from valuenet.display.language import t
 from valuenet.labs import capstone
@@ -77,7 +76,7 @@ def training_settings():
 
 
 # %% check-settings
-result = cached(trial)(Design, training_settings())
+result = trial(Design, training_settings())
 checks.check_learning(result)
 
 # %% curve

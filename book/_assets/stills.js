@@ -107,6 +107,10 @@ async function makeStill(figure) {
   for (const line of figure.querySelectorAll(".vn-caption")) {
     line.textContent = line.textContent.replace(` · ${BOARD_LABELS["Click an empty point."]}`, "");
   }
+  const said = [...figure.querySelectorAll(".vn-caption, .vn-note")].map((line) => line.textContent);
+  for (const turningPoint of figure.querySelectorAll(".vn-shortcuts button")) {
+    turningPoint.hidden = said.includes(turningPoint.textContent);
+  }
   if (kind !== "play") {
     const chosen = [...figure.querySelectorAll("select")].map((menu) => menu.selectedOptions[0].text);
     if (chosen.length) addLine(figure, "still-choice", chosen.join(" · "));

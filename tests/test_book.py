@@ -28,6 +28,7 @@ PAGES = sources.pages()
 NOTEBOOKS = [page for page in PAGES if sources.code_cells(page)]
 CHAPTERS = [page for page in NOTEBOOKS if not sources.is_lab(page)]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
+FENCED = re.compile(r"```.*?```", re.DOTALL)
 EXERCISES = [
     (page, name)
     for page in PAGES
@@ -69,7 +70,9 @@ def test_a_translation_has_not_fallen_behind(page, language):
         ]
         return kinds, set(re.findall(r"`[^`]+`", text))
 
-    english, translated = sources.prose(page, "en"), sources.prose(page, language)
+    texts = [sources.prose(page, each) for each in ("en", language)]
+    assert FENCED.findall(texts[0]) == FENCED.findall(texts[1])
+    english, translated = (FENCED.sub("", text) for text in texts)
     assert outline(translated) == outline(english)
     assert not [line for line in translated.split("\n") if line in english and line[:1].isalpha()]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bookkit import sources
+from bookkit import comments, sources
 from bookkit.notebooks import MARKER
 from browsing import (  # noqa: F401
     DESKTOP,
@@ -154,7 +154,8 @@ def test_wrapped_code_is_copied_as_it_was_written(page):
     page.set_viewport_size(PHONE)
     page.evaluate("addEventListener('copy', (event) => (window.copied = event.target.value))")
     page.locator(".cell_input .copybtn").nth(1).click()
-    assert page.evaluate("copied") == list(sources.code_cells("04-training").values())[1]
+    code = list(sources.code_cells("04-training").values())[1]
+    assert page.evaluate("copied") == comments.translated(code, "ar")
 
 
 @pytest.mark.parametrize(("language", "term"), TERMS.items())

@@ -1,4 +1,4 @@
-"""`--network FILE.py:Class`: the only way that a command runs a reader's code."""
+"""`--network FILE.py:Class`: a reader's own network. A model file never runs code."""
 
 import importlib.util
 import inspect

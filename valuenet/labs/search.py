@@ -78,9 +78,9 @@ def check_leaf(new_node: Callable[..., Any]) -> None:
     def never(position: Position) -> None:
         raise NotYet(t("Count a finished game. Ask neither the judge nor a rollout."))
 
-    for moves in (["C3"], ["C3", "C2", "D2", "B2"]):
+    for moves_made in (["C3"], ["C3", "C2", "D2", "B2"]):
         for komi in (-3.5, 0, 30.5):
-            position = _after([*moves, "pass", "pass"], komi)
+            position = _after([*moves_made, "pass", "pass"], komi)
             value = _a_node(attempt(new_node, position, never, never, 0.25)).value
             right = sign_of(position.to_move) * np.sign(position.score())
             require(

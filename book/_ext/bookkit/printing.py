@@ -77,7 +77,7 @@ def _print(page: Page) -> PdfReader:
 
 def _page_numbers(pdf: PdfReader) -> dict[str, int]:
     """Counted from 1, for each anchor that a link leads to."""
-    numbers = {page.indirect_reference: number for number, page in enumerate(pdf.pages, 1)}
+    numbers: dict[object, int] = {page.indirect_reference: n for n, page in enumerate(pdf.pages, 1)}
     return {name.lstrip("/"): numbers[place.page] for name, place in pdf.named_destinations.items()}
 
 
@@ -88,14 +88,17 @@ def _finish(
     book = PdfWriter(pdf, incremental=True)
     for chapter in chapters:
         title, anchor = chapter.heading.title, chapter.heading.anchor
-        parent = book.add_outline_item(title, numbers[anchor] - 1, is_open=False)
+        parent = book.add_outline_item(title=title, page_number=numbers[anchor] - 1, is_open=False)
         for section in chapter.sections:
-            book.add_outline_item(section.title, numbers[section.anchor] - 1, parent)
+            book.add_outline_item(
+                title=section.title, page_number=numbers[section.anchor] - 1, parent=parent
+            )
     book.page_mode = "/UseOutlines"
     book.metadata = {"/Title": chapters[0].heading.title, "/Creator": "valuenet"}
     book.root_object[NameObject("/Lang")] = TextStringObject(language)
     preferences = book.create_viewer_preferences()
-    preferences.display_doctitle = True
-    preferences.direction = "/R2L" if direction(language) == "rtl" else "/L2R"
+    preferences.display_doctitle = True  # type: ignore[assignment]
+    if direction(language) == "rtl":
+        preferences.direction = "/R2L"  # type: ignore[assignment]
     book.write(file := BytesIO())
     return file.getvalue()

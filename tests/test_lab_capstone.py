@@ -230,3 +230,11 @@ def test_bad_input_is_refused_in_one_line_before_any_training(
         (tmp_path / name).write_text(text)
     status, output = valuenet(f"capstone {name}")
     assert message in status and "\n" not in status and not output
+
+
+def test_a_notebook_keeps_its_annotated_constants(tmp_path):
+    source = "WIDTH: int = 2 * 12\nrun: dict = 1 / 0\ndef Design(): return WIDTH\n"
+    cell = {"cell_type": "code", "source": source + "def training_settings(): pass"}
+    path = tmp_path / "design.ipynb"
+    path.write_text(json.dumps({"cells": [cell]}))
+    assert read_design(path)[0]() == 24

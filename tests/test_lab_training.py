@@ -36,6 +36,7 @@ MISTAKES = [
     ("train_epoch", LOSS, LOSS.replace("mean", "sum"), "mean squared error"),
     ("train_epoch", "torch.randperm", "torch.arange", "Shuffle"),
     ("train_epoch", ".split(64)", ".split(64)[:1]", "every position once"),
+    ("train_epoch", ".split(64)", ".split(64)[: len(labels) // 64]", "every position once"),
     ("train_epoch", "network.train()", "pass", "into training mode"),
     ("error_of", "network.eval()", "pass", "measured in training mode"),
     ("error_of", "torch.no_grad()", "torch.enable_grad()", "being recorded"),
@@ -62,6 +63,7 @@ OTHER_WAYS = [
     ("train_epoch", LOSS, "torch.nn.MSELoss()(network(planes[batch]), labels[batch])"),
     ("error_of", "torch.no_grad()", "torch.inference_mode()"),
     ("turned", "planes.flip(-1)", "planes.transpose(2, 3)"),
+    ("fit", "return errors\n", "return torch.tensor(errors)\n"),
     ("fit", COPY, "{k: v.clone() for k, v in network.state_dict().items()}"),
 ]
 

@@ -65,6 +65,7 @@ def _notebook(path: Path) -> dict[str, ast.Module]:
 
 
 def _is_definition(line: ast.stmt) -> bool:
-    if isinstance(line, ast.Assign):
-        return ast.unparse(line.targets[0]).isupper() or isinstance(line.value, ast.Constant)
+    if isinstance(line, ast.Assign | ast.AnnAssign):
+        target = line.targets[0] if isinstance(line, ast.Assign) else line.target
+        return ast.unparse(target).isupper() or isinstance(line.value, ast.Constant)
     return isinstance(line, DEFINITIONS)

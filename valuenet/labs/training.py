@@ -110,7 +110,8 @@ def hold_out(answer: Answer) -> None:
 
 
 def train_epoch(answer: Answer) -> None:
-    network, (planes, labels) = Probe().eval(), _numbered_data(3 * BATCH_SIZE)
+    last = 20  # a short batch, which is easily dropped
+    network, (planes, labels) = Probe().eval(), _numbered_data(3 * BATCH_SIZE + last)
     optimizer = torch.optim.SGD(network.parameters(), lr=0.1)
     steps: list[Tensor] = []
 
@@ -131,7 +132,7 @@ def train_epoch(answer: Answer) -> None:
     order = [number for batch in network.batches for number in batch]
     require(
         sorted(order) == list(range(len(labels)))
-        and [len(batch) for batch in network.batches] == [BATCH_SIZE] * len(steps),
+        and sorted(map(len, network.batches)) == [last] + [BATCH_SIZE] * (len(steps) - 1),
         t("Use every position once, in batches of 64, with one step for each batch."),
     )
     require(order != sorted(order), t("Shuffle the positions, or a batch holds a single game."))
@@ -226,7 +227,7 @@ def _stop_early(answer: Answer, errors: list[float], patience: int, most: int, r
     returned = attempt(answer, network, one_epoch, validate, patience=patience, most_epochs=most)
     require(epochs == run, when_hint)
     require(
-        np.array_equal(returned, errors[:run]),
+        np.shape(returned) == (run,) and np.allclose(returned, errors[:run]),
         t("Validate after each epoch, and return the list of those errors."),
     )
     kept = network.weight[0].item()

@@ -1,6 +1,6 @@
 """How much a review's values and leads swing when nothing has gone wrong, for `judges.toml`.
 
-python benchmarks/noise.py SIZE RECORDS [--moves N]
+python benchmarks/noise.py SIZE RECORDS [--moves N] [--no-validation-only]
 
 In one undecided position from each of some validation games, the judge plays its own search's move.
 A perfect judge would find the same value before and after it.
@@ -19,7 +19,7 @@ from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 UNDECIDED = 0.8
 
 
-def main(size: int, records: str, moves: int = 200) -> None:
+def main(size: int, records: str, moves: int = 200, validation_only: bool = True) -> None:
     judge, random = judge_for(size), np.random.default_rng(0)
     model = vn.load_model(judge.name)
     lowest, highest = model.komi_range
@@ -27,7 +27,7 @@ def main(size: int, records: str, moves: int = 200) -> None:
         game.position(int(random.integers(len(game.moves))))
         for game in vn.read_games(records)
         if game.size == size and game.moves and lowest <= game.komi <= highest
-        if game_key(game) % VALIDATION_ONE_IN == 0
+        if game_key(game) % VALIDATION_ONE_IN == 0 or not validation_only
     )
     undecided = (p for p in positions if np.abs(model.evaluate([p]).value or 0) < UNDECIDED)
     chosen, evaluator = list(itertools.islice(undecided, moves)), vn.NetworkEvaluator(model)

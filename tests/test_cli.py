@@ -28,7 +28,7 @@ def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9
     [
         (GAME[:-3], "", "g.sgf: not valid SGF"),
         ("(;B[pd])", "--model go9", "g.sgf: go9 was trained on 9x9, not 19x19"),
-        ("(;SZ[13];B[dd])", "", "g.sgf: the shipped models know 9x9 and 19x19, not 13x13"),
+        ("(;SZ[7];B[dd])", "", "g.sgf: the shipped models know 9x9 to 19x19, not 7x7"),
         ("(;SZ[9]KM[7]AB[aa]AW[bb];B[ee])", "", "not on set-up positions"),
         ("(;SZ[9]HA[2]AB[cc][gg];W[ee])", "", "no handicap stones, not 2"),
         (GAME, "--komi 40", "trained for komi 0 to 14, not 40"),

@@ -27,7 +27,6 @@ from valuenet.search.evaluators import judge_positions
 POSITION = played(vn.Position(7, 6.5), "C3 C4 D4 B3 pass")
 TEACHER = Path(__file__).parents[2] / "shared" / "teacher"
 WHOLE = network_bytes()
-NINE_STONES = "(;HA[9]KM[0.5]AB[dd][dj][dp][jd][jj][jp][pd][pj][pp];W[qf];B[aa];W[nc])"
 
 
 @pytest.fixture
@@ -110,7 +109,7 @@ def test_it_is_neither_trained_nor_saved_as_one_of_ours(tiny, small_data, tmp_pa
         tiny.save(tmp_path / "copy.safetensors")
 
 
-@pytest.mark.parametrize("record", ["(;SZ[13]KM[6.5];B[dd];W[jj];B[aa])", NINE_STONES])
+@pytest.mark.parametrize("record", ["(;SZ[7]KM[6.5];B[dd];W[ee];B[aa])", "(;KM[30];B[dd])"])
 def test_it_judges_games_that_the_shipped_models_refuse(valuenet, tmp_path, tiny_katago, record):
     (tmp_path / "g.sgf").write_text(record)
     assert valuenet("review g.sgf")[0] != 0

@@ -163,15 +163,14 @@ def test_a_first_game_points_out_an_atari_and_only_estimates_an_unfinished_game(
     assert "!" in board.locator("[data-vertex] text").all_text_contents()
 
 
-def test_a_handicap_game_on_13x13_warns_ignores_early_clicks_and_can_be_undone_and_saved(page):
+def test_a_handicap_game_on_13x13_ignores_early_clicks_and_can_be_undone_and_saved(page):
     board = open_board(page, "12-your-games", "play")
     board.get_by_label("Opponent").select_option(label="Policy alone")
     board.locator("select").first.select_option(label="13×13")
     board.get_by_label("Handicap").select_option("3")
     wait_for_turn(board)
     assert {"D4", "K10", "D10"} < vertices_with(board, ".vn-stone")
-    is_trained = 13 in vn.load_model("go19").sizes
-    assert ("every number is a guess" in board.locator(".vn-note").inner_text()) != is_trained
+    assert "guess" not in board.locator(".vn-note").inner_text()
 
     board.evaluate(
         """board => ["A1", "N1"].forEach((at) =>

@@ -81,10 +81,8 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
     [
         (GO9, lambda games: [game for game in games if game.size <= 9]),
         (GO19, lambda games: [game for game in games if game.size > 9]),
-        # 16-bit weights, and a value that counts the ownership.
-        (WEB.parent / "stages" / "go19.safetensors", lambda games: games[::40]),
     ],
-    ids=["go9", "go19", "staged go19"],
+    ids=["go9", "go19"],
 )
 def test_each_head_in_each_view(games, path, chosen):
     network, games = vn.load_model(path, "cpu").network, chosen(games)

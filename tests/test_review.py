@@ -12,7 +12,7 @@ from sgfmill import sgf
 import valuenet as vn
 from helpers import quick_judges, sign
 from valuenet.analysis import review as reviews
-from valuenet.analysis.judges import Judge, judge_of, judges
+from valuenet.analysis.judges import Judge, judge_for, judge_of, judges
 from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
@@ -72,6 +72,18 @@ def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, c
     for shown in (review_page.review_page(review), review_page.annotated_sgf(review).decode()):
         assert ("from 100% to 100%. Points lost: 12.0." in " ".join(shown.split())) == bool(found)
         assert "Black leads by 40.0 points" in shown
+
+
+def test_a_size_between_two_measured_ones_takes_the_judge_of_the_larger():
+    assert [judge_for(size) for size in (10, 13, 14)] == [judges()[n] for n in (13, 13, 19)]
+    assert all(size in vn.load_model(judge_for(size).name).sizes for size in range(9, 20))
+
+
+def test_a_13x13_game_with_nine_stones_is_within_the_judges_training(quick):
+    stones = "AB[dd][dg][dj][gd][gg][gj][jd][jg][jj]"
+    record = Record.parse(f"(;SZ[13]HA[9]KM[0.5]{stones};W[cf];B[aa])".encode(), "g.sgf")
+    review = vn.review_game(record.game)
+    assert review.judge.name == "go19" and not review.is_guess and review.black_leads[0] > 20
 
 
 def test_measured_figures_belong_to_weights_and_not_to_a_name(go9):
@@ -148,7 +160,7 @@ def test_the_command_writes_a_page_and_a_record_and_replaces_nothing(valuenet, t
 @pytest.mark.parametrize(
     ("record", "reason"),
     [
-        ("(;SZ[13]KM[6.5];B[dd])", "know 9x9 and 19x19, not 13x13"),
+        ("(;SZ[7]KM[6.5];B[dd])", "know 9x9 to 19x19, not 7x7"),
         ("(;SZ[9]KM[-20];B[dd])", "trained for komi 0 to 14, not -20"),
         ("(;SZ[9];B[dd])", "no komi: state it with --komi"),
         ("(;SZ[9]KM[7])", "needs 1 to 4,000 moves, not 0"),

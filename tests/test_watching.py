@@ -63,7 +63,9 @@ def test_objects_show_themselves_and_names_stay_text(go9, small_data):
 
 def test_models_and_version(valuenet):
     status, output = valuenet("models")
-    assert status == 0 and re.search(r"go19 +value, policy, lead +19x19 +0 to 13 +up to 2", output)
+    assert status == 0 and re.search(
+        r"go19 +value, policy, lead +10x10 to 19x19 +-7 to 15 +up to 9", output
+    )
     assert re.search(r"alphago9-value +value +9x9 +7 +none", output) and "katago-b6" in output
     assert valuenet("--version") == (0, f"valuenet {vn.__version__}\n")
 

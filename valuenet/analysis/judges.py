@@ -30,22 +30,27 @@ class Judge(NamedTuple):
 
 @cache
 def judges() -> dict[int, Judge]:
-    """The shipped model for each board size."""
+    """The shipped model for each board size on which it has been measured."""
     listed = tomllib.loads((SHIPPED / "judges.toml").read_text(encoding="utf-8"))
     return {int(size): Judge(**figures) for size, figures in listed.items()}
 
 
 def judge_for(size: int) -> Judge:
-    if size not in judges():
-        known = " and ".join(f"{size}x{size}" for size in judges())
+    """A size between two measured ones takes the judge of the larger, and its figures."""
+    if size not in _sizes():
+        known = f"{min(judges())}x{min(judges())} to {max(judges())}x{max(judges())}"
         raise BadInput(f"the shipped models know {known}, not {size}x{size}: try --model katago-b6")
-    return judges()[size]
+    return judges()[min(measured for measured in judges() if measured >= size)]
 
 
 def judge_of(model: "Model", size: int) -> Judge:
-    """Figures belong to weights on one board size, whatever a model is called."""
+    """Figures belong to weights on a board size, whatever a model is called."""
     from valuenet.nets.model import weights_digest  # here, since a refusal need not wait for torch
 
-    if size in judges() and judges()[size].weights == weights_digest(model.network):
-        return judges()[size]
+    if size in _sizes() and judge_for(size).weights == weights_digest(model.network):
+        return judge_for(size)
     return Judge(Path(model.name).name or model.name)  # a review is shared: it names no folder
+
+
+def _sizes() -> range:
+    return range(min(judges()), max(judges()) + 1)

@@ -140,6 +140,7 @@ def _describe(size: int, judge: Judge) -> dict[str, Any]:
     assert opening is not None
     return {
         "name": judge.name,
+        "size": size,
         "sizes": model.sizes,
         "komi_range": model.komi_range,
         "usual_komi": model.usual_komi,

@@ -109,7 +109,7 @@ export function play(element, thinker, options) {
     // Counting by area makes each handicap stone a point for Black, which White is given back.
     const komi = stones ? HANDICAP_KOMI + stones : network.usual_komi;
     const game = { size, komi, handicap: handicapPoints(size, stones), moves: [] };
-    const isUsual = !stones && size === network.sizes[network.sizes.length - 1];
+    const isUsual = !stones && size === network.size;
     return { line: { game, rates: isUsual ? [network.opening_rate] : [] }, person };
   }
 

@@ -10,6 +10,7 @@
  * A shipped model, and what it was trained for.
  * @typedef {object} Network
  * @property {string} name
+ * @property {number} size The board that `opening_rate` and `judge` are of.
  * @property {number[]} sizes
  * @property {[number, number]} komi_range
  * @property {number} usual_komi
@@ -45,10 +46,10 @@ export class Thinker {
     this.fetchWeights = fetchWeights;
   }
 
-  /** The one that was trained on this size, or else the one for the largest board. @param {number} size */
+  /** The one for this size, or else for the next larger. @param {number} size */
   networkFor(size) {
-    const trained = this.networks.find(({ sizes }) => sizes.includes(size));
-    return trained ?? this.networks[this.networks.length - 1];
+    const nearest = this.networks.find((network) => network.size >= size);
+    return nearest ?? this.networks[this.networks.length - 1];
   }
 
   /**

@@ -62,6 +62,7 @@ MISTAKES = [
 
 OTHER_WAYS = [
     ("moves", "-torch.inf", "-1e9"),
+    ("lessons", "in zip(game, game[1:])", "in reversed(list(zip(game, game[1:])))"),
     ("moves", DRAW, "torch.distributions.Categorical(chances).sample()"),
     ("reinforce_loss", "[range(len(moves)), moves]", ".gather(1, moves[:, None])[:, 0]"),
     ("improve", NEXT.join([ZERO, BACKWARD, STEP]), NEXT.join([BACKWARD, STEP, ZERO])),

@@ -26,6 +26,7 @@ MISTAKES = [
     ("hold_out", HELD, "return random.random(len(game_numbers)) < share", "Split by game"),
     ("hold_out", HELD, "return ~np.isin(game_numbers, chosen)", "30 of 40"),
     ("hold_out", HELD, "return chosen", "True or False"),
+    ("hold_out", "round(share", "int(share", "4 of 40"),
     ("hold_out", "random.permutation(games)", "games", "at random"),
     ("train_epoch", ZERO, "pass", "Clear them"),
     ("train_epoch", STEP, "pass", "never changed"),

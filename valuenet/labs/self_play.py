@@ -182,6 +182,7 @@ def lessons(answer: Answer) -> None:
                 and all(len(row) == 3 for row in rows),
                 t("Return a (position, move, result) for each turn of that side, passes included."),
             )
+            rows = sorted(rows, key=lambda row: getattr(row[0], "move_number", 0))
             positions, played, results = map(list, zip(*rows, strict=True))
             require(
                 positions == game[first:-1:2]

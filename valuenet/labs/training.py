@@ -89,7 +89,7 @@ def hold_out(answer: Answer) -> None:
     lengths = np.arange(40) % 7 + 5
     numbers = np.random.default_rng(0).permutation(np.repeat(100 + 3 * np.arange(40), lengths))
     choices = set()
-    for seed, share in enumerate((0.25, 0.25, 0.25, 0.1)):
+    for seed, share in enumerate((0.25, 0.25, 0.25, 0.12)):
         held = np.asarray(attempt(answer, numbers.copy(), share, np.random.default_rng(seed)))
         require(
             held.dtype == bool and held.shape == numbers.shape,

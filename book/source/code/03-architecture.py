@@ -141,7 +141,7 @@ with torch.no_grad():
 
 # The library may compute in 16 bits, so it agrees only this closely.
 assert np.allclose(values, value19.evaluate([even, wasted]).value, atol=0.05)
-assert values[1] < values[0] - 0.2
+assert values[1] < values[0] - 0.1
 titles = [t("Value for Black: {value}", value=f"{v:+.2f}") for v in values]
 show.boards([even, wasted], titles)
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import valuenet as vn
-from page_engine import WEB, as_data, ask, needs_node
+from page_engine import as_data, ask, needs_node
 from valuenet.data.inputs import encode
 from valuenet.go import planes
 from valuenet.go.coordinates import from_vertex, to_vertex

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from valuenet.analysis.intervals import win_rate_interval
 from valuenet.display.language import isolated, t, without_isolation
+from valuenet.display.numerals import number, with_local_marks
 from valuenet.errors import BadInput
 from valuenet.labs.capstone_baselines import measure_baselines, recorded_baselines
 from valuenet.labs.capstone_files import read_design
@@ -49,8 +50,8 @@ class Scorecard:
     def notes(self) -> list[str]:
         budget = t(
             "Budget: {parameters} parameters and {seconds} seconds of CPU time.",
-            parameters=isolated(f"{self.rules.parameters:,}"),
-            seconds=isolated(f"{60 * self.rules.minutes:g}"),
+            parameters=number(self.rules.parameters, ","),
+            seconds=number(60 * self.rules.minutes),
         )
         match = t(
             "In the match, each value guides {simulations} simulations against {policy} alone.",
@@ -102,6 +103,7 @@ def score_file(path: Path, *, fresh_baselines: bool = False) -> Scorecard:
 
 def _aligned(rows: list[Row]) -> str:
     """Names to the left and numbers to the right."""
+    rows = [list(map(with_local_marks, row)) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:

@@ -10,7 +10,7 @@ from valuenet.data.inputs import encode
 from valuenet.display.language import t
 from valuenet.errors import BadInput
 from valuenet.go.position import Position
-from valuenet.labs.capstone_training import KOMI, SIZE, Build, built
+from valuenet.labs.capstone_training import KOMI, SIZE, Build, about_the_heads, built
 from valuenet.labs.checking import NotYet, attempt, passed, require
 from valuenet.nets.inputs import run
 from valuenet.training.settings import Settings
@@ -41,6 +41,9 @@ def check_design(build: Build) -> None:
         positions.append(positions[-1].play(move))
     try:
         network = attempt(built, build, Settings())
+    except BadInput as error:
+        raise NotYet(str(error)) from error
+    try:
         run(network.train(), encode(positions))
         value = run(network.eval(), encode(positions)).value
         with torch.no_grad():
@@ -51,7 +54,7 @@ def check_design(build: Build) -> None:
                 weight.normal_()
             run(loud.train(), encode(positions))
     except BadInput as error:
-        raise NotYet(str(error)) from None
+        raise NotYet(about_the_heads()) from error
     assert value is not None and alone is not None
     require(value.requires_grad, t("The value has no gradient: compute it with torch throughout."))
     require(

@@ -19,6 +19,7 @@ from valuenet.analysis.experiments.bench import one_per_game
 from valuenet.data.batches import make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.display.language import t
+from valuenet.display.numerals import number
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import evaluating
 from valuenet.nets.inputs import reads_komi, run
@@ -81,16 +82,25 @@ def built(build: Build, settings: Settings, rules: Rules = RULES) -> nn.Module:
         has_value = traits_of(network, SIZE).has_value  # a pass also gives lazy layers their size
     except NotImplementedError:
         raise
+    except BadInput as error:
+        raise BadInput(about_the_heads()) from error
     except RuntimeError as error:
         raise BadInput(t("The network fails on a 9×9 board: {error}", error=error)) from error
     if not has_value:
         raise BadInput(t("The network must return a value for each position."))
     if (count := parameter_count(network)) > rules.parameters:
-        counts = {"count": f"{count:,}", "most": f"{rules.parameters:,}"}
+        counts = {"count": number(count, ","), "most": number(rules.parameters, ",")}
         raise BadInput(t("The network has {count} parameters, and the budget is {most}.", **counts))
     if settings.komi_spread and not reads_komi(network):
         raise BadInput(t("komi_spread needs a network whose forward takes komi and passed."))
     return network
+
+
+def about_the_heads() -> str:
+    return t(
+        "forward must return values of shape (n,), from -1 to 1: is a tanh missing? "
+        "A policy has shape (n, 81), and ownership (n, 9, 9)."
+    )
 
 
 def _needs_no_arguments(build: Build) -> bool:

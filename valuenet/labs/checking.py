@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from valuenet.display.language import t
+from valuenet.display.numerals import with_local_marks
 
 Answer = TypeVar("Answer")
 
@@ -14,7 +15,7 @@ class NotYet(AssertionError):
 
 def require(is_right: object, hint: str) -> None:
     if not is_right:
-        raise NotYet(hint)
+        raise NotYet(with_local_marks(hint))
 
 
 def attempt(function: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:

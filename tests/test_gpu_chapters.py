@@ -22,6 +22,7 @@ CHAPTERS = [page for page in sources.pages() if page[0].isdigit()]
 # These cells show how a layer works, on a few positions, and have no need of a GPU.
 ON_THE_CPU = {
     "03-architecture": {"slide", "pass", "cost", "signal"},
+    "04-training": {"backward"},
     "10-two-heads": {"block-check"},
 }
 

@@ -23,7 +23,7 @@ from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import Game
 from valuenet.go.position import Position
-from valuenet.nets.model import Model, load_model
+from valuenet.nets.model import load_model
 from valuenet.storage import SHIPPED
 
 Plan = dict[str, Any]
@@ -65,7 +65,7 @@ def your_position(game: Game, lens: str = "value") -> LiveBoard:
         raise BadInput(f"the lens must be one of {', '.join(LENSES)}, not {lens!r}")
     if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
         raise BadInput("the game must start on an empty board, and its sides must take turns")
-    model = _shipped(judge_for(game.size).name)
+    model = load_model(judge_for(game.size).name)
     values = model.evaluate(map(Position.as_seen, game.positions())).value
     assert values is not None
     moves = [from_vertex(move, game.size) for move in game.moves]
@@ -127,15 +127,9 @@ def _model_files() -> dict[str, Path]:
 
 
 @cache
-def _shipped(name: str) -> Model:
-    """On the CPU, since it is kept and has only a few positions to judge."""
-    return load_model(name, "cpu")
-
-
-@cache
 def _describe(size: int, judge: Judge) -> dict[str, Any]:
     """The network that judges this size of board."""
-    model = _shipped(judge.name)
+    model = load_model(judge.name)
     opening = model.evaluate([Position(size, model.usual_komi)]).value
     assert opening is not None
     return {

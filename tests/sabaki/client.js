@@ -24,7 +24,7 @@ async function main() {
   await send("boardsize", "19");
   seen.analyze = await analyse("analyze", "B", "5");
   seen["lz-genmove_analyze"] = await send("lz-genmove_analyze", "B", "5");
-  seen.other_size = await send("boardsize", "13");
+  seen.other_size = await send("boardsize", "7");
   await engine.stop();
   console.log(JSON.stringify(seen));
 }

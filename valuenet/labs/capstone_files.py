@@ -19,10 +19,11 @@ MAGIC = re.compile(r"(?m)^[%!].*")
 
 def read_design(path: Path) -> list[Any]:
     """The file's `Design` and `training_settings`, neither of them called yet."""
-    if path.suffix not in (".py", ".ipynb") or not path.is_file():
+    ending = path.suffix.lower()
+    if ending not in (".py", ".ipynb") or not path.is_file():
         raise BadInput(t("{file} is not an existing .py file or .ipynb notebook.", file=path))
     try:
-        programs = _notebook(path) if path.suffix == ".ipynb" else _script(path)
+        programs = _notebook(path) if ending == ".ipynb" else _script(path)
     except SyntaxError as error:
         place = {"file": error.filename or path, "line": error.lineno, "error": error.msg}
         raise BadInput(t("{file}, line {line}: {error}", **place)) from None

@@ -18,5 +18,10 @@ def solution(page, old="", new=""):
     return scope
 
 
+def untouched(*arguments, **options):
+    """An answer as the student's copy has it."""
+    raise NotImplementedError
+
+
 def _constant(line):
     return isinstance(line, ast.Assign) and ast.unparse(line.targets[0]).isupper()

@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from labs import solution
+from labs import solution, untouched
 from valuenet.labs import network as lab
 from valuenet.labs.checking import NotYet
 
@@ -75,9 +75,6 @@ def test_the_solution_passes(name, capsys):
 
 @pytest.mark.parametrize("name", CHECKS)
 def test_no_answer_fails(name):
-    def untouched(*arguments):
-        raise NotImplementedError
-
     with pytest.raises(NotYet, match="Not answered"):
         CHECKS[name](untouched)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import valuenet as vn
-from labs import solution
+from labs import solution, untouched
 from valuenet.labs import search as lab
 from valuenet.labs.checking import NotYet
 
@@ -95,9 +95,6 @@ def test_a_right_answer_passes(old, new, capsys):
 
 @pytest.mark.parametrize("name", CHECKS)
 def test_no_answer_fails(name):
-    def untouched(*arguments):
-        raise NotImplementedError
-
     with pytest.raises(NotYet, match="Not answered"):
         CHECKS[name](untouched)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from labs import solution
+from labs import solution, untouched
 from valuenet.labs import self_play as check
 from valuenet.labs.checking import NotYet
 
@@ -93,11 +93,8 @@ def test_a_mistake_gets_its_hint(name, old, new, hint):
 
 @pytest.mark.parametrize("name", CHECKS)
 def test_an_empty_answer_fails(name):
-    def empty(*arguments, **options):
-        raise NotImplementedError
-
     with pytest.raises(NotYet, match="Not answered"):
-        getattr(check, name)(*[empty] * len(answers(name)))
+        getattr(check, name)(*[untouched] * len(answers(name)))
 
 
 def test_the_goal_needs_a_high_win_rate_in_enough_games():

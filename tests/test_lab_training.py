@@ -2,7 +2,7 @@
 
 import pytest
 
-from labs import solution
+from labs import solution, untouched
 from valuenet.labs import training as check
 from valuenet.labs.checking import NotYet
 
@@ -87,11 +87,8 @@ def test_a_mistake_gets_its_hint(name, old, new, hint):
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_an_empty_answer_fails(name):
-    def empty(*arguments, **options):
-        raise NotImplementedError
-
     with pytest.raises(NotYet, match="Not answered"):
-        getattr(check, name)(empty)
+        getattr(check, name)(untouched)
 
 
 def test_the_goal_is_to_beat_both_rivals_clearly():

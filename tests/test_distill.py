@@ -75,12 +75,12 @@ def test_a_records_label_is_part_the_teachers_and_part_what_happened():
     games = [vn.Game(3, 1, ["B2", "A1"], result="W+R"), vn.Game(3, 1, ["A2", "B2"])]
     records = vn.Dataset.from_games(games)
     data = records.excerpts(records.examples[[1, 3]])
-    data = labelled_records(counter, data, 0.25, np.random.default_rng(0))
+    data = labelled_records(counter, data, np.random.default_rng(0), 0.25, result_share=0.6)
     targets, taught = make_batch(data, data.examples).targets, np.tanh(-8 / 9)
-    assert targets.taught_value == pytest.approx([0.75 * taught + 0.25, taught])
+    assert targets.taught_value == pytest.approx([0.4 * taught + 0.6, taught])
     assert targets.taught_lead.tolist() == [-8, -8]
     assert targets.taught_policy.sum(1) == pytest.approx(1, abs=1e-3)
-    assert targets.taught_policy[0, 6] > 0.25 and targets.taught_policy[0, 4] == 0
+    assert 0.25 < targets.taught_policy[0, 6] < 0.6 and targets.taught_policy[0, 4] == 0
 
 
 def test_a_result_is_kept_only_near_the_komi_that_it_was_played_at(teacher, small_data):

@@ -114,7 +114,8 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
     status, output = valuenet(f"pipeline zero --preset smoke --start-from go9 {changes}")
     assert status == 0 and "Round 1 of 1" in output
     model = vn.load_model(tmp_path / "runs" / "zero-smoke")
-    assert model.network.config == go9.network.config and model.komi_range == (0, 14)
+    assert model.network.config == go9.network.config
+    assert (model.komi_range, model.most_handicap) == (go9.komi_range, go9.most_handicap)
     assert "selfplay.simulations=1600\n" in valuenet("pipeline zero --preset paper --show")[1]
 
 

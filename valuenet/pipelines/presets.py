@@ -77,7 +77,8 @@ class DistillPlan:
     shards: int = 20  # labelled in a round
     shard_positions: int = 8000  # roughly
     record_share: float = 0.35  # of the shards, if there are records
-    real_share: float = 0.25  # of a record's policy and value labels: its move and its result
+    move_share: float = 0.25  # of a record's policy label is the move that was played
+    result_share: float = 0.25  # of its value label is the game's result
     games: GameSettings = GameSettings()
     # `steps` is for one round, and the learning rate falls over all the rounds.
     training: Settings = Settings(
@@ -93,7 +94,7 @@ class DistillPlan:
 
     def __post_init__(self) -> None:
         counts = ("filters", "depth", "rounds", "shards", "shard_positions")
-        check_numbers(self, counts=counts, shares=("record_share", "real_share"))
+        check_numbers(self, counts=counts, shares=("record_share", "move_share", "result_share"))
         if self.network not in ("dual", "value", "policy"):
             raise BadInput(f"network must be dual, value or policy, not {self.network!r}")
         if not re.fullmatch(r"(\d+(,\d+)*)?", self.sizes):

@@ -77,7 +77,8 @@ class Teaching:
         komi[other] = self.games.any_komi(random, other.sum())
         results = np.where(np.abs(komi - data.komi) <= SAME_KOMI, data.results, np.nan)
         data = replace(data, komi=komi, results=results.astype(np.float32))
-        return labelled_records(self.evaluator, data, self.plan.real_share, random)
+        shares = self.plan.move_share, self.plan.result_share
+        return labelled_records(self.evaluator, data, random, *shares)
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)

@@ -29,7 +29,7 @@ from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
-from valuenet.training.trainer import most_handicap, summary
+from valuenet.training.trainer import knowing_both, most_handicap, summary
 
 
 @alone_in_its_folder
@@ -63,6 +63,8 @@ def run_zero(
     handicap = min(plan.selfplay.most_handicap, most_fixed_stones(size))
     handicap = max(handicap, most_handicap(records) if records else 0)
     first = Model(network, size, (komi - spread, komi + spread), most_handicap=handicap)
+    if start_from and size in start_from.sizes:
+        first = knowing_both(start_from, first)
     model = replace(first, network=copy_of(first.network), name="zero")
 
     settings = replace(plan.training, steps=plan.rounds * plan.training.steps)

@@ -77,7 +77,7 @@ def train(
         def best_model() -> Model:
             knows = taught
             if start and data.size in start.sizes:
-                knows = _knowing_both(start, taught) if loop.progress.best["step"] else start
+                knows = knowing_both(start, taught) if loop.progress.best["step"] else start
             best = replace(knows, network=copy_of(taught.network).eval(), name=taught.name)
             best.network.load_state_dict(as_tensors(loop.progress.best_weights))
             mark_trained(best.network)
@@ -131,7 +131,7 @@ def most_handicap(training: Dataset) -> int:
     return int(np.quantile(handicaps, 0.99, method="nearest"))
 
 
-def _knowing_both(start: Model, taught: Model) -> Model:
+def knowing_both(start: Model, taught: Model) -> Model:
     """More training adds to a model's range of komi, unless that would span a gap."""
     (low, high), (new_low, new_high) = start.komi_range, taught.komi_range
     if new_low > high + 1 or new_high < low - 1:

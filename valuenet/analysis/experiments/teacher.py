@@ -45,9 +45,9 @@ def run(
 
     teacher, random = NetworkEvaluator(load_model(MODELS[0])), np.random.default_rng(0)
     # The first calls load and compile code, so they are made off the clock.
-    train(labelled_records(teacher, few.sample(64), 0, random), bench.CHECKS, seed=0)
+    train(labelled_records(teacher, few.sample(64), random), bench.CHECKS, seed=0)
     started = time.process_time()
-    labelled = labelled_records(teacher, few, real_share=0, random=random)
+    labelled = labelled_records(teacher, few, random)
     labelling = time.process_time() - started
 
     def each_variant(seed: int) -> list[bench.Curves]:

@@ -16,10 +16,10 @@ import typer
 
 import valuenet as vn
 from valuenet.analysis.judging import as_judged, black_signs
-from valuenet.analysis.review import GRAVE_POINTS, GRAVE_WIN_RATE, severity
 from valuenet.go.game import SetUp
 
 WORST = 3
+REAL_WIN_RATE, REAL_POINTS = 0.15, 5  # by the labels, a move that loses either is a mistake
 
 
 class Score(NamedTuple):
@@ -48,11 +48,11 @@ def score(model: vn.Model, entry: dict[str, Any], review: bool) -> Score:
     lead_errors = signs * (np.nan if answers.lead is None else answers.lead) - leads
 
     value_lost, points_lost = -signs[:-1] * np.diff(values), -signs[:-1] * np.diff(leads)
-    is_real = (value_lost / 2 >= GRAVE_WIN_RATE) | (points_lost >= GRAVE_POINTS)
+    lost = np.stack([value_lost / 2 / REAL_WIN_RATE, points_lost / REAL_POINTS])
     points = vn.review_game(game, extrapolate=True, model=model).turning_points if review else []
     named = [point.move - 1 for point in points]
-    worst = np.argsort(-severity(value_lost, points_lost))[:WORST]
-    real, names_one = is_real[named].tolist(), bool(np.isin(worst, named).any())
+    worst = np.argsort(-lost.mean(0))[:WORST]
+    real, names_one = (lost.max(0) >= 1)[named].tolist(), bool(np.isin(worst, named).any())
     return Score(signs * answers.value - values, values, lead_errors, real, names_one, is_guess)
 
 

@@ -47,6 +47,12 @@ def test_a_planted_blunder_is_the_first_turning_point(go9):
     assert first.move == 8 and first.preferred != "A1" and first.before - first.after > 0.4
 
 
+def test_crossing_from_won_to_lost_is_worse_than_a_longer_slide_from_bad_to_worse():
+    assert reviews.sharpened(np.array([-1, 0, 1 / 3])) == pytest.approx([-1, 0, 7 / 9])  # 2:1, 8:1
+    assert reviews.severity(0.15, -0.15, 2) > 1 > reviews.severity(-0.4, -0.9, 2)
+    assert reviews.severity(0.15, -0.15, None) == reviews.severity(0.15, -0.15, 2)
+
+
 def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
     game = vn.Game(9, 7, ["E5", "A1", "C3"])
     quick_judges(monkeypatch, noise=0.1)
@@ -56,7 +62,7 @@ def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
     assert worst.move == 2 and not vn.review_game(game).turning_points
 
 
-@pytest.mark.parametrize(("cost", "found"), [(9, []), (12, [3])])
+@pytest.mark.parametrize(("cost", "found"), [(7, []), (12, [3])])
 def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, cost, found):
     def blind_to_win_rates(evaluator, leaves):
         """Black wins whatever happens, but a stone on A1 costs points."""

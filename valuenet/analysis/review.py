@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from valuenet import glance
@@ -29,8 +28,10 @@ from valuenet.storage import expanded
 MAX_MOVES = 4000
 FEWEST_SUSPECTS, MOST_SUSPECTS, MOVES_PER_SUSPECT = 15, 30, 8
 TURNING_POINTS = 5
-GRAVE_WIN_RATE, GRAVE_POINTS = 0.15, 5.0  # losses that count as equally bad
+GRAVE_WIN_RATE, GRAVE_POINTS = 0.3, 8.0  # losses that count as equally bad; the first is sharpened
 SEARCHED_AT_ONCE = 4
+
+Figures = float | np.ndarray
 
 
 class TurningPoint(NamedTuple):
@@ -42,7 +43,7 @@ class TurningPoint(NamedTuple):
 
     @property
     def severity(self) -> float:
-        return float(severity(self.before - self.after, self.points_lost))
+        return float(severity(self.before, self.after, self.points_lost))
 
 
 @dataclass(frozen=True)
@@ -148,10 +149,20 @@ def suspect_count(moves: int) -> int:
     return min(max(moves // MOVES_PER_SUSPECT, FEWEST_SUSPECTS), MOST_SUSPECTS, moves)
 
 
-def severity(value_lost: ArrayLike, points_lost: ArrayLike | None) -> np.ndarray:
+def sharpened(value: Figures) -> Figures:
+    """The value with its odds of winning cubed, so that 60% becomes 77%, and 80% becomes 98%.
+
+    A small network doubts advantages that a strong player would keep. To that player, a slide from
+    bad to worse costs little, and the move that costs the game is the one that crosses 50%.
+    """
+    wins, losses = (1 + value) ** 3, (1 - value) ** 3
+    return (wins - losses) / (wins + losses)
+
+
+def severity(before: Figures, after: Figures, points_lost: Figures | None) -> np.ndarray:
     """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
-    by_rate = np.divide(value_lost, 2 * GRAVE_WIN_RATE)
-    return by_rate if points_lost is None else (by_rate + np.divide(points_lost, GRAVE_POINTS)) / 2
+    by_rate = np.divide(sharpened(before) - sharpened(after), 2 * GRAVE_WIN_RATE)
+    return by_rate if points_lost is None else np.maximum(by_rate, points_lost / GRAVE_POINTS)
 
 
 class Searched(NamedTuple):
@@ -175,12 +186,13 @@ def _suspects(
 ) -> list[int]:
     """The moves, starting with the one whose player lost most, at once or with the reply."""
 
-    def losses(figures: np.ndarray) -> np.ndarray:
+    def before_and_after(figures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         for_black = sides * figures
         later = np.stack([for_black[1:], np.append(for_black[2:], for_black[-1])])
-        return sides[:-1] * (for_black[:-1] - later)  # (2, moves)
+        return figures[:-1], sides[:-1] * later  # (moves,), (2, moves); for the move's player
 
-    worst = severity(losses(values), None if leads is None else losses(leads)).max(0)
+    points_lost = None if leads is None else np.subtract(*before_and_after(leads))
+    worst = severity(*before_and_after(values), points_lost).max(0)
     return (np.argsort(-worst[after:]) + after + 1).tolist()
 
 

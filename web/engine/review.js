@@ -11,7 +11,7 @@ import { search } from "./search.js";
 
 const SUSPECTS = 10; // fewer than the library's, since a browser searches slowly
 const TURNING_POINTS = 5;
-const [GRAVE_WIN_RATE, GRAVE_POINTS] = [0.15, 5]; // losses that count as equally bad
+const [GRAVE_WIN_RATE, GRAVE_POINTS] = [0.3, 8]; // equally bad; the first is sharpened
 
 /** @typedef {{ simulations: number, noise: number, lead_noise: number }} Judge */
 /** @typedef {{ value: number, lead: number, ownership: number[] }} Standing For Black. */
@@ -98,9 +98,18 @@ const loss = (before, after, side) => ({
   pointsLost: side * (before.lead - after.lead),
 });
 
+/** The value with its odds of winning cubed. @param {number} value */
+function sharpened(value) {
+  const [wins, losses] = [(1 + value) ** 3, (1 - value) ** 3];
+  return (wins - losses) / (wins + losses);
+}
+
 /** From 1 up, a move can be a turning point. @param {ReturnType<typeof loss>} lost */
 const severity = ({ before, after, pointsLost }) =>
-  ((before - after) / (2 * GRAVE_WIN_RATE) + pointsLost / GRAVE_POINTS) / 2;
+  Math.max(
+    (sharpened(before) - sharpened(after)) / (2 * GRAVE_WIN_RATE),
+    pointsLost / GRAVE_POINTS,
+  );
 
 /**
  * The moves after which their player lost most, at once or with the reply.

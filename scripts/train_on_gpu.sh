@@ -26,8 +26,8 @@ stage() {
 
 echo "Progress is in $runs/*-gpu.log"
 stage go19 "$professional" &
-stage value19 "$professional" --set widen_to=192 &
-stage go9 "$cgos" &
+stage value19 "$professional" &
+stage go9 "$cgos" --set record_share=0.65 --set result_share=0.7 --set training.value_weight=2.5 &
 wait
 [ "$(find "$runs" -maxdepth 1 -name '*-gpu.finished' | wc -l)" -eq 3 ]
 rm "$runs"/*-gpu.finished

@@ -7,7 +7,6 @@ import pytest
 import torch
 
 import valuenet as vn
-from helpers import played
 from running import history, run_in, stop_after
 from valuenet.cli.common import read_dataset
 from valuenet.data.batches import make_batch
@@ -16,7 +15,6 @@ from valuenet.go.symmetry import transform_planes, transform_policy
 from valuenet.nets.model import weights_digest
 from valuenet.pipelines.distill import _outlook, run_distill
 from valuenet.pipelines.presets import DISTILL, with_change
-from valuenet.pipelines.students import widened
 from valuenet.pipelines.teaching import Teaching
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.muon import orthogonalised
@@ -127,14 +125,15 @@ def test_it_resumes_to_the_same_weights(teacher, small_data, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("teaching", [vn.ValueNetwork(49, 4, 1, 5), vn.PolicyNetwork(48, 4, 1, 5)])
-@pytest.mark.parametrize("learning", ["dual", "value", "policy"])
+@pytest.mark.parametrize("learning", ["dual", "value", "policy", "residual"])
 def test_any_model_teaches_any_network(small_data, tmp_path, teaching, learning):
     plan, teacher = replace(SMOKE, network=learning, rounds=1), vn.Model(teaching, 5, (0.5, 0.5))
     student = run_distill(plan, run_in(tmp_path), teacher, records=small_data)
     assert type(vn.load_model(tmp_path).network) is type(student.network)
     assert student.network.architecture == learning and student.komi_range == (0.5, 0.5)
     (row,) = history(tmp_path)
-    assert ("train_policy_loss" in row) == (learning != "value") and "train_lead_loss" not in row
+    assert ("train_policy_loss" in row) == (learning in ("dual", "policy"))
+    assert "train_lead_loss" not in row
     if learning != "policy" and teaching.architecture == "policy":
         assert row["train_taught_mse"] == pytest.approx(row["train_mse"])  # the results teach
 
@@ -147,14 +146,15 @@ def test_the_articles_network_learns_at_one_komi_with_ownership_in_its_map(teach
     assert student.evaluate([vn.Position(5, 7)]).ownership is None
 
 
-def test_widening_to_the_articles_network_keeps_its_answers_and_can_learn_more():
-    narrow = vn.ValueNetwork(num_filters=6)
-    wide, position = widened(narrow, 192), played(vn.Position(), "Q16 D4 C3")
-    planes = torch.from_numpy(vn.feature_planes(position))[None]
-    assert sum(weights.numel() for weights in wide.parameters()) == 3_980_162
-    assert wide.eval()(planes).item() == pytest.approx(narrow.eval()(planes).item(), abs=1e-5)
-    wide(planes).backward()
-    assert wide.to_points.weight.grad[:, 6:].abs().sum() > 0
+def test_a_residual_student_starts_on_a_dual_head_models_trunk(teacher, go9, tmp_path):
+    plan = replace(SMOKE, network="residual", depth=2, sizes="9", rounds=1)
+    student = run_distill(plan, run_in(tmp_path), teacher, start_from=go9)
+    first = vn.load_model(tmp_path / "start.safetensors", "cpu").network
+    assert torch.equal(first.blocks[1].second[0].weight, go9.network.blocks[1].second[0].weight)
+    assert not torch.equal(first.blocks[1].first[1].bias, go9.network.blocks[1].first[1].bias)
+    assert weights_digest(go9.network) == weights_digest(vn.load_model("go9").network)
+    answers = student.evaluate([vn.Position(9, 7)])
+    assert answers.policy is None and answers.ownership.shape == (1, 9, 9)
 
 
 @pytest.mark.parametrize(

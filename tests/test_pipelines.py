@@ -138,7 +138,6 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
         ("distill --teacher go9 --set sizes=9,25", "from 2 to 19, not 25"),
         ("distill --teacher go9 --set sizes=9-13", "between commas"),
         ("distill --teacher go9 --set games.lowest_komi=9", "must be in order"),
-        ("distill --teacher go9 --set widen_to=64", "needs a value network"),
         ("distill --teacher go9 --start-from go9 --set depth=8", "has no effect"),
         ("distill --teacher go19 --start-from alphago9-value --size 19", "cannot learn 19"),
         ("distill --teacher alphago9-value", "no policy to play with"),

@@ -27,6 +27,7 @@ POSITION = played(vn.Position(3, 0.5), "B2 A1")
         ("policy-1.safetensors", None, 0.13163),
         ("dual-1.safetensors", 0.12159, 0.11861),
         ("dual-3.safetensors", 0.00944, 0.12408),
+        ("residual-3.safetensors", -0.12476, None),
     ],
 )
 def test_a_stored_model_gives_the_answers_it_gave_when_saved(name, value, first_move):

@@ -15,9 +15,11 @@ from valuenet.nets.any_module import copy_of, evaluating, is_altered, is_ours
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import run
 from valuenet.nets.network import NEVER, Network
+from valuenet.nets.residual_value import ResidualValueNetwork
 
 ARCHITECTURES: dict[str, Any] = {
-    network.architecture: network for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork)
+    network.architecture: network
+    for network in (ValueNetwork, PolicyNetwork, DualHeadNetwork, ResidualValueNetwork)
 }
 SMALLEST = 5  # a board with room for two living groups
 AGREEMENT = 0.8  # an untaught ownership head gives about 0, and a taught one nearly 1
@@ -33,7 +35,8 @@ class Traits(NamedTuple):
 def traits_of(network: nn.Module, size: int) -> Traits:
     """A reader's module is tried on an empty board."""
     if is_ours(network) and (kind := getattr(network, "architecture", "")):
-        return Traits(kind != "policy", kind != "value", kind not in ("policy", "value"))
+        has_policy = kind not in ("value", "residual")
+        return Traits(kind != "policy", has_policy, has_policy and kind != "policy")
     with evaluating(network):
         heads = run(network, encode([Position(size)] * 3))
     can_pass = heads.policy is not None and bool(heads.policy[0, -1] != NEVER)

@@ -66,10 +66,9 @@ class ZeroPlan:
 
 @dataclass(frozen=True, kw_only=True)
 class DistillPlan:
-    network: str = "dual"  # or "value" or "policy"
+    network: str = "dual"  # or "value", "policy" or "residual"
     filters: int = 48
-    depth: int = 4  # residual blocks (dual), or layers (value, policy)
-    widen_to: int = 0  # first give a value network this many filters; 0 leaves it
+    depth: int = 4  # residual blocks, or layers (value, policy)
     sizes: str = ""  # of the teacher's games, in turn, such as "19,13". Default: the records'
     most_records: int = 0  # read only the first games; 0 reads all
     rounds: int = 4
@@ -95,8 +94,8 @@ class DistillPlan:
     def __post_init__(self) -> None:
         counts = ("filters", "depth", "rounds", "shards", "shard_positions")
         check_numbers(self, counts=counts, shares=("record_share", "move_share", "result_share"))
-        if self.network not in ("dual", "value", "policy"):
-            raise BadInput(f"network must be dual, value or policy, not {self.network!r}")
+        if self.network not in ("dual", "value", "policy", "residual"):
+            raise BadInput(f"network must be dual, value, policy or residual, not {self.network!r}")
         if not re.fullmatch(r"(\d+(,\d+)*)?", self.sizes):
             raise BadInput(f"sizes must be numbers between commas, not {self.sizes!r}")
         if self.training.komi_spread:
@@ -218,9 +217,9 @@ DISTILL = {
     "go9": DistillPlan(filters=64, depth=6, sizes="9", games=GameSettings(most_handicap=4)),
     "go19": DistillPlan(filters=64, depth=6, sizes=_LARGE_BOARDS, shards=26, shard_positions=6000),
     "value19": DistillPlan(
-        network="value",
-        filters=48,
-        depth=12,
+        network="residual",
+        filters=64,
+        depth=5,
         sizes="19",
         record_share=0.6,
         games=GameSettings(komi=7.5),

@@ -1,28 +1,37 @@
 """The network that a distillation starts from, and how the article's network learns ownership."""
 
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
+from valuenet.data.inputs import encode
 from valuenet.errors import BadInput
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.dual_head import DualHeadNetwork
+from valuenet.nets.dual_head import DualHeadNetwork, pool
+from valuenet.nets.inputs import unpack
 from valuenet.nets.model import Model, new_network
 from valuenet.nets.network import Heads, Network
+from valuenet.nets.residual_value import DAMPING, ResidualValueNetwork
 from valuenet.nets.traits import description, fixed_size
 from valuenet.pipelines.presets import DistillPlan
 from valuenet.pipelines.run import Run
+from valuenet.training.selfplay import policy_games
 
 FIRST_CHANGE = 0.3  # the scale of each residual block's output, at the start
+FITTED_GAMES, RIDGE = 8, 10.0
 
 
 def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: Run) -> nn.Module:
     def build() -> nn.Module:
-        new = run.own_network or partial(_untrained, plan, max(sizes))
-        network = copy_of(start.network) if start else new()
-        return widened(network, plan.widen_to) if plan.widen_to else network
+        if not start:
+            return run.own_network() if run.own_network else _untrained(plan, max(sizes))
+        if plan.network == "residual" and type(start.network) is DualHeadNetwork:
+            return _on_trunk_of(start, plan.depth, max(sizes))
+        return copy_of(start.network)
 
     network = run.new_network(build, max(sizes))
     if (own := fixed_size(network)) and sizes != {own}:
@@ -34,6 +43,8 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: 
 
 
 def _untrained(plan: DistillPlan, size: int) -> Network:
+    if plan.network == "residual":
+        return ResidualValueNetwork(plan.filters, plan.depth, size)
     if plan.network != "dual":
         return new_network(plan.network, plan.filters, plan.depth, size)
     network = DualHeadNetwork(num_filters=plan.filters, num_blocks=plan.depth, counts=True)
@@ -43,18 +54,31 @@ def _untrained(plan: DistillPlan, size: int) -> Network:
 
 
 @torch.no_grad()
-def widened(narrow: nn.Module, filters: int) -> ValueNetwork:
-    """A value network with more filters and the same answers (Chen et al. 2016, Net2Net).
+def _on_trunk_of(dual: Model, blocks: int, size: int) -> ResidualValueNetwork:
+    """It starts with a dual-head model's first blocks, and is fitted to it on a few of its games.
 
-    The new filters start at random, but the old ones give them a weight of 0.
+    It cannot pool. So it keeps as a bias what pooling adds on average.
     """
-    if type(narrow) is not ValueNetwork or filters < narrow.config["num_filters"]:
-        raise BadInput(f"widen_to needs a value network with at most {filters} filters")
-    wide = ValueNetwork(**narrow.config | {"num_filters": filters})  # type: ignore[arg-type]
-    for old, new in zip(narrow.parameters(), wide.parameters(), strict=True):
-        new[: len(old)] = 0
-        new[tuple(map(slice, old.shape))] = old
-    return wide
+    source: Any = copy_of(dual.network).cpu().eval()
+    network: Any = ResidualValueNetwork(source.config["num_filters"], blocks, size)
+    network.stem = source.stem
+    games = policy_games(replace(dual, board_size=size), FITTED_GAMES)
+    positions = [position for game in games for position in game.positions()[::size]]
+    packed, komi, passed = map(torch.as_tensor, encode(positions))
+    features = torch.relu(network.stem(planes := unpack(packed)))
+    for new, old in zip(network.blocks, copy_of(source.blocks), strict=False):
+        new.first, new.second = old.first, old.second
+        if old.from_whole_board is not None:
+            new.first[1].bias += old.from_whole_board(pool(features)).mean(0)
+        features = new(features)
+
+    # Ridge regression of the model's ownership on each point's 3×3 window.
+    windows = F.unfold(features, 3, padding=1).mT.flatten(0, 1)  # (points, 9 * filters)
+    wanted = source(planes, komi, passed).ownership.flatten() / DAMPING
+    squares = windows.T @ windows + RIDGE * torch.eye(windows.shape[1])
+    weight = network.to_ownership.weight
+    weight.copy_(torch.linalg.solve(squares, windows.T @ wanted).view_as(weight))
+    return network
 
 
 def with_ownership(network: nn.Module) -> nn.Module:

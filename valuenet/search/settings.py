@@ -16,7 +16,7 @@ LONG_SEARCH, GROWN_BATCH = 400, 24  # simulations and leaves: see `batch_at`
 # Far above any run that the papers report. More would only fill the memory.
 MOST = {
     **dict.fromkeys(("batch_size", "positions", "at_once", "games_at_once"), 2**16),
-    **dict.fromkeys(("filters", "widen_to", "leaves_at_once"), 2**12),
+    **dict.fromkeys(("filters", "leaves_at_once"), 2**12),
     **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
     **dict.fromkeys(("games_per_shard", "shard_positions", "test_games"), 10**7),
     "games": 10**8,

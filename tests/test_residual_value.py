@@ -1,0 +1,41 @@
+"""The residual form of the article's value network, and its unrolling."""
+
+import numpy as np
+import pytest
+import torch
+
+import valuenet as vn
+from helpers import played
+from valuenet.nets.residual_value import ResidualValueNetwork, unrolled
+
+
+def planes_of(*positions):
+    return torch.from_numpy(np.stack([vn.feature_planes(p) for p in positions]))
+
+
+def test_the_default_unrolls_into_the_articles_network():
+    assert unrolled(ResidualValueNetwork()).config == vn.ValueNetwork().config
+    with pytest.raises(ValueError, match="96 filters takes more than 192"):
+        unrolled(ResidualValueNetwork(96, 1))
+
+
+def test_unrolling_keeps_the_values_for_either_colour():
+    torch.manual_seed(0)
+    network, start = ResidualValueNetwork(6, 2, 5), vn.Position(5, 7.5)
+    planes = planes_of(start, played(start, "C3"), played(start, "C3 B2 D4 B3"))
+    with torch.no_grad():
+        network(planes)  # moves the batch norms' statistics
+        network.to_ownership.weight *= 320  # reaches the flat ends of tanh
+        network.output.weight *= 20
+        network.per_point.fill_(0.2)
+        expected = network.eval()(planes)
+        assert expected.abs().max() < 0.95 and expected.std() > 0.05
+        assert unrolled(network, 70)(planes) == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_board_that_nobody_owns_is_whites_by_the_komi():
+    network, start = ResidualValueNetwork(2, 1, 5), vn.Position(5, 7.5)
+    for weights in (*network.to_ownership.parameters(), *network.output.parameters()):
+        weights.detach().zero_()
+    values = unrolled(network, 70)(planes_of(start, start.play("C3"))).tolist()
+    assert values == pytest.approx(np.tanh([-7.5 / 5, 7.5 / 5]), abs=1e-5)

@@ -178,7 +178,7 @@ def test_the_prose_describes_the_recorded_runs():
     assert max(runs["mixing"]["points"][[0, -1]]) < runs["mixing"]["games"] / 2
 
     uniform, learned, value19, go19 = runs["full_board"]["mse"]
-    assert learned.mean() < value19.mean() == pytest.approx(uniform.mean(), abs=0.03)
+    assert np.all(value19[2:] < uniform[2:]) and 0 < value19.mean() - learned.mean() < 0.04
     assert np.all(go19[2:] < np.minimum(uniform, learned)[2:])
 
     taught, recorded, more = runs["teacher"]["test_mse"][:, :, -1].mean(1)

@@ -128,7 +128,7 @@ show.curves(x, lines, "x", t("Output"))
 
 # %% pass
 value19 = vn.load_model("value19")
-ours = OurValueNetwork(filters=value19.network.config["num_filters"])
+ours = OurValueNetwork()
 # Weights are matched by the names of the layers.
 ours.load_state_dict(value19.network.state_dict())
 
@@ -148,16 +148,15 @@ show.boards([even, wasted], titles)
 # %% cost
 from time import perf_counter
 
-full_size = OurValueNetwork()
 with torch.no_grad():
     # The first pass prepares the layers, so only the second is timed.
-    full_size(batch[:1])
+    ours(batch[:1])
     started = perf_counter()
-    full_size(batch[:1])
+    ours(batch[:1])
     milliseconds = 1000 * (perf_counter() - started)
 
 uses = {nn.Conv2d: 19 * 19, nn.Linear: 1}
-layers = [layer for layer in full_size.modules() if type(layer) in uses]
+layers = [layer for layer in ours.modules() if type(layer) in uses]
 multiplications = sum(x.weight.numel() * uses[type(x)] for x in layers)
 show.table(
     [t("Multiplications"), t("Milliseconds per position")],

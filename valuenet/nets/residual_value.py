@@ -4,6 +4,8 @@ Twelve plain layers learn slowly. With shortcuts and batch norms they learn fast
 can imitate both: a batch norm folds into its convolution, and spare filters carry a shortcut.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -79,7 +81,7 @@ def unrolled(network: ResidualValueNetwork, filters: int = 192) -> ValueNetwork:
     first, *middle, last = (layer for layer in plain.trunk if isinstance(layer, Convolution))
     trunk, inside = slice(width), slice(width, 2 * width)
 
-    def write(layer: Convolution, outputs: slice, inputs: slice, pair: nn.Sequential) -> None:
+    def write(layer: Convolution, outputs: slice, inputs: slice, pair: Any) -> None:
         folded, margin = fuse_conv_bn_eval(*pair), layer.kernel_size[0] // 2 - 1
         layer.weight[outputs, inputs] = F.pad(folded.weight, [margin] * 4)
         layer.get_parameter("bias")[outputs] = folded.bias
@@ -87,8 +89,8 @@ def unrolled(network: ResidualValueNetwork, filters: int = 192) -> ValueNetwork:
     write(first, trunk, slice(PLANES), network.stem)
     first.weight[-1, BLACK_TO_MOVE, 2, 2] = 1
     for block, opening, closing in zip(network.blocks, middle[::2], middle[1::2], strict=True):
-        write(opening, inside, trunk, block.get_submodule("first"))
-        write(closing, trunk, inside, block.get_submodule("second"))
+        write(opening, inside, trunk, block.first)
+        write(closing, trunk, inside, block.second)
     for layer in middle:  # a ReLU passes these on unchanged, since none is negative
         layer.weight[trunk, trunk, 1, 1] = torch.eye(width)
     for layer in (*middle, last):

@@ -1,10 +1,16 @@
+import chardet
 import numpy as np
+import pytest
 
 import valuenet as vn
 from valuenet.analysis.judges import judges
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import counted_result
 from valuenet.go.planes import SENSIBLE
+
+short_names = pytest.mark.xfail(
+    chardet.__version__.startswith("5."), reason="Colab's chardet misreads a few words of Korean"
+)
 
 
 def drawn(diagram, to_move=vn.BLACK, komi=0):

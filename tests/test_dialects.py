@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import valuenet as vn
-from helpers import marked
+from helpers import marked, short_names
 from valuenet.display.results import result_in_words
 from valuenet.records import dialects
 
@@ -166,7 +166,9 @@ def ngf(result="White wins by  resign!", handicap=0, komi=6, moves=("PMABBQEEQ",
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", pytest.param("cp949", marks=short_names)]
+)
 def test_gib_and_ngf(read, newline, encoding):
     tygem = read(gib().replace("\r\n", newline).encode(encoding), "a.GIB")
     assert (tygem.black, tygem.komi, tygem.result) == ("흑돌사랑", 6.5, "W+3.5")

@@ -10,7 +10,7 @@ import pytest
 from sgfmill import sgf
 
 import valuenet as vn
-from helpers import marked
+from helpers import marked, short_names
 from valuenet.go.game import SetUp
 from valuenet.records import files, sgf_syntax
 
@@ -132,6 +132,7 @@ def test_an_impossible_declaration_is_ignored(read, declared):
     assert read(f"(;CA[{declared}]PB[Müller];B[aa])".encode("cp1252")).black == "Müller"
 
 
+@short_names
 def test_a_short_undeclared_name_is_not_swamped_by_the_moves(read):
     game = read(("(;PB[바둑사랑]RE[백 불계승]" + ";B[];W[]" * 100 + ")").encode("cp949"))
     assert (game.black, game.result) == ("바둑사랑", "W+R")

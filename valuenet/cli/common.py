@@ -36,7 +36,8 @@ JudgeName = Annotated[
     Option(help="A model's name (katago-b6 too), file or run folder. Default: by board size."),
 ]
 RecordFile = Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")]
-komi_option = partial(Option, parser=typed_komi, metavar="KOMI")  # 6.5 or 6,5
+# 6.5 or 6,5. With the metavar KOMI, Colab's Typer would name the option --KOMI.
+komi_option = partial(Option, parser=typed_komi, metavar="POINTS")
 Komi = Annotated[float | None, komi_option(help="Use this komi, not the record's.")]
 GameNumber = Annotated[int, Option(min=1, help="Which game, if the file holds several.")]
 Extrapolate = Annotated[

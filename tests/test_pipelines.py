@@ -119,6 +119,13 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
     assert "selfplay.simulations=1600\n" in valuenet("pipeline zero --preset paper --show")[1]
 
 
+def test_a_residual_student_takes_as_many_blocks_as_it_is_told(valuenet, tmp_path):
+    command = "pipeline distill --teacher go9 --preset smoke --set rounds=1 --set network=residual"
+    assert valuenet(f"{command} --start-from go9 --set depth=2 --out first")[0] == 0
+    assert len(vn.load_model(tmp_path / "first").network.blocks) == 2
+    assert "of depth 3" in valuenet(f"{command} --start-from first --set depth=3")[0]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -139,6 +146,7 @@ def test_the_pipeline_command(valuenet, tmp_path, go9):
         ("distill --teacher go9 --set sizes=9-13", "between commas"),
         ("distill --teacher go9 --set games.lowest_komi=9", "must be in order"),
         ("distill --teacher go9 --start-from go9 --set depth=8", "has no effect"),
+        ("distill --teacher go9 --start-from alphago9-value --set network=residual", "dual-head"),
         ("distill --teacher go19 --start-from alphago9-value --size 19", "cannot learn 19"),
         ("distill --teacher alphago9-value", "no policy to play with"),
     ],

@@ -92,6 +92,8 @@ def pipeline(
     if teacher and start_from == NOTHING:
         raise BadInput("distill starts from nothing unless it is given --start-from MODEL")
     unused = ("first.",) if start_from == NOTHING else ("first.", *FOR_A_NEW_NETWORK)
+    if teacher and plan.network == "residual":  # it is built anew on the start's trunk
+        unused = ("filters=",)
     for change in changes or ():
         if start_from and change.startswith(unused):
             raise BadInput(f"{change} has no effect with --start-from {start_from}")

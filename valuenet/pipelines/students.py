@@ -31,6 +31,9 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: 
             return run.own_network() if run.own_network else _untrained(plan, max(sizes))
         if plan.network == "residual" and type(start.network) is DualHeadNetwork:
             return _on_trunk_of(start, plan.depth, max(sizes))
+        if plan.network == "residual" and _residual_blocks(start.network) != plan.depth:
+            wanted = f"a dual-head model, or a residual one of depth {plan.depth}"
+            raise BadInput(f"this residual student can start from {wanted}, not {start.name}")
         return copy_of(start.network)
 
     network = run.new_network(build, max(sizes))
@@ -40,6 +43,10 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: 
             f"a {description(network)['network']} network of size {own} cannot learn {others}"
         )
     return network
+
+
+def _residual_blocks(network: nn.Module) -> int | None:
+    return len(network.blocks) if isinstance(network, ResidualValueNetwork) else None
 
 
 def _untrained(plan: DistillPlan, size: int) -> Network:

@@ -93,6 +93,27 @@ def test_the_winner_of_a_settled_game_passes(colour, komi):
     assert player(constant(0.9, OWNERSHIP)).move(drawn(WALLS, colour, komi)) == "pass"
 
 
+def test_the_winner_mends_a_cut_before_passing(go9):
+    """White is ahead, and every border is closed. But Black's D2 would cut off three stones."""
+    position = drawn(
+        """
+        . . O X X . . . .
+        . . . O X . . . .
+        . . O O X . . . .
+        . . . . O X X . .
+        . . . O O X . . .
+        . . . . O X . . .
+        . . . O X X . . .
+        . . . . O X X . .
+        . . . . O O X . .
+        """,
+        vn.WHITE,
+        komi=7,
+    )
+    assert position.score() < 0
+    assert vn.Player(go9).move(position) in ("D2", "C2", "D1")
+
+
 @pytest.mark.parametrize("ownership", [OWNERSHIP, None])
 def test_a_player_does_not_pass_while_dead_stones_would_lose_it_the_count(ownership):
     position = drawn(WITH_DEAD_STONE, vn.WHITE, komi=0.5).play("pass")

@@ -92,15 +92,12 @@ class Player:
         return to_vertex(int(choices[result.ranking[0, choices].argmax()]), position.size)
 
     def _decide(self, position: Position, result: SearchResult, n: int) -> str:
-        ownership = result.ownership[n]
-        if np.isnan(ownership).any():
-            ownership = self._rollout_ownership(position, QUICK_ROLLOUTS)
+        ownership = self._or_by_rollouts(position, result.ownership[n])
         # A referee counts every stone as alive, and people take the dead ones off first.
         sign = sign_of(position.to_move)
-        strict = sign * position.score()
-        agreed = sign * without_stones(position, dead_stones(position, ownership)).score()
+        strict, agreed = sign * position.score(), _agreed_margin(position, ownership)
         settled = is_settled(position, ownership)
-        if settled and min(strict, agreed) > 0:
+        if settled and min(strict, agreed) > 0 and (position.passes or self._stays_won(position)):
             return "pass"
 
         wants_to_pass = result.ranking[n].argmax() == position.size**2
@@ -119,6 +116,16 @@ class Player:
             return RESIGN if self.resigns and max(strict, agreed) < 0 else "pass"
         return to_vertex(int(harmless[result.ranking[n, harmless].argmax()]), position.size)
 
+    def _stays_won(self, position: Position) -> bool:
+        """After a pass. A position's own ownership assumes that its mover will mend a cut."""
+        theirs = position.play("pass").as_seen()
+        ownership = self._or_by_rollouts(theirs, self._judged_ownership(theirs))
+        return is_settled(theirs, ownership) and _agreed_margin(theirs, ownership) < 0
+
+    def _or_by_rollouts(self, position: Position, ownership: np.ndarray) -> np.ndarray:
+        is_missing = np.isnan(ownership).any()
+        return self._rollout_ownership(position, QUICK_ROLLOUTS) if is_missing else ownership
+
     def _judged_ownership(self, position: Position) -> np.ndarray:
         """The evaluator's, over all views. NaN if it gives none."""
         copies, views = [position] * SYMMETRIES, np.arange(SYMMETRIES)
@@ -129,6 +136,12 @@ class Player:
         self, position: Position, rollouts: int = CAREFUL_ROLLOUTS
     ) -> np.ndarray:
         return rollout_ownership(position, rollouts, rollout_policy(self.search.settings.rollouts))
+
+
+def _agreed_margin(position: Position, ownership: np.ndarray) -> float:
+    """For the side to move, with the dead stones taken off."""
+    cleared = without_stones(position, dead_stones(position, ownership))
+    return sign_of(position.to_move) * cleared.score()
 
 
 def _harmless_moves(position: Position) -> np.ndarray:

@@ -169,13 +169,15 @@ class _Side(NamedTuple):
 
 
 def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
-    from valuenet.nets.model import KATAGO_ENDING, model_names, shipped_models
+    from valuenet.nets.katago.reading import KATAGO_ENDINGS
+    from valuenet.nets.model import model_names, shipped_models
     from valuenet.play.engines import EngineError, GtpPlayer, split_command
 
     words = [text] if Path(text[:255]).exists() else split_command(text)
     name = words[0] if words else ""
     is_folder = name != "" and name != "gnugo" and expanded(name).is_dir()
-    if name in model_names() or name.lower().endswith((".safetensors", KATAGO_ENDING)) or is_folder:
+    is_file = name.lower().endswith((".safetensors", *KATAGO_ENDINGS))
+    if name in model_names() or is_file or is_folder:
         parser = typer.Typer(add_completion=False)
         parser.command()(gtp)
         options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params

@@ -12,7 +12,6 @@ from valuenet.storage import expanded, write_atomically
 
 def models() -> None:
     """List the shipped models, and what each knows."""
-    from valuenet.nets.katago.download import KATAGO_B6
     from valuenet.nets.model import load_model, shipped_models
 
     facts = [{"Model": name} | load_model(name, "cpu").facts() for name in shipped_models()]
@@ -20,7 +19,8 @@ def models() -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-    print(f"\n{KATAGO_B6} is KataGo's, for any board, komi and handicap. It is a 4 MB download.")
+    print("\nkatago-b7 is KataGo's, for any board, komi and handicap. It is a 3 MB download.")
+    print("katago-b6 is older, weaker and faster, and 4 MB.")
 
 
 def plot(

@@ -27,7 +27,8 @@ def inputs_for(
         return inputs
     cuts = range(BOARDS_PER_HELPER, len(legal), BOARDS_PER_HELPER)
     parts = zip(np.split(boards(), cuts), np.split(legal, cuts), strict=True)
-    made = ahead((partial(katago_planes, *part) for part in parts), helpers_for(device_of(network)))
+    jobs = (partial(katago_planes, *part, bool(network.suicide_in_areas)) for part in parts)
+    made = ahead(jobs, helpers_for(device_of(network)))
     return inputs._replace(planes=np.concatenate(list(made)))
 
 

@@ -26,15 +26,14 @@ from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.exporting import export_onnx
 from valuenet.nets.inference import Evaluation, infer_positions, join_evaluations
 from valuenet.nets.inputs import place, reads_katago_planes
-from valuenet.nets.katago.download import KATAGO_B6, katago_b6_file
-from valuenet.nets.katago.reading import read_katago
+from valuenet.nets.katago.download import DOWNLOADS, downloaded
+from valuenet.nets.katago.reading import KATAGO_ENDINGS, read_katago
 from valuenet.nets.network import Network
 from valuenet.nets.traits import ARCHITECTURES, Traits, fits, is_stock, sees_ownership, traits_of
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
-KATAGO_ENDING = ".gz"
 KATAGO_KOMI = (-150, 150)  # what KataGo itself accepts
 OWN = "own"  # in a file, the architecture of a network that only its author's code can make
 
@@ -223,7 +222,7 @@ def shipped_models() -> list[str]:
 
 
 def model_names() -> list[str]:
-    return [*shipped_models(), KATAGO_B6]
+    return [*shipped_models(), *DOWNLOADS]
 
 
 def load_model(
@@ -237,12 +236,12 @@ def load_model(
         check_module(network)
     chosen_device, path = choose_device(device), expanded(name)
     if name in model_names():
-        path = katago_b6_file() if name == KATAGO_B6 else SHIPPED / f"{name}.safetensors"
+        path = downloaded(str(name)) if name in DOWNLOADS else SHIPPED / f"{name}.safetensors"
     if not path.exists():
         raise StorageError(
             f"{name}: no such model file; the shipped models are: {', '.join(shipped_models())}"
         )
-    if path.suffix.lower() == KATAGO_ENDING and path.is_file():
+    if path.suffix.lower() in KATAGO_ENDINGS and path.is_file():
         if network is not None:
             raise BadInput(f"{name} is KataGo's network, and fits no other module")
         sizes = tuple(range(MIN_SIZE, MAX_SIZE))

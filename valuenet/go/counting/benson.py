@@ -24,14 +24,16 @@ REGION = np.dtype(
 
 
 @kernel
-def mark_safe_areas(board: Board, owner: np.ndarray) -> None:
+def mark_safe_areas(board: Board, owner: np.ndarray, with_suicide: bool = False) -> None:
     """In `owner` (CELLS,), set the colour of each living chain and each region it owns outright.
 
     A region is owned outright if its chains live, and it has no room for two enemy eyes.
+
+    with_suicide: enemy stones can then take themselves off, so they count as empty points.
     """
     regions, cells = np.empty(CELLS, REGION), np.empty(CELLS, np.int64)
     for colour in (BLACK, WHITE):
-        found = regions[: _find_regions(board, colour, regions, cells)]
+        found = regions[: _find_regions(board, colour, with_suicide, regions, cells)]
         alive = _living_chains(board, colour, found, cells)
         if not alive.any():
             continue
@@ -45,7 +47,9 @@ def mark_safe_areas(board: Board, owner: np.ndarray) -> None:
 
 
 @kernel
-def _find_regions(board: Board, colour: int, regions: np.ndarray, cells: np.ndarray) -> int:
+def _find_regions(
+    board: Board, colour: int, with_suicide: bool, regions: np.ndarray, cells: np.ndarray
+) -> int:
     """Flood each region from one of its empty points. Returns how many there are."""
     seen, count, end = np.zeros(CELLS, np.bool_), 0, 0
     for first in board.empties[: board.empty_count]:
@@ -66,7 +70,7 @@ def _find_regions(board: Board, colour: int, regions: np.ndarray, cells: np.ndar
                     cells[end], seen[cell + step] = cell + step, True
                     end += 1
             region.inner_points += is_inner
-            if board.colour[cell] == EMPTY:
+            if board.colour[cell] == EMPTY or with_suicide:
                 _keep_chains_beside(board, cell, region.vital_to)
             at += 1
         region.end = end

@@ -1,6 +1,7 @@
-"""KataGo's network (Wu 2019, model version 8). `katago_file` makes its layers from a file.
+"""KataGo's network (Wu 2019, model versions 8 to 17). `reading` makes its layers from a file.
 
 It is a residual trunk like `DualHeadNetwork`'s, but each block normalises before it convolves.
+A block may also hold smaller blocks, or be half of a transformer's.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from valuenet.nets.network import Heads, Network
 
 GLOBAL_INPUTS = 19
 KOMI, KO_RULE, PASS_ENDS_GAME, KOMI_PARITY = 5, 6, 14, 18  # places among them
-POINTS = 20.0  # komi goes in, and the lead comes out, in units of this many
+POINTS = 20.0  # komi goes in, and the lead usually comes out, in units of this many
 LEAD = 2  # its place among the score outputs
 
 
@@ -69,12 +70,15 @@ class PolicyHead(nn.Module):
     def forward(self, trunk: Tensor) -> Tensor:
         """(n, size*size + 1) logits."""
         features, pooled = self.features.with_pooled(trunk)
-        return torch.cat([self.to_moves(features)[:, 0].flatten(1), self.to_pass(pooled)], dim=1)
+        # Any further channels are policies for other uses.
+        moves, passing = self.to_moves(features)[:, 0], self.to_pass(pooled)[:, :1]
+        return torch.cat([moves.flatten(1), passing], dim=1)
 
 
 class ValueHead(nn.Module):
-    def __init__(self, layers: Sequence[nn.Module]) -> None:
+    def __init__(self, layers: Sequence[nn.Module], lead_unit: float) -> None:
         super().__init__()
+        self.lead_unit = lead_unit
         self.features, self.hidden, self.to_outcomes, self.to_scores, self.to_ownership = layers
 
     def forward(self, trunk: Tensor) -> Heads:
@@ -84,11 +88,13 @@ class ValueHead(nn.Module):
         return Heads(
             value=(win - loss) / 2,  # its tanh is P(win) - P(loss)
             ownership=self.to_ownership(features)[:, 0],
-            lead=POINTS * self.to_scores(hidden)[:, LEAD],
+            lead=self.lead_unit * self.to_scores(hidden)[:, LEAD],
         )
 
 
 class KataGoNetwork(Network):
+    """suicide_in_areas: it was trained on safe areas found as if suicide were legal."""
+
     architecture = "katago"
     reads_komi = reads_katago_planes = True
 
@@ -99,8 +105,10 @@ class KataGoNetwork(Network):
         trunk: nn.Module,
         policy_head: PolicyHead,
         value_head: ValueHead,
+        suicide_in_areas: bool,
     ) -> None:
         super().__init__()
+        self.suicide_in_areas = suicide_in_areas
         self.remember(input_channels=PLANES)
         self.from_planes, self.from_globals, self.trunk = from_planes, from_globals, trunk
         self.policy_head, self.value_head = policy_head, value_head

@@ -1,4 +1,4 @@
-"""The inputs of KataGo's networks (Wu 2019, model version 8), under this library's rules.
+"""The inputs of KataGo's networks (Wu 2019, model versions 8 to 17), under this library's rules.
 
 They are packed like AlphaGo's planes: bit k of a point is plane k. Planes 7, 8, 20 and 21 serve
 other rules, and stay empty. Five more planes follow KataGo's 22, for the passes that it takes as
@@ -35,7 +35,7 @@ PLANES, HISTORY, LADDER_BOARDS = 22, 5, 3
 
 
 @kernel
-def katago_planes(boards: np.ndarray, legal: np.ndarray) -> np.ndarray:
+def katago_planes(boards: np.ndarray, legal: np.ndarray, suicide_in_areas: bool) -> np.ndarray:
     """(n, size, size) of int64, for `boards` (n,) and their `legal` moves (n, size*size + 1)."""
     size = boards[0].size
     packed = np.zeros((len(boards), size * size), np.int64)
@@ -43,7 +43,7 @@ def katago_planes(boards: np.ndarray, legal: np.ndarray) -> np.ndarray:
     for n in range(len(boards)):
         scratch[0] = boards[n]
         board, work = scratch[0], workspaces[0]
-        _mark_points(board, legal[n], work, packed[n])
+        _mark_points(board, legal[n], suicide_in_areas, work, packed[n])
         _mark_history(board, packed[n])
         for moves_ago in range(LADDER_BOARDS):
             _mark_ladders(board, moves_ago, work, packed[n])
@@ -53,9 +53,11 @@ def katago_planes(boards: np.ndarray, legal: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _mark_points(board: Board, legal: np.ndarray, work: Workspace, packed: np.ndarray) -> None:
+def _mark_points(
+    board: Board, legal: np.ndarray, suicide_in_areas: bool, work: Workspace, packed: np.ndarray
+) -> None:
     safe_owner, counted = np.zeros(CELLS, np.uint8), owners(board).ravel()
-    mark_safe_areas(board, safe_owner)
+    mark_safe_areas(board, safe_owner, suicide_in_areas)
     for cell in range(1, CELLS):
         if board.head[cell] == cell:
             work.liberties[cell] = find_liberties(board, cell, work.found, 4)

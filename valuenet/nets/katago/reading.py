@@ -1,4 +1,4 @@
-"""KataGo's network files: a gzip of words and arrays, which lists the layers in order."""
+"""KataGo's network files: words and arrays, usually gzipped, which list the layers in order."""
 
 import gzip
 import math
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from valuenet.nets.katago.network import (
     GLOBAL_INPUTS,
+    POINTS,
     KataGoNetwork,
     PolicyHead,
     Residual,
@@ -19,21 +20,36 @@ from valuenet.nets.katago.network import (
     WholeBoardBias,
 )
 from valuenet.nets.katago.planes import HISTORY, PLANES
+from valuenet.nets.katago.transformer import (
+    Attention,
+    FeedForward,
+    LastNorm,
+    OnTokens,
+    Rotation,
+    fixed_frequencies,
+)
 from valuenet.storage import StorageError
 
-VERSION = 8
+VERSIONS = range(8, 18)
+KATAGO_ENDINGS = (".gz", ".bin", ".txt")
 HEADER_BYTES = 1024
-MAX_BYTES = 2**30  # unpacked; the largest network of this version, as text, is about half that
+MAX_BYTES = 2**30  # unpacked; the largest networks, as text, are about half that
 WORD = re.compile(rb"\S+")
 BINARY = re.compile(rb"\s*@BIN@")
 CUT_SHORT = "it is cut short, or claims more weights than it holds"
 NOT_A_NETWORK = "it is damaged, or not a KataGo network"
+ACTIVATIONS = {
+    b"ACTIVATION_RELU": nn.ReLU,
+    b"ACTIVATION_MISH": nn.Mish,
+    b"ACTIVATION_SILU": nn.SiLU,
+    b"ACTIVATION_IDENTITY": nn.Identity,
+}
 
 
 def read_katago(path: Path) -> KataGoNetwork:
-    """The network of a `.bin.gz` or `.txt.gz` file. Nothing is allocated on a header's word."""
+    """The network of a `.bin` or `.txt` file, or their `.gz`. Nothing is allocated on a count."""
     try:
-        with gzip.open(path) as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             _Reader(file.read(HEADER_BYTES)).header()  # before the rest is unpacked
             file.seek(0)
             data = file.read(MAX_BYTES + 1)
@@ -45,7 +61,7 @@ def read_katago(path: Path) -> KataGoNetwork:
         raise StorageError(f"{path}: {CUT_SHORT}") from None
     except StorageError as error:
         raise StorageError(f"{path}: {error}") from None
-    except (gzip.BadGzipFile, zlib.error, ValueError, RuntimeError, IndexError):
+    except (gzip.BadGzipFile, zlib.error, ValueError, RuntimeError, LookupError, ArithmeticError):
         raise StorageError(f"{path}: {NOT_A_NETWORK}") from None
     return network
 
@@ -64,49 +80,99 @@ class _Reader:
 
     def __init__(self, data: bytes) -> None:
         self.data, self.at = data, 0
+        self.version, self.lead_unit, self.suicide_in_areas = 0, POINTS, False
 
     def header(self) -> None:
-        (version,) = self.named_counts(1)
-        if version != VERSION:
-            raise StorageError(f"it is KataGo model version {version}, and only {VERSION} is read")
-        if (int(self.word()), int(self.word())) != (PLANES, GLOBAL_INPUTS):
+        (self.version,) = self.named_counts(1)
+        if self.version not in VERSIONS:
+            known = f"{VERSIONS[0]} to {VERSIONS[-1]}"
+            raise StorageError(f"it is KataGo model version {self.version}; only {known} are read")
+        if self.counts(2) != [PLANES, GLOBAL_INPUTS]:
             raise StorageError(NOT_A_NETWORK)
+        if self.version >= 13:
+            units = [float(self.word()) for _ in range(7)]
+            self.lead_unit = units[3]
+        if self.version >= 15:
+            is_human_style, suicide_in_areas, *_spare = self.counts(8)
+            if is_human_style:
+                raise StorageError(
+                    "it is a human-style network, which needs the players' ranks and the date"
+                )
+            self.suicide_in_areas = suicide_in_areas == 1
 
     def network(self) -> KataGoNetwork:
         self.header()
         depth, *_widths = self.named_counts(6)
+        ends_in_rms_norm = self.version >= 15 and self.counts(6)[0] == 1
         from_planes, from_globals = self.convolution(), self.matrix()
-        trunk = nn.Sequential(*(self.block() for _ in range(depth)), self.norm(), self.relu())
-        return KataGoNetwork(from_planes, from_globals, trunk, self.policy(), self.value())
+        blocks = [self.block() for _ in range(depth)]
+        last_norm = self.last_norm() if ends_in_rms_norm else self.norm()
+        trunk = nn.Sequential(*blocks, last_norm, self.activation())
+        heads = self.policy(), self.value()
+        return KataGoNetwork(from_planes, from_globals, trunk, *heads, self.suicide_in_areas)
 
     def block(self) -> Residual:
         kind, _name = self.word(), self.word()
-        if kind not in (b"ordinary_block", b"gpool_block"):
-            raise StorageError(NOT_A_NETWORK)
-        first = self.norm(), self.relu()
         if kind == b"ordinary_block":
+            first = self.norm(), self.activation()
             return Residual(*first, self.activated_convolution(), self.convolution())
-        return Residual(*first, self.biased(), self.norm(), self.relu(), self.convolution())
+        if kind == b"gpool_block":
+            first = self.norm(), self.activation()
+            return Residual(*first, self.biased(), *self.normalised_convolution())
+        if kind == b"nested_bottleneck_block":
+            (depth,), narrowing = self.counts(1), self.normalised_convolution()
+            inner = [self.block() for _ in range(depth)]
+            return Residual(*narrowing, *inner, *self.normalised_convolution())
+        if kind == b"transformer_attention_block":
+            return Residual(self.attention())
+        if kind == b"transformer_ffn_block":
+            return Residual(self.feed_forward())
+        raise StorageError(NOT_A_NETWORK)
+
+    def attention(self) -> OnTokens:
+        heads, key_heads, _query_width, _value_width, rotates, is_learned = self.counts(6)
+        norm, matrices = self.rms_norm(), [self.matrix() for _ in range(4)]
+        if not 0 < key_heads <= heads <= matrices[0].out_features:
+            raise StorageError(NOT_A_NETWORK)
+        rotation: nn.Module = nn.Identity()
+        if rotates and is_learned:
+            frequencies = self.array(*self.named_counts(3))
+            rotation = Rotation(frequencies.repeat_interleave(heads // key_heads, dim=0))
+        elif rotates:
+            _name, theta = self.word(), float(self.word())
+            rotation = Rotation(fixed_frequencies(matrices[0].out_features // heads, theta))
+        return OnTokens(norm, Attention(heads, key_heads, matrices, rotation))
+
+    def feed_forward(self) -> OnTokens:
+        _channels, _hidden_width, is_gated = self.counts(3)
+        norm, to_hidden = self.rms_norm(), self.matrix()
+        gate = self.matrix() if is_gated else None
+        return OnTokens(norm, FeedForward(to_hidden, gate, self.matrix()))
 
     def policy(self) -> PolicyHead:
-        self.word()
-        features = self.biased()
-        to_moves = nn.Sequential(self.norm(), self.relu(), self.convolution())
-        return PolicyHead(features, to_moves, self.matrix())
+        self.named_counts(4 if self.version >= 17 else 0)
+        features, to_moves = self.biased(), nn.Sequential(*self.normalised_convolution())
+        if self.version < 15:
+            return PolicyHead(features, to_moves, self.matrix())
+        to_pass = nn.Sequential(self.matrix_and_bias(), self.activation(), self.matrix())
+        return PolicyHead(features, to_moves, to_pass)
 
     def value(self) -> ValueHead:
-        self.word()
+        self.named_counts(3 if self.version >= 17 else 0)
         features = self.activated_convolution()
-        hidden = nn.Sequential(self.matrix_and_bias(), self.relu())
+        hidden = nn.Sequential(self.matrix_and_bias(), self.activation())
         outputs = self.matrix_and_bias(), self.matrix_and_bias(), self.convolution()
-        return ValueHead([features, hidden, *outputs])
+        return ValueHead([features, hidden, *outputs], self.lead_unit)
+
+    def normalised_convolution(self) -> list[nn.Module]:
+        return [self.norm(), self.activation(), self.convolution()]
 
     def biased(self) -> WholeBoardBias:
         return WholeBoardBias(self.convolution(), self.activated_convolution(), self.matrix())
 
     def activated_convolution(self) -> nn.Module:
         """A convolution and its norm are a pair of their own, which a search folds into one."""
-        return nn.Sequential(nn.Sequential(self.convolution(), self.norm()), self.relu())
+        return nn.Sequential(nn.Sequential(self.convolution(), self.norm()), self.activation())
 
     def convolution(self) -> nn.Conv2d:
         height, width, inputs, outputs, *dilations = self.named_counts(6)
@@ -142,14 +208,32 @@ class _Reader:
             layer.bias = nn.Parameter(self.array(channels))
         return layer
 
-    def relu(self) -> nn.ReLU:
+    def rms_norm(self) -> nn.RMSNorm:
+        (channels,), epsilon = self.named_counts(1), float(self.word())
+        gains = self.array(channels)
+        layer = nn.RMSNorm(channels, epsilon)
+        layer.weight = nn.Parameter(gains)
+        return layer
+
+    def last_norm(self) -> LastNorm:
+        (channels,), epsilon = self.named_counts(1), float(self.word())
+        is_spatial, group_size = self.counts(2)
+        if group_size:
+            raise StorageError("its last norm is by groups of channels, which is not supported")
+        return LastNorm(self.array(channels), self.array(channels), epsilon, bool(is_spatial))
+
+    def activation(self) -> nn.Module:
         self.word()
-        return nn.ReLU(inplace=True)
+        kind = ACTIVATIONS[self.word()] if self.version >= 11 else nn.ReLU
+        return kind(inplace=True)
 
     def named_counts(self, count: int) -> list[int]:
         self.word()
+        return self.counts(count)
+
+    def counts(self, count: int) -> list[int]:
         numbers = [int(self.word()) for _ in range(count)]
-        if min(numbers) < 0:
+        if any(number < 0 for number in numbers):
             raise StorageError(NOT_A_NETWORK)
         return numbers
 

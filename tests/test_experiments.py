@@ -1,18 +1,22 @@
 """The exact solver, calibration, and the experiments' recorded results."""
 
 import json
+import threading
+import time
 
 import numpy as np
 import pytest
+import torch
 
 import valuenet as vn
 from helpers import drawn, played
 from valuenet.analysis import experiments
 from valuenet.analysis.calibration import reliability
-from valuenet.analysis.experiments import bench
+from valuenet.analysis.experiments import bench, rollouts
 from valuenet.analysis.experiments.blunders import careless
 from valuenet.analysis.experiments.recorded import RecordedRun, input_digests
 from valuenet.analysis.solver import solve
+from valuenet.errors import BadInput
 from valuenet.training.sampled_games import network_rollouts
 
 
@@ -73,6 +77,50 @@ def test_every_judges_opinion_is_for_the_side_to_move():
     assert np.sign(bench.opinions(starts, ["go9"], [4, 2], seed=0)).tolist() == [[1, -1]] * 3
 
 
+@pytest.mark.parametrize("helpers", [0, 3])
+def test_threads_change_no_rollout(monkeypatch, helpers):
+    starts, threads = bench.judged_positions(7, seed=0)[0], set()
+
+    def noted(*args, **options):
+        threads.add(threading.current_thread())
+        return vn.rollout_results(*args, **options)
+
+    monkeypatch.setattr(bench, "rollout_results", noted)
+    monkeypatch.setattr(bench, "helpers_for", lambda device: helpers)
+    expected = [vn.rollout_results(start, 50, seed=14 + n) for n, start in enumerate(starts)]
+    assert np.array_equal(bench.fast_rollouts(starts, 50, seed=2), expected)
+    assert (threading.current_thread() in threads) == (helpers == 0)
+
+
+def test_a_rollouts_cost_counts_every_thread(monkeypatch):
+    def twenty_milliseconds(start, count, **_):
+        until = time.thread_time() + 0.02
+        while time.thread_time() < until:
+            time.sleep(0)
+        return np.zeros(count)
+
+    monkeypatch.setattr(bench, "rollout_results", twenty_milliseconds)
+    monkeypatch.setattr(bench, "helpers_for", lambda device: 4)
+    _, each = rollouts._timed(lambda starts: bench.fast_rollouts(starts, 1, 0), [None] * 8)
+    assert each >= 19
+
+
+def test_the_gpu_size_has_no_more_fast_rollouts_than_the_recorded_one():
+    def counts(size):
+        first, blunders, full_board, mixing = (
+            experiments.settings(name, size)
+            for name in ("rollouts", "blunders", "full_board", "mixing")
+        )
+        return [
+            *(first["positions"] * np.array(first["most"][:2])),
+            *(blunders["positions"] * np.array(blunders["rollouts"])),
+            *(full_board["games"] * np.array(full_board["rollouts"])),
+            len(mixing["mixes"]) * mixing["games"] * mixing["simulations"],
+        ]
+
+    assert counts("gpu") == counts("full")
+
+
 @pytest.mark.parametrize("name", experiments.NAMES)
 def test_a_recorded_result_is_of_todays_settings_games_and_weights(name):
     record = experiments.record(name)
@@ -87,7 +135,7 @@ def test_the_recorded_runs_fit_six_core_hours():
     assert sum(experiments.record(name).core_minutes for name in experiments.NAMES) < 360
 
 
-@pytest.mark.parametrize(("size", "bars"), [("small", 0), ("gpu", 1)])
+@pytest.mark.parametrize(("size", "bars"), [("small", 0), ("full", 1)])
 def test_only_a_run_that_no_page_shows_can_have_a_progress_bar(tmp_path, monkeypatch, size, bars):
     made, visits = [], experiments.experiment("visits")
     monkeypatch.setenv("VALUENET_CACHE", str(tmp_path))
@@ -106,3 +154,19 @@ def test_the_command_saves_a_result_and_replaces_none(valuenet, tmp_path, monkey
     assert "exists already" in valuenet("experiment visits --size small")[0]
     assert "no experiment 'visit'" in valuenet("experiment visit")[0]
     assert valuenet("experiment")[1].count("\n") == len(experiments.NAMES)
+
+
+def test_the_gpu_size_is_refused_without_one_before_any_work(valuenet, tmp_path, monkeypatch):
+    monkeypatch.setattr(experiments, "choose_device", lambda: torch.device("cpu"))
+    monkeypatch.setattr(experiments.experiment("visits"), "run", None)
+    with pytest.raises(BadInput, match=r"needs a GPU.*Change runtime type.*Windows.*CUDA") as error:
+        experiments.run("visits", "gpu")
+    assert str(error.value) in valuenet("experiment visits --size gpu")[0]
+    assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize(("size", "device"), [("gpu", "cuda"), ("gpu", "mps"), ("full", "cpu")])
+def test_a_size_that_suits_the_machine_runs(tmp_path, monkeypatch, size, device):
+    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path))
+    monkeypatch.setattr(experiments, "choose_device", lambda: torch.device(device))
+    assert experiments.run("calibration", size, positions=20)["histogram"].sum() == 2 * 20

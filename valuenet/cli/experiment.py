@@ -26,6 +26,7 @@ def experiment(
             print(f"{each:15}{str(experiments.experiment(each).__doc__).splitlines()[0]}")
         return
     module, settings = experiments.experiment(name), experiments.settings(name, size)
+    experiments.check_hardware(size)
     with new_file(out or Path(f"runs/{name}-{size}.json")) as out:
         record = RecordedRun.of_run(f"valuenet experiment {name} --size {size}", module, settings)
         record.save(out)

@@ -2,7 +2,7 @@
 
 small  a chapter runs it in seconds
 full   minutes of one core; its result is recorded in `results/`
-gpu    for a GPU
+gpu    more work for the networks, but no more fast rollouts, which only a CPU can play
 """
 
 from importlib import import_module
@@ -12,6 +12,7 @@ from valuenet.analysis.cache import Result, cached
 from valuenet.analysis.experiments import bench
 from valuenet.analysis.experiments.recorded import RESULTS, RecordedRun
 from valuenet.errors import BadInput
+from valuenet.nets.devices import choose_device
 
 NAMES = (
     "initialisation",
@@ -45,8 +46,20 @@ def settings(name: str, size: str) -> dict[str, object]:
     return dict(experiment(name).SIZES[size])
 
 
+def check_hardware(size: str) -> None:
+    """Refuse the size "gpu" where there is none, since a CPU could take hours over it."""
+    if size == "gpu" and choose_device().type == "cpu":
+        raise BadInput(
+            'the size "gpu" needs a GPU, and torch sees none: use "small", '
+            "or on Colab choose a GPU under Runtime > Change runtime type, "
+            "or on Windows with an NVIDIA card reinstall torch from its CUDA index "
+            "(https://pytorch.org/get-started/locally/ gives the command)"
+        )
+
+
 def run(name: str, size: str = "small", **changes: object) -> Result:
     """Run an experiment, with any of its `settings` changed, or reuse its result from the cache."""
+    check_hardware(size)
     # The site shows the small runs, and a slow machine must not leave a bar in its pages.
     with bench.quiet(size == "small" and not changes):
         return cached(experiment(name).run)(**settings(name, size) | changes)

@@ -18,6 +18,7 @@ from valuenet.go.rollouts import rollout_results
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import load_model
+from valuenet.nets.threads import helpers_for, pool
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner, Loss
@@ -67,10 +68,17 @@ def judged_positions(
 def fast_rollouts(
     starts: Sequence[Position], count: int, seed: int, policy: RolloutPolicy | None = None
 ) -> np.ndarray:
-    """(starts, count): results for the side to move, of uniform rollouts or a policy's."""
-    seeds = range(seed * len(starts), (seed + 1) * len(starts))
-    pairs = zip(starts, seeds, strict=True)
-    return np.stack([rollout_results(start, count, seed=n, policy=policy) for start, n in pairs])
+    """(starts, count): results for the side to move, of uniform rollouts or a policy's.
+
+    Beside a GPU, threads share the starts. Each start has its own seed, so no result changes.
+    """
+
+    def play(n: int) -> np.ndarray:
+        return rollout_results(starts[n], count, seed=seed * len(starts) + n, policy=policy)
+
+    numbers, helpers = range(len(starts)), helpers_for(choose_device())
+    rows = pool(helpers).map(play, numbers) if helpers else map(play, numbers)
+    return np.stack([row for _, row in zip(progress(numbers), rows, strict=True)])
 
 
 def opinions(

@@ -16,7 +16,7 @@ STAGE, STAGES = 50, 6  # a stage is this many moves
 SIZES = {  # `rollouts` is the number of uniform ones, and of learned ones
     "small": dict(games=80, rollouts=[300, 50], seed=0),
     "full": dict(games=240, rollouts=[3000, 300], seed=0),
-    "gpu": dict(games=240, rollouts=[15_000, 1000], seed=1),  # there are no more games
+    "gpu": dict(games=240, rollouts=[3000, 300], seed=1),  # there are no more games
 }
 
 

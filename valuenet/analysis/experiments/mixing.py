@@ -13,10 +13,10 @@ from valuenet.search.settings import SearchSettings
 
 MODELS = ("alphago9-value", "alphago9-policy", "alphago9-rollout")
 REFERENCE = 0.5
-SIZES = {
+SIZES = {  # most simulations play a rollout on the CPU, so a GPU is given no more of them
     "small": dict(mixes=[0, 1], games=12, simulations=12, seed=0),
     "full": dict(mixes=[0, 0.25, 0.75, 1], games=160, simulations=48, seed=0),
-    "gpu": dict(mixes=[0, 0.25, 0.75, 1], games=400, simulations=200, seed=0),
+    "gpu": dict(mixes=[0, 0.25, 0.75, 1], games=160, simulations=48, seed=1),
 }
 
 

@@ -22,7 +22,7 @@ COUNTS = (1, 3, 10, 30, 100, 300, 1000, 3000, 15_000)
 SIZES = {  # `most` is the number of rollouts with each of the VARIANTS
     "small": dict(positions=150, most=[15_000, 300, 3], seed=0),
     "full": dict(positions=400, most=[15_000, 3000, 100], seed=0),
-    "gpu": dict(positions=2000, most=[15_000, 15_000, 300], seed=0),
+    "gpu": dict(positions=400, most=[15_000, 3000, 300], seed=0),
 }
 
 
@@ -69,6 +69,6 @@ def run(positions: int, most: Sequence[int], seed: int) -> bench.Curves:
 
 
 def _timed(judge: Callable[[list[Position]], Any], starts: list[Position]) -> tuple[Any, float]:
-    """The answer, and the milliseconds of CPU time that each position took."""
+    """The answer, and the milliseconds of CPU time that each position took, over all threads."""
     started = time.process_time()
     return judge(starts), 1000 * (time.process_time() - started) / len(starts)

@@ -5,16 +5,20 @@ import json
 import re
 import sys
 import tomllib
+from dataclasses import replace
 from functools import partial
 from html import unescape
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
+from unittest.mock import MagicMock
 from zipfile import ZipFile
 
 import nbformat
 import numpy as np
 import pytest
+import torch
 
 import valuenet as vn
 from bookkit import directed, editions, maths, notebooks, running, search, sources
@@ -23,6 +27,7 @@ from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
 from valuenet.display.scenes import web_file
+from valuenet.errors import BadInput
 
 PAGES = sources.pages()
 NOTEBOOKS = [page for page in PAGES if sources.code_cells(page)]
@@ -190,9 +195,31 @@ def test_the_prose_describes_the_recorded_runs():
     assert (is_stuck.any(axis=1).sum(), is_stuck[:, -1].sum()) == (2, 1)
 
 
-@pytest.mark.parametrize("page", CHAPTERS)
-def test_a_chapter_asks_colab_for_a_gpu(page):
-    assert json.loads(notebooks.generate(page, "ja"))["metadata"]["accelerator"] == "GPU"
+def test_only_the_chapters_that_gain_from_a_gpu_ask_colab_for_one():
+    metadata = {page: json.loads(notebooks.generate(page, "ja"))["metadata"] for page in PAGES}
+    asking = [page for page in PAGES if metadata[page].get("accelerator") == "GPU"]
+    assert [int(page[:2]) for page in asking] == [2, 3, 4, 5, 6, 8, 9, 10, 11, 12]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in CHAPTERS if "SIZE" in "".join(sources.code_cells(page).values())]
+)
+def test_a_chapter_at_the_gpu_size_stops_before_any_work_without_one(page, monkeypatch):
+    monkeypatch.setattr(experiments, "choose_device", lambda: torch.device("cpu"))
+    first, *_ = sources.code_cells(page).values()
+    size, *rest = ast.parse(first.replace('SIZE = "small"', 'SIZE = "gpu"')).body
+    check = next(n for n, line in enumerate(rest) if "import " not in ast.unparse(line))
+    with pytest.raises(BadInput, match="needs a GPU"):
+        exec(ast.unparse([size, *rest[: check + 1]]), {})
+
+
+@pytest.mark.parametrize(("size", "has_bar"), [("small", False), ("gpu", True)])
+def test_chapter_12_shows_the_progress_of_its_long_training(size, has_bar):
+    library = MagicMock(Settings=vn.Settings)
+    library.train.return_value.best = {"validation_move_accuracy": 1}
+    scope = {"SIZE": size, "vn": library, "islice": islice, "replace": replace}
+    exec(sources.code_cells("12-your-games")["train"], scope)
+    assert library.train.call_args.kwargs["progress_bar"] is has_bar
 
 
 def test_no_action_of_the_workflow_targets_node_20():

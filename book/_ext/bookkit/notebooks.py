@@ -17,6 +17,8 @@ Cell = dict[str, Any]
 # In the prose: <!-- cell NAME -->, <!-- cell NAME: alt text --> or <!-- solution NAME: hint -->
 MARKER = re.compile(r"^<!-- (cell|solution) ([\w-]+)(?:: (.+))? -->$", re.MULTILINE)
 
+MOSTLY_ROLLOUTS = {"07-accuracy"}  # a GPU would idle, and use up the reader's allowance on Colab
+
 _SETUP = """\
 import importlib.util
 import subprocess
@@ -117,7 +119,12 @@ def generate(
 def _how_to_run(page: str) -> dict[str, Any]:
     if sources.is_lab(page):  # the site shows the student's copy, which cannot run yet
         return {"mystnb": {"execution_mode": "off"}}
-    return {"accelerator": "GPU"} if sources.code_cells(page) else {}  # or Colab gives a CPU
+    return {"accelerator": "GPU"} if _gains_from_a_gpu(page) else {}  # or Colab gives a CPU
+
+
+def _gains_from_a_gpu(page: str) -> bool:
+    has_size = any(code.startswith("SIZE = ") for code in sources.code_cells(page).values())
+    return has_size and page not in MOSTLY_ROLLOUTS
 
 
 def _setup_cell(language: str, repository: dict[str, str]) -> Cell:

@@ -4,8 +4,11 @@ SIZE = "small"  # or "gpu"
 import numpy as np
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 game = next(vn.bundled_games())
 position = game.position(40)

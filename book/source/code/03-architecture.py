@@ -8,8 +8,11 @@ import torch
 from torch import nn
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 show.architecture(size=19, filters=192, layers=12)
 
@@ -201,8 +204,6 @@ show.curves(
 )
 
 # %% race
-from valuenet.analysis import experiments
-
 runs = experiments.both("initialisation", SIZE)
 for run in runs:
     constant = run["test_constant_mse"].mean()

@@ -5,8 +5,11 @@ import numpy as np
 import torch
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 v = np.linspace(-1, 1, 201)
 lines = {}
@@ -140,8 +143,6 @@ lines = {"MSE": -mse_slope, t("Cross-entropy"): -entropy_slope}
 show.curves(x.detach(), lines, "x", t("Push towards a win"))
 
 # %% losses
-from valuenet.analysis import experiments
-
 # Two results: the run made here, and then the recorded one.
 runs = experiments.both("loss", SIZE)
 for run in runs:

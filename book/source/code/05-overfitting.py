@@ -7,8 +7,11 @@ import numpy as np
 import torch
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 games = list(islice(vn.bundled_games(), 100))
 game, moments = games[0], [20, 22, 24, 26]
@@ -68,8 +71,6 @@ steps = bench.checked_steps(150)
 show.curves(steps, lines, t("Training steps"), t("Mean squared error"))
 
 # %% correlation
-from valuenet.analysis import experiments
-
 runs = experiments.both("correlation", SIZE)
 for run in runs:
     # The axes are the variant, the random seed and the moment in training.

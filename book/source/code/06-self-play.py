@@ -5,8 +5,11 @@ import numpy as np
 import torch
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 supervised = vn.load_model("alphago9-policy")
 reinforced = vn.load_model("alphago9-reinforced")

@@ -8,6 +8,8 @@ from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
 
+experiments.check_hardware(SIZE)
+
 # Two results: the run made here, and then the recorded one.
 runs = experiments.both("rollouts", SIZE)
 names = [t("Uniform rollouts"), t("Learned rollouts"), t("Policy network")]

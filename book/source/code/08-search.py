@@ -6,9 +6,12 @@ from itertools import islice
 import numpy as np
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
 from valuenet.go.coordinates import to_vertex
+
+experiments.check_hardware(SIZE)
 
 model = vn.load_model("go9")
 games = list(islice(vn.bundled_games(), 100))
@@ -137,7 +140,6 @@ show.table(
 )
 
 # %% mixing
-from valuenet.analysis import experiments
 from valuenet.analysis.intervals import win_rate_interval
 
 runs = experiments.both("mixing", SIZE)

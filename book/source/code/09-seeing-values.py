@@ -4,8 +4,11 @@ SIZE = "small"  # or "gpu"
 import numpy as np
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 model = vn.load_model("go9")
 position = next(vn.bundled_games()).position(12)
@@ -56,8 +59,6 @@ show.surfaces({t("Black's margin"): surface}, limit=9)
 show.surfaces({t("Exact value"): np.sign(surface)})
 
 # %% learned
-from valuenet.analysis import experiments
-
 runs = experiments.both("surface", SIZE)
 names = [t("Taught by random games"), t("Taught by the solver")]
 tables = {}

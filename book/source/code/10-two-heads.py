@@ -6,8 +6,11 @@ import torch
 from torch import nn
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 show.two_heads(filters=256, blocks=19)
 
@@ -81,8 +84,6 @@ rows = [[name, f"{count:,}"] for name, count in zip(names, counts)]
 show.table(["", t("Parameters")], rows)
 
 # %% trunks
-from valuenet.analysis import experiments
-
 runs = experiments.both("trunks", SIZE)
 for run in runs:
     shared, _, separate, _ = run["test_mse"][:, :, -1].mean(axis=1)

@@ -5,9 +5,12 @@ import numpy as np
 import torch
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.analysis.cache import cached
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 
 @cached
@@ -118,8 +121,6 @@ captions = [t("Passes over the game: {n}", n=n) for n in range(61)]
 show.changing_values({}, changing, captions, t("Moves played"))
 
 # %% bootstrapping
-from valuenet.analysis import experiments
-
 runs = experiments.both("bootstrapping", SIZE)
 for run in runs:
     # Average over the seeds and the whole run, so that slow learning counts.

@@ -7,8 +7,11 @@ from itertools import islice
 import numpy as np
 
 import valuenet as vn
+from valuenet.analysis import experiments
 from valuenet.display import show
 from valuenet.display.language import t
+
+experiments.check_hardware(SIZE)
 
 show.play(size=9, colour=vn.BLACK, simulations=100)
 
@@ -80,7 +83,8 @@ network = vn.DualHeadNetwork(num_filters=filters, num_blocks=blocks)
 settings = vn.Settings(steps=steps, batch_size=batch_size, learning_rate=0.005)
 settings = replace(settings, validation_positions=512)
 # `train` sets some games aside for validation, and saves into `folder`.
-result = vn.train(network, data, settings, folder=folder, progress_bar=False)
+is_long = SIZE == "gpu"
+result = vn.train(network, data, settings, folder=folder, progress_bar=is_long)
 assert result.best["validation_move_accuracy"] > 0.1
 
 # %% own

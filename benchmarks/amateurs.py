@@ -1,25 +1,37 @@
 """How well a model judges amateurs' games that a far stronger one has labelled.
 
-python benchmarks/amateurs.py MODEL GAMES.jsonl [--no-review]
+python benchmarks/amateurs.py MODEL [GAMES.jsonl] [--no-review] [--against MODEL]
+                              [--records FOLDER] [--half reporting]
 
 Each line is a game: `size`, `komi`, `handicap` (vertices), `moves`, and the labels `black_values`
 and `black_leads`, from before the first move. The games are for measuring, never for training.
+
+A line may have a `source` and a `half`. The reporting half must never choose a setting or a model.
+A line with no `moves` has the `key` of a record, which is looked for in the folder.
 """
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 import typer
 
 import valuenet as vn
 from valuenet.analysis.judging import as_judged, black_signs
+from valuenet.data.dataset import game_key
 from valuenet.go.game import SetUp
 
+GAMES = Path(__file__).with_suffix(".jsonl")  # made by scripts/amateur_set.py
+SOURCES = {"gnugo": "GNU Go", "record": "Records"}
+FEWEST_FOR_INTERVAL = 5  # games
 WORST = 3
 REAL_WIN_RATE, REAL_POINTS = 0.15, 5  # by the labels, a move that loses either is a mistake
+
+Entry = dict[str, Any]
 
 
 class Score(NamedTuple):
@@ -33,15 +45,31 @@ class Score(NamedTuple):
     is_guess: bool
 
 
-def game_of(entry: dict[str, Any]) -> vn.Game:
+def game_of(entry: Entry) -> vn.Game:
     sides = (vn.WHITE, vn.BLACK) if entry["handicap"] else (vn.BLACK, vn.WHITE)
     turns = tuple(sides[n % 2] for n in range(len(entry["moves"]) + 1))
     setup = tuple(SetUp(0, vn.BLACK, vertex) for vertex in entry["handicap"])
     return vn.Game(entry["size"], entry["komi"], entry["moves"], turns, setup, handicap=len(setup))
 
 
-def score(model: vn.Model, entry: dict[str, Any], review: bool) -> Score:
-    game = game_of(entry)
+def with_games(entries: list[Entry], records: Path | None) -> list[tuple[Entry, vn.Game]]:
+    """Each entry with its game. One whose record is not found is left out."""
+    found = {f"{game_key(game):016x}": game for game in vn.read_games(records)} if records else {}
+    pairs = []
+    for entry in entries:
+        if "moves" in entry:
+            pairs.append((entry, game_of(entry)))
+        elif record := found.get(entry["key"]):
+            moves = len(entry["black_values"]) - 1
+            game = replace(record.opening(moves), komi=entry["komi"], has_komi=True, rules="")
+            # A key ignores passes, and a copy with other passes would not fit the labels.
+            is_whole = len(game.moves) == moves and game_key(game) == game_key(record)
+            if is_whole and game.moves[-1] != "pass":
+                pairs.append((entry, game))
+    return pairs
+
+
+def score(model: vn.Model, entry: Entry, game: vn.Game, review: bool) -> Score:
     (judged, is_guess), signs = as_judged(game, model, extrapolate=True), black_signs(game)
     answers = model.evaluate(judged.positions(), extrapolate=True)
     values, leads = np.array(entry["black_values"]), np.array(entry["black_leads"])
@@ -72,18 +100,89 @@ def summary(scores: list[Score], review: bool) -> str:
     return ", ".join(parts)
 
 
-def main(model: str, games: Path, review: bool = True) -> None:
-    judge, groups = vn.load_model(model), defaultdict(list)
-    for entry in map(json.loads, games.read_text(encoding="utf-8").splitlines()):
-        if entry["size"] in judge.sizes:
-            result, size = score(judge, entry, review), entry["size"]
-            groups[f"{size}x{size}" + " with handicap" * bool(entry["handicap"])].append(result)
-    if not groups:
-        raise SystemExit(f"{games} has no game of a size that {model} knows")
-    if len(groups) > 1:
-        groups["All"] = [result for scores in groups.values() for result in scores]
-    for name, scores in groups.items():
-        print(f"{name}: {summary(scores, review)}")
+def students_t(freedom: int) -> float:
+    """The standard errors that hold 95%."""
+    angles = np.linspace(0, np.pi / 2, 100_000)  # t is √freedom · tan(angle)
+    mass = np.cumsum(np.cos(angles) ** (freedom - 1))
+    return float(freedom**0.5 * np.tan(angles[np.searchsorted(mass, 0.95 * mass[-1])]))
+
+
+def paired_difference(
+    first: list[np.ndarray], second: list[np.ndarray], figure: Callable[[Any], Any] = np.asarray
+) -> tuple[float, float]:
+    """First minus second, in a `figure` of the mean squared error, and its 95% margin.
+
+    Each list has an array of errors for each game. A game's errors go together, so the margin is
+    the jackknife's, which leaves out one game at a time.
+    """
+    sums = np.array([[np.sum(errors**2) for errors in games] for games in (first, second)])
+    counts, games = np.array([len(errors) for errors in first]), len(first)
+    whole = figure(sums.sum(1) / counts.sum())
+    without = figure((sums.sum(1, keepdims=True) - sums) / (counts.sum() - counts))
+    error = np.std(without[0] - without[1]) * (games - 1) ** 0.5
+    return float(whole[0] - whole[1]), float(students_t(games - 1) * error)
+
+
+def comparison(first: list[Score], second: list[Score]) -> str:
+    if len(first) < FEWEST_FOR_INTERVAL:
+        return f"an interval needs {FEWEST_FOR_INTERVAL} games"
+    values = [[each.value_errors for each in scores] for scores in (first, second)]
+    leads = [[each.lead_errors for each in scores] for scores in (first, second)]
+    gap, margin = paired_difference(values[0], values[1])
+    parts = [f"value MSE {gap:+.3f} ({gap - margin:+.3f} to {gap + margin:+.3f})"]
+    gap, margin = paired_difference(leads[0], leads[1], np.sqrt)
+    if not np.isnan(gap):
+        parts.append(f"{gap:+.1f} points off ({gap - margin:+.1f} to {gap + margin:+.1f})")
+    return ", ".join(parts)
+
+
+def groups_of(pairs: list[tuple[Entry, vn.Game]]) -> dict[str, list[int]]:
+    """The games' numbers by source, size and handicap; then by source alone; then all."""
+    kinds, sources = defaultdict(list), defaultdict(list)
+    for number, (entry, game) in enumerate(pairs):
+        source = SOURCES.get(entry.get("source", ""), entry.get("source", ""))
+        kind = f"{source} {game.size}x{game.size}" + " with handicap" * bool(game.handicap_stones)
+        kinds[kind.strip()].append(number)
+        sources[f"{source}, all"].append(number)
+    groups = dict(kinds | sources if len(sources) > 1 else kinds)
+    return groups | {"All": list(range(len(pairs)))} if len(groups) > 1 else groups
+
+
+def main(
+    model: str,
+    games: Annotated[Path, typer.Argument(exists=True, dir_okay=False)] = GAMES,
+    review: bool = True,
+    against: str | None = None,
+    records: Annotated[Path | None, typer.Option(exists=True)] = None,
+    half: Literal["tuning", "reporting"] = "tuning",
+) -> None:
+    names = [model] if against is None else [model, against]
+    judges = [vn.load_model(name) for name in names]
+    entries = [
+        entry
+        for entry in map(json.loads, games.read_text(encoding="utf-8").splitlines())
+        if entry.get("half", half) == half and all(entry["size"] in j.sizes for j in judges)
+    ]
+    if not (pairs := with_games(entries, records)):
+        raise SystemExit(f"{games} has no game of a size known to {' and '.join(names)}")
+    if any("half" in entry for entry in entries):
+        print(f"The {half} half")
+    if missing := len(entries) - len(pairs):
+        why = f"not found in {records}" if records else "--records FOLDER adds them"
+        print(f"{missing} records left out: {why}")
+
+    groups, scores = groups_of(pairs), []
+    for name, judge in zip(names, judges, strict=True):
+        scores.append([score(judge, entry, game, review) for entry, game in pairs])
+        if against:
+            print(f"\n{name}")
+        for group, numbers in groups.items():
+            print(f"{group}: {summary([scores[-1][n] for n in numbers], review)}")
+    if against:
+        print(f"\n{model} minus {against}, with 95% intervals")
+        for group, numbers in groups.items():
+            first, second = ([each[n] for n in numbers] for each in scores)
+            print(f"{group}: {comparison(first, second)}")
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ def test_training_resumes_to_the_weights_of_an_unbroken_run(
 
     assert gpu.layer_types == {precision}
     assert ("pin_memory" in gpu.operations) == (name != "Mac")
-    assert ("_fused_adamw_" in gpu.operations) == (name != "Mac" and optimizer == "adamw")
+    assert ("_fused_adamw_" in gpu.operations) == (name != "Mac" and optimizer != "sgd")
     assert ("_amp_update_scale_" in gpu.operations) == (name == "T4")
 
 

@@ -31,11 +31,13 @@ def main(
         highest_komi=komi,
         most_handicap=0,
         most_blunders=0,
+        habit_share=0,
+        race_share=0,
         careful_after=0.1,
     )
     evaluator = vn.NetworkEvaluator(vn.load_model(teacher))
     playing = teacher_games(evaluator, range(games), size, settings, name="katago-b6")
-    by_number = {number: game for number, game, _ in tqdm(playing, total=games, unit="game")}
+    by_number = {number: game for number, game, *_ in tqdm(playing, total=games, unit="game")}
     different = {game_key(game): game for _, game in sorted(by_number.items())}
     vn.write_games(different.values(), out)
     print(f"Saved {len(different):,} different games in {out}")

@@ -40,7 +40,7 @@ def teacher(tiny_katago):
 
 def test_each_label_of_a_game_belongs_to_its_position_in_any_view():
     settings = GameSettings(handicap_share=0.5, at_once=3)
-    _, games, labels = zip(*teacher_games(counter, range(8), 7, settings), strict=True)
+    _, games, labels, _ = zip(*teacher_games(counter, range(8), 7, settings), strict=True)
     data = labelled_games(games, labels)
     assert 0 < np.count_nonzero(data.handicaps()) < 8 and len(data) < len(data.searched)
     upright, turned = (make_batch(data, data.examples, view).targets for view in (0, 5))
@@ -60,7 +60,7 @@ def test_games_cover_komi_and_handicaps_and_do_not_depend_on_each_other():
             return vn.Evaluation(np.zeros(len(leaves)), None, None)
 
         settings = GameSettings(handicap_share=0.5, at_once=at_once)
-        return {number: game for number, game, _ in teacher_games(uniform, range(120), 9, settings)}
+        return {number: game for number, game, *_ in teacher_games(uniform, range(120), 9, settings)}
 
     together = games(120)
     assert together == games(50)
@@ -177,7 +177,7 @@ def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, outlook):
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
 def test_muon_evens_out_a_step_and_keeps_its_directions(shape):
     left, _, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
-    evened = left.T @ orthogonalised(left @ torch.logspace(0, -2, 8).diag() @ right) @ right.T
+    evened = left.T @ orthogonalised((left @ torch.logspace(0, -2, 8).diag() @ right)[None])[0] @ right.T
     assert evened.diag().tolist() == pytest.approx([1] * 8, abs=0.35)
     assert (evened - evened.diag().diag()).abs().max() < 1e-3
 

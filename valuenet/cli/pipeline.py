@@ -14,7 +14,7 @@ from valuenet.errors import BadInput
 from valuenet.storage import expanded
 
 Pipeline = StrEnum("Pipeline", "alphago zero distill")
-Preset = StrEnum("Preset", "smoke cpu colab paper go9 go19 value19")
+Preset = StrEnum("Preset", "smoke cpu colab paper go9 go19 value19 plain19")
 NOTHING = "nothing"
 FOR_A_NEW_NETWORK = ("filters=", "blocks=", "depth=", "network=")
 
@@ -36,7 +36,7 @@ def pipeline(
         Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/NAME-PRESET.")
     ] = None,
     teacher: Annotated[
-        str | None, Option(help="For distill: any model, such as katago-b6.", metavar="MODEL")
+        str | None, Option(help="For distill: any model, such as katago-b7.", metavar="MODEL")
     ] = None,
     start_from: Annotated[
         str | None,
@@ -88,7 +88,7 @@ def pipeline(
     if start_from and name == Pipeline.alphago:
         raise BadInput("--start-from is for the zero pipeline, and for distill")
     if bool(teacher) != (name == Pipeline.distill):
-        raise BadInput("--teacher is for distill, which needs one: try --teacher katago-b6")
+        raise BadInput("--teacher is for distill, which needs one: try --teacher katago-b7")
     if teacher and start_from == NOTHING:
         raise BadInput("distill starts from nothing unless it is given --start-from MODEL")
     unused = ("first.",) if start_from == NOTHING else ("first.", *FOR_A_NEW_NETWORK)

@@ -173,6 +173,12 @@ class Dataset:
             return self
         return self.select(np.random.default_rng(seed).choice(len(self), count, replace=False))
 
+    def compacted(self) -> Dataset:
+        """The same examples, without the labels of any others, which take most of the memory."""
+        kept = np.isin(self.searched, self.examples)
+        labels = {name: getattr(self, name) for name in _ARRAYS if name.startswith("search")}
+        return replace(self, **{name: array[kept] for name, array in labels.items() if len(array)})
+
     def for_torch(self, symmetries: bool = False) -> Examples:
         """A `torch.utils.data.Dataset`. With `symmetries`, each example comes in a random view."""
         from valuenet.data.examples import Examples  # here, since nothing else needs torch

@@ -1,4 +1,4 @@
-"""The one decorator that compiles a function with Numba."""
+"""The decorator that compiles a function with Numba."""
 
 import hashlib
 from collections.abc import Callable
@@ -41,13 +41,18 @@ def cache_folder(package: Path) -> Path | None:
 CACHE = cache_folder(PACKAGE)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, inlined: bool = True) -> Function:
     """Compile `function` on its first call, and keep the machine code on disk, if it can."""
     users_cache, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE or "")
     try:
         compile_later = numba.njit(
-            cache=CACHE is not None, nogil=True, error_model="numpy", forceinline=True
+            cache=CACHE is not None, nogil=True, error_model="numpy", forceinline=inlined
         )
         return cast(Function, compile_later(function))
     finally:
         _config.CACHE_DIR = users_cache
+
+
+def kernel_not_inlined(function: Function) -> Function:
+    """For a large kernel with several callers. A copy in each would take minutes to compile."""
+    return kernel(function, inlined=False)

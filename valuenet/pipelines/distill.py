@@ -87,7 +87,7 @@ def run_distill(
             (number, last_step), started = outlook, time.perf_counter()
             if lesson is None or lesson.number != number:
                 lesson = None  # frees the last round's labels first
-                lesson = Lesson(teaching, run, number, loop.step, learner.helpers)
+                lesson = Lesson(teaching, run, number, loop.step, learner)
             labelling = time.perf_counter() - started
 
             learner.settings = replace(settings, steps=last_step)
@@ -113,7 +113,9 @@ def run_distill(
 class Lesson:
     """One round's labels: `batches` from `step` on, and the held-out games for `validation`."""
 
-    def __init__(self, teaching: Teaching, run: Run, number: int, step: int, helpers: int) -> None:
+    def __init__(
+        self, teaching: Teaching, run: Run, number: int, step: int, learner: Learner
+    ) -> None:
         plan, self.number = teaching.plan, number
         by_size: dict[int, list[Dataset]] = {}
         shards = range(number * plan.shards, (number + 1) * plan.shards)
@@ -123,7 +125,7 @@ class Lesson:
             is_late = plan.minutes > 0 and time.monotonic() > deadline and not run.has_shard(n)
             if processes.from_first(is_late and n > shards[0]):
                 break
-            shard = teaching.shard(run, n)
+            shard = teaching.shard(run, n, learner.network)
             by_size.setdefault(shard.size, []).append(shard)
         parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
         training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))
@@ -132,7 +134,7 @@ class Lesson:
         kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
         self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
         seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))
-        self.batches = _batches(training, replace(plan.training, seed=seed), done, helpers)
+        self.batches = _batches(training, replace(plan.training, seed=seed), done, learner.helpers)
 
 
 def _batches(sets: list[Dataset], settings: Settings, done: int, helpers: int) -> Iterator[Batch]:

@@ -75,7 +75,9 @@ class DistillPlan:
     minutes: float = 0.0  # if above 0, do as many rounds and steps as fit in this time instead
     shards: int = 20  # labelled in a round
     shard_positions: int = 8000  # roughly
+    shard_games: int = 0  # a shard of games has at least so many, to fill `games.at_once`
     record_share: float = 0.35  # of the shards, if there are records
+    hard_share: float = 0.0  # of the records' positions are near ones that the student misjudges
     move_share: float = 0.25  # of a record's policy label is the move that was played
     result_share: float = 0.25  # of its value label is the game's result
     games: GameSettings = GameSettings()
@@ -93,7 +95,8 @@ class DistillPlan:
 
     def __post_init__(self) -> None:
         counts = ("filters", "depth", "rounds", "shards", "shard_positions")
-        check_numbers(self, counts=counts, shares=("record_share", "move_share", "result_share"))
+        shares = ("record_share", "hard_share", "move_share", "result_share")
+        check_numbers(self, counts=counts, shares=shares)
         if self.network not in ("dual", "value", "policy", "residual"):
             raise BadInput(f"network must be dual, value, policy or residual, not {self.network!r}")
         if not re.fullmatch(r"(\d+(,\d+)*)?", self.sizes):
@@ -193,6 +196,17 @@ ZERO = {
 }
 
 _LARGE_BOARDS = "19,13,19,10,16,19,13,11,19,14,12,19,17,13,19,15,18"
+_STAGE = replace(
+    DistillPlan.training,
+    batch_size=64,
+    learning_rate=0.001,
+    value_weight=2.5,
+    lead_weight=2.5,
+    validate_every=500,
+)
+_VALUE19 = DistillPlan(
+    sizes="19", record_share=0.6, hard_share=0.4, games=GameSettings(komi=7.5), training=_STAGE
+)
 
 DISTILL = {
     "smoke": DistillPlan(
@@ -210,20 +224,34 @@ DISTILL = {
         depth=6,
         sizes=f"{_LARGE_BOARDS},9,9",
         rounds=10,
+        shards=10,
         shard_positions=100_000,
+        shard_games=1024,
         games=GameSettings(at_once=1024),
         training=replace(DistillPlan.training, batch_size=512),
     ),
-    "go9": DistillPlan(filters=64, depth=6, sizes="9", games=GameSettings(most_handicap=4)),
-    "go19": DistillPlan(filters=64, depth=6, sizes=_LARGE_BOARDS, shards=26, shard_positions=6000),
-    "value19": DistillPlan(
-        network="residual",
+    "go9": DistillPlan(
         filters=64,
-        depth=5,
-        sizes="19",
-        record_share=0.6,
-        games=GameSettings(komi=7.5),
+        depth=6,
+        sizes="9",
+        record_share=0.5,
+        hard_share=0.4,
+        result_share=0.3,
+        games=GameSettings(most_handicap=4),
+        training=replace(_STAGE, steps=5000, batch_size=128, learning_rate=0.002),
     ),
+    "go19": DistillPlan(
+        filters=64,
+        depth=6,
+        sizes=_LARGE_BOARDS,
+        shards=26,
+        shard_positions=6000,
+        hard_share=0.4,
+        games=GameSettings(handicap_share=0.35),
+        training=_STAGE,
+    ),
+    "value19": replace(_VALUE19, network="residual", filters=64, depth=5),
+    "plain19": replace(_VALUE19, network="value", filters=192, depth=12),
 }
 
 

@@ -16,11 +16,14 @@ from valuenet.pipelines.presets import DistillPlan
 from valuenet.pipelines.run import Run
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
-from valuenet.training.record_labels import labelled_records
+from valuenet.training.ladder_labels import correct_dead_ladders
+from valuenet.training.record_labels import labelled_records, ownership_errors
 from valuenet.training.trainer import most_handicap
 
 OTHER_KOMI_SHARE = 0.3  # of the records' positions, which then lose their result
 SAME_KOMI = 1  # points: as much as counting by territory or by area differs
+ENDING_SHARE, ENDING_MOVES = 0.05, 10  # so many of the positions are among a record's last few
+NEARBY_MOVES = 12  # a misjudged group usually stays on the board for longer than this
 
 
 class Teaching:
@@ -34,7 +37,8 @@ class Teaching:
         records: Dataset | None,
         student_reads_komi: bool,
     ) -> None:
-        self.plan, self.sizes, self.records = plan, sizes, records
+        self.plan, self.sizes = plan, sizes
+        self.records = records and replace(records, examples=np.sort(records.examples))
         self.games = _within_reach(plan.games, teacher, student_reads_komi)
         self.evaluator = NetworkEvaluator(teacher)
         for size in [*sizes, *([records.size] if records else [])]:
@@ -56,22 +60,61 @@ class Teaching:
         komi, others = (games.lowest_komi, games.highest_komi), sorted(set(sizes) - {sizes[0]})
         return Model(student, sizes[0], komi, "student", handicap, tuple(others), games.komi)
 
-    def shard(self, run: Run, number: int) -> Dataset:
+    def shard(self, run: Run, number: int, student: nn.Module | None = None) -> Dataset:
         """From the run's folder, after labelling it if it is not there."""
-        count, first = self.plan.shard_positions, number * self.plan.shard_positions
+        count = self.plan.shard_positions
+        first = number * max(count, self.plan.shard_games)
         of_records, with_this = (math.floor(n * self.record_share) for n in (number, number + 1))
         if with_this > of_records:
-            label = partial(self.label_records, seed=run.seed)
+            label = partial(self.label_records, seed=run.seed, student=student)
         else:
             size = self.sizes[(number - of_records) % len(self.sizes)]
-            count, label = -(-count // size**2), partial(self.play, size=size, seed=run.seed)
+            count = max(math.ceil(count / size**2), self.plan.shard_games)
+            label = partial(self.play, size=size, seed=run.seed)
         return run.play_shard(number, range(first, first + count), label)
 
-    def label_records(self, numbers: range, seed: int) -> Dataset:
-        """As many random positions of the records as there are numbers."""
+    def label_records(self, numbers: range, seed: int, student: nn.Module | None = None) -> Dataset:
+        """As many positions of the records as there are numbers.
+
+        Some are random. The `hard_share` lie near those of them that the student misjudges most.
+        """
         assert self.records
         random = np.random.default_rng([seed, numbers.start, 2])
-        data = self.records.excerpts(random.choice(self.records.examples, len(numbers)))
+        hard = min(int(self.plan.hard_share * len(numbers)), len(numbers) - 1)
+        places = self._random_places(len(numbers) - hard, random)
+        first = self._label(places, random)
+        if not hard:
+            return first
+
+        errors = ownership_errors(student, first) if student else np.ones(len(first))
+        chances = np.nan_to_num(errors, nan=1) ** 2 + 1e-12
+        places = random.choice(places, hard, p=chances / chances.sum())
+        steps = random.choice([-1, 1], hard) * random.integers(1, NEARBY_MOVES + 1, hard)
+        return Dataset.join([first, self._label(self._moved(places, steps), random)])
+
+    def _random_places(self, count: int, random: np.random.Generator) -> np.ndarray:
+        """(count,) places in the records' examples.
+
+        Endings get more than their share: they keep dead stones, and neutral points unfilled.
+        """
+        assert self.records
+        places = random.integers(len(self.records), size=count)
+        endings = places[: int(ENDING_SHARE * count)]
+        last = self._moved(endings, np.full(len(endings), len(self.records)))
+        endings[:] = self._moved(last, -random.integers(ENDING_MOVES, size=len(endings)))
+        return places
+
+    def _moved(self, places: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """The places that many moves later, but within the same games."""
+        assert self.records
+        examples, starts = self.records.examples, self.records.starts
+        games = self.records.games_of(examples[places])
+        first, end = np.searchsorted(examples, [starts[games], starts[games + 1]])
+        return np.clip(places + steps, first, end - 1)
+
+    def _label(self, places: np.ndarray, random: np.random.Generator) -> Dataset:
+        assert self.records
+        data = self.records.excerpts(self.records.examples[places])
         komi = np.clip(data.komi, self.games.lowest_komi, self.games.highest_komi)
         other = random.random(len(komi)) < OTHER_KOMI_SHARE
         komi[other] = self.games.any_komi(random, other.sum())
@@ -82,9 +125,13 @@ class Teaching:
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)
-        _, played, labels = zip(*sorted(games, key=lambda taught: taught.number), strict=True)
+        in_order = sorted(games, key=lambda taught: taught.number)
+        _, played, labels, running_moves = zip(*in_order, strict=True)
         data = labelled_games(played, labels)
-        if not self.has_values:  # the games' results then teach the value
+        if self.has_values:
+            random = np.random.default_rng([seed, numbers.start, 3])
+            correct_dead_ladders(self.evaluator, data, np.concatenate(running_moves), random)
+        else:  # the games' results then teach the value
             data.search_values.fill(np.nan)
         return data
 

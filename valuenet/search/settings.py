@@ -18,7 +18,7 @@ MOST = {
     **dict.fromkeys(("batch_size", "positions", "at_once", "games_at_once"), 2**16),
     **dict.fromkeys(("filters", "leaves_at_once"), 2**12),
     **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
-    **dict.fromkeys(("games_per_shard", "shard_positions", "test_games"), 10**7),
+    **dict.fromkeys(("games_per_shard", "shard_positions", "shard_games", "test_games"), 10**7),
     "games": 10**8,
     "seed": MAX_SEED,
 }

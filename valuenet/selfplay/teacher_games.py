@@ -1,12 +1,14 @@
 """Games in which a teacher's policy plays like people of every level, and labels each position.
 
 Each side draws its moves at a temperature of its own, and now and then blunders. The side that is
-ahead relaxes, so the lead changes hands. Games go on until the board can be counted as it stands.
+ahead relaxes, so the lead changes hands. Some games have amateurs' `habits`, and some start from a
+capturing race. Games go on until the board can be counted as it stands.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +19,14 @@ from valuenet.go.coordinates import vertices
 from valuenet.go.game import Game
 from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
 from valuenet.go.position import Position
+from valuenet.nets.threads import ahead
 from valuenet.search.evaluators import Evaluator
+from valuenet.search.forest import POINTS_PER_HELPER
 from valuenet.search.settings import SearchSettings, check_numbers
 from valuenet.search.tree import ROOT
+from valuenet.selfplay import races
 from valuenet.selfplay.countable import keep_to_countable_moves
+from valuenet.selfplay.habits import NO_HABIT, draw_habits, follow_habits
 from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
 
 BLUNDER_TEMPERATURE = 2.5
@@ -37,6 +43,8 @@ class GameSettings:
     most_handicap: int = 9
     handicap_share: float = 0.25
     most_blunders: float = 0.07  # each side blunders in some share of its moves up to this
+    habit_share: float = 0.5  # of the games
+    race_share: float = 0.1  # of the games
     careful_after: float = 3.0  # moves per point; from then on the policy's favourite is played
     at_once: int = GAMES_AT_ONCE
 
@@ -45,7 +53,7 @@ class GameSettings:
         if not -math.inf < komi[0] <= komi[1] <= komi[2] < math.inf:
             raise BadInput(f"lowest_komi, komi and highest_komi must be in order, not {komi}")
         shares, signed = (
-            ("handicap_share", "most_blunders"),
+            ("handicap_share", "most_blunders", "habit_share", "race_share"),
             ("lowest_komi", "komi", "highest_komi"),
         )
         check_numbers(self, counts=("at_once",), shares=shares, signed=signed)
@@ -60,6 +68,7 @@ class TaughtGame(NamedTuple):
     number: int
     game: Game
     labels: Labels  # of the position before each move
+    running_moves: np.ndarray  # (moves,): what would run a dead ladder there, or NO_LADDER
 
 
 def teacher_games(
@@ -73,32 +82,49 @@ def teacher_games(
     """Yield each game as it ends. Its random choices follow from the seed and its number alone."""
 
     def start(number: int) -> Position:
+        random = np.random.default_rng([seed, number, 2])
+        if size >= races.SMALLEST and random.random() < settings.race_share:
+            return races.race_position(size, float(settings.any_komi(random)), random)
         return _first_position(size, settings, np.random.default_rng([seed, number, 0]))
 
     games = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), settings.at_once)
+    games.forest.make_room(nodes=2)  # now, so that the trees never grow under a helper thread
     temperatures, relaxation = np.zeros(games.moves.shape), np.zeros(len(games.numbers))
-    notes = Labels.blank(size, *games.moves.shape)
+    habits, running_moves = np.zeros(games.moves.shape, np.int8), np.zeros_like(games.moves)
+    notes, helpers = Labels.blank(size, *games.moves.shape), getattr(teacher, "helpers", 0)
 
     def on_start(slot: int) -> None:
-        random = np.random.default_rng([seed, games.numbers[slot], 1])
-        temperatures[slot] = _temperatures(size, games.moves.shape[1], settings, random)
+        random, moves = np.random.default_rng([seed, games.numbers[slot], 1]), games.moves.shape[1]
+        temperatures[slot] = _temperatures(size, moves, settings, random)
         relaxation[slot] = RELAXATION * random.random() * (settings.most_blunders > 0)
+        has_habits = random.random() < settings.habit_share
+        habits[slot] = draw_habits(size, moves, random) if has_habits else NO_HABIT
 
     def choose(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         games.forest.step(slots, teacher)
+        shares = min(helpers, len(slots) * size**2 // (4 * POINTS_PER_HELPER))
+        if shares < 2:
+            return slots, note_and_draw(slots)
+        jobs = (partial(note_and_draw, share) for share in np.array_split(slots, shares))
+        return slots, np.concatenate(list(ahead(jobs, helpers)))
+
+    def note_and_draw(slots: np.ndarray) -> np.ndarray:
         games.forest.begin(slots, 0)
         trees, turns = games.forest.trees, games.turn[slots]
         roots, ownership = trees.nodes[slots, ROOT], trees.ownership[slots, ROOT]
-        answers = Labels.of(roots["value"], games.roots(slots)["prior"], ownership, roots["lead"])
+        priors = trees.edges["prior"][:, ROOT]
+        answers = Labels.of(roots["value"], priors[slots], ownership, roots["lead"])
         for note, answer in zip(notes, answers, strict=True):
             note[slots, turns] = answer
 
         keep_to_countable_moves(trees, slots)
-        heat = temperatures[slots, turns] * (1 + relaxation[slots] * roots["value"])
-        return slots, games.draw(slots, games.roots(slots)["prior"], heat)
+        running_moves[slots, turns] = follow_habits(trees, slots, habits[slots, turns])
+        temperature = temperatures[slots, turns] * (1 + relaxation[slots] * roots["value"])
+        return games.draw(slots, priors[slots], temperature)
 
     for slot, number, game in games.play(choose, name, on_start):
-        yield TaughtGame(number, game, Labels(*(n[slot, : len(game.moves)].copy() for n in notes)))
+        *labels, running = (n[slot, : len(game.moves)].copy() for n in (*notes, running_moves))
+        yield TaughtGame(number, game, Labels(*labels), running)
 
 
 def _first_position(size: int, settings: GameSettings, random: np.random.Generator) -> Position:

@@ -3,12 +3,17 @@
 from functools import partial
 
 import numpy as np
+import torch
+from torch import nn
 
 from valuenet.data.batches import Targets, make_batch, replayed
 from valuenet.data.dataset import Dataset
 from valuenet.data.labels import Labels, with_labels
 from valuenet.go.symmetry import SYMMETRIES
-from valuenet.nets.threads import ahead
+from valuenet.nets.devices import device_of
+from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inputs import run
+from valuenet.nets.threads import ahead, helpers_for
 from valuenet.search.evaluators import Evaluator, Leaves
 
 CPU_POINTS, GPU_POINTS = 20_000, 400_000  # in a batch: its positions × their points
@@ -23,12 +28,29 @@ def labelled_records(
 ) -> Dataset:
     """Label each example. Those shares of its policy and its value are what really happened."""
     helpers = getattr(teacher, "helpers", 0)
-    count = (GPU_POINTS if helpers else CPU_POINTS) // data.size**2
-    parts = np.split(data.examples, range(count, len(data), count))
+    parts = _in_batches(data, helpers)
     views = (random.integers(SYMMETRIES, size=len(part)) for part in parts)
     jobs = (partial(_leaves, data, *both) for both in zip(parts, views, strict=True))
     labels = [_blend(teacher, *each, move_share, result_share) for each in ahead(jobs, helpers)]
     return with_labels(data, labels)
+
+
+@torch.inference_mode()
+def ownership_errors(student: nn.Module, data: Dataset) -> np.ndarray:
+    """(examples,): the squared error of its ownership, over the board. NaN if either has none."""
+    network, helpers, errors = playing_copy(student), helpers_for(device_of(student)), []
+    jobs = (partial(make_batch, data, part) for part in _in_batches(data, helpers))
+    for inputs, targets in ahead(jobs, helpers):
+        ownership = run(network, inputs).ownership
+        if ownership is None:
+            return np.full(len(data), np.nan)
+        errors.append(np.square(ownership.tanh().cpu().numpy() - targets.ownership).sum((1, 2)))
+    return np.concatenate(errors).astype(np.float64)
+
+
+def _in_batches(data: Dataset, helpers: int) -> list[np.ndarray]:
+    count = (GPU_POINTS if helpers else CPU_POINTS) // data.size**2
+    return np.split(data.examples, range(count, len(data), count))
 
 
 def _leaves(data: Dataset, examples: np.ndarray, views: np.ndarray) -> tuple[Leaves, Targets]:

@@ -1,7 +1,6 @@
 """AlphaGo's games without search: every move is drawn from a policy network."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -83,10 +82,16 @@ def value_games(
 
 def one_position_each(games: Iterable[ValueGame]) -> Dataset:
     """The position after each game's random move. A game that ended by then gives none."""
+    data = positions_after_random_move(games)
+    return data.select(np.diff(data.games_of(data.examples), prepend=-1) > 0)
+
+
+def positions_after_random_move(games: Iterable[ValueGame]) -> Dataset:
+    """Every position from which the reinforced policy played a game out."""
     games = sorted(games, key=lambda entry: entry.number)
     data, kept = Dataset.numbered(game for _, game, _ in games)
-    offsets = data.starts[:-1] + [games[number].random_move for number in kept]
-    return replace(data, examples=offsets[offsets < data.starts[1:]])
+    firsts = data.starts[:-1] + [games[number].random_move for number in kept]
+    return data.select(data.examples >= firsts[data.games_of(data.examples)])
 
 
 def network_rollouts(

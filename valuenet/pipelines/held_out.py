@@ -1,0 +1,55 @@
+"""Is a newly trained network better than the one that it would replace?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from torch import nn
+
+from valuenet.analysis.intervals import Z
+from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
+from valuenet.nets.fast_copy import playing_copy
+from valuenet.training.losses import measure
+
+GROUPS = 40  # of whole games. Positions of one game are alike, but the groups are independent
+METRICS = {"taught_mse": "value", "lead_mse": "lead", "policy_loss": "policy"}
+
+
+class Change(NamedTuple):
+    """Of one error, from the old network to the new."""
+
+    old: float
+    new: float
+    margin: float  # half the width of the difference's paired 95% interval
+
+    def __str__(self) -> str:
+        return f"{self.old:.3f} to {self.new:.3f} ({self.new - self.old:+.3f} ± {self.margin:.3f})"
+
+
+def changes(old: nn.Module, new: nn.Module, held_out: Sequence[Dataset]) -> dict[str, Change]:
+    """The change in the error of each head that both have, on games that neither has learned."""
+    networks, rows = (playing_copy(old), playing_copy(new)), []
+    for group in range(GROUPS):
+        parts = [data.select(_groups(data) == group) for data in held_out]
+        if parts := [part for part in parts if len(part)]:
+            rows.append([measure(network, parts) for network in networks])
+
+    found = {}
+    for metric, head in METRICS.items():
+        pairs = np.array([(a[metric], b[metric]) for a, b in rows if metric in a and metric in b])
+        if len(pairs) > 1:
+            margin = Z * np.diff(pairs).std(ddof=1) / len(pairs) ** 0.5
+            found[head] = Change(*pairs.mean(0), margin)
+    return found
+
+
+def is_better(found: dict[str, Change]) -> bool:
+    """Some head's error has surely fallen, and none has surely risen."""
+    fell = any(change.new < change.old - change.margin for change in found.values())
+    rose = any(change.new > change.old + change.margin for change in found.values())
+    return fell and not rose
+
+
+def _groups(data: Dataset) -> np.ndarray:
+    """(examples,). The keys of all held-out games are multiples of one number."""
+    return (data.keys // VALIDATION_ONE_IN % GROUPS)[data.games_of(data.examples)]

@@ -1,34 +1,80 @@
 #!/usr/bin/env bash
-# Train a stage of go19, value19 and go9 side by side on one GPU, in about 25 minutes: 20 of
-# training, and the rest to read the records and compile. Run it again to resume.
+# Check a GPU, and train a stage of every model on it. Each step takes under 10 minutes and saves
+# its result in stages/. Run it again to go on. To run only some steps, set STEPS="2 3".
 #
 #   scripts/train_on_gpu.sh TEACHER PROFESSIONAL_RECORDS CGOS_RECORDS [MINUTES [OPTION...]]
 set -euo pipefail
 [ $# -ge 3 ] || { sed -n '2,5s/^# \?//p' "$0" >&2; exit 2; }
-teacher=$1 professional=$2 cgos=$3 minutes=${4:-20}
+teacher=$1 professional=$2 cgos=$3 minutes=${4:-7}
 shift $(($# < 4 ? $# : 4))
-scripts=$(dirname "$0")
-runs=$scripts/../runs
-mkdir -p "$runs"
+options=("$@")
+root=$(cd "$(dirname "$0")/.." && pwd)
+logs=$root/runs/gpu
+mkdir -p "$logs"
+export STAGE_CODE=$root # one copy of the compiled kernels for all
+export OMP_NUM_THREADS=1
+cores=$(getconf _NPROCESSORS_ONLN)
 
-options=(
-  --device cuda --set shard_positions=30000 --set games.at_once=1024
-  --set training.batch_size=512 --set training.steps=4000 --set training.validate_every=500 "$@"
-)
-stage() {
-  local name=$1 records=$2 finished=$runs/$1-gpu.finished
-  shift 2
-  [ ! -f "$finished" ] || return 0 # while another was cut short
-  "$scripts/train_stage.sh" "$name" "$minutes" "$teacher" "$records" "$@" "${options[@]}" \
-    >>"$runs/$name-gpu.log" 2>&1 || { tail -n 5 "$runs/$name-gpu.log" >&2; return 1; }
-  touch "$finished"
+# One process cannot keep a fast GPU busy, so a step runs several side by side.
+job() {
+  local log=$logs/$step-$1
+  shift
+  [ ! -f "$log.finished" ] || return 0
+  "$@" >>"$log.log" 2>&1 || { tail -n 5 "$log.log" >&2; return 1; }
+  touch "$log.finished"
+  grep -E '^(ok|Held-out|Saved)|stays|bare' "$log.log" || true
 }
 
-echo "Progress is in $runs/*-gpu.log"
-stage go19 "$professional" &
-stage value19 "$professional" &
-stage go9 "$cgos" --set record_share=0.65 --set result_share=0.7 --set training.value_weight=2.5 &
-wait
-[ "$(find "$runs" -maxdepth 1 -name '*-gpu.finished' | wc -l)" -eq 3 ]
-rm "$runs"/*-gpu.finished
-tail -qn 1 "$runs"/*-gpu.log
+# A stage is one round, whose steps go on until its time is up.
+stage() {
+  local name=$1 records=$2 settings=()
+  shift 2
+  for setting in games.at_once=1024 shard_games=1024 shard_positions=200000 \
+    "labellers=$(((cores + 3) / 4))" \
+    training.steps=1000000 training.validate_every=500 training.validation_positions=4096 "$@"; do
+    settings+=(--set "$setting")
+  done
+  job "$name" "$root/scripts/train_stage.sh" "$name" "$minutes" "$teacher" "$records" \
+    --device cuda --seed "$step" "${settings[@]}" ${options[@]+"${options[@]}"}
+}
+
+go19() {
+  stage go19 "$professional" sizes=19,13,10,19,16,11,19,14,12,17,15,18 shards=18 \
+    training.batch_size=1024 training.learning_rate=0.002
+}
+
+plain19() {
+  stage plain19 "$professional" shards=20 training.batch_size=512 training.learning_rate="$1"
+}
+
+alphago9_value() {
+  python "$root/scripts/train_alphago_value.py" "$logs/alphago9-value" --games 1000000 \
+    --players $(((cores + 1) / 2)) --playing-minutes 2.5 --at-once 10000 \
+    --batch-size 2048 --learning-rate 0.002 --steps 9000 &&
+    python "$root/scripts/keep_if_better.py" "$logs/alphago9-value" \
+      "$root/stages/alphago9-value.safetensors"
+}
+
+echo "Progress is in $logs"
+for step in ${STEPS:-0 1 2 3}; do
+  case $step in
+    0) job check python -m valuenet gpu-check --seconds 3 & ;;
+    1)
+      plain19 0.003 &
+      job alphago9-value alphago9_value &
+      ;;
+    2)
+      go19 &
+      stage go9 "$cgos" games.at_once=4096 shard_games=4096 shards=24 training.batch_size=1024 &
+      ;;
+    3)
+      go19 &
+      plain19 0.002 &
+      stage value19 "$professional" shards=8 training.batch_size=512 &
+      ;;
+    *) echo "There is no step $step: the steps are 0 to 3" >&2; exit 2 ;;
+  esac
+  failed=0
+  for process in $(jobs -p); do wait "$process" || failed=1; done
+  [ $failed = 0 ] || exit 1
+done

@@ -5,6 +5,7 @@ lead and the owner of each point, so each position teaches far more. In a round 
 some shards, and the student trains on those alone, so memory does not grow with the run.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -62,7 +63,7 @@ def run_distill(
     learner = Learner(with_ownership(network), settings, run.device)
 
     recipe = flatten(plan)
-    del recipe["games.at_once"]  # it changes no game
+    del recipe["games.at_once"], recipe["labellers"]  # they change no game
     run.claim(
         "distill",
         teacher=weights_digest(teacher.network),
@@ -120,12 +121,17 @@ class Lesson:
         by_size: dict[int, list[Dataset]] = {}
         shards = range(number * plan.shards, (number + 1) * plan.shards)
         done = step - number * plan.training.steps
-        deadline = time.monotonic() + 60 * plan.minutes * LABELLING_SHARE * (done == 0)
+        allowed = 60 * plan.minutes * LABELLING_SHARE * (done == 0) if plan.minutes else math.inf
+        deadline = time.time() + allowed
+        if plan.labellers > 1:
+            with processes.first_alone() as is_first:
+                if is_first:
+                    teaching.label_side_by_side(run, shards, learner.network, deadline)
         for n in run.counting(shards, len(shards), "shard"):
-            is_late = plan.minutes > 0 and time.monotonic() > deadline and not run.has_shard(n)
+            is_late = time.time() > deadline and not run.has_shard(n)
             if processes.from_first(is_late and n > shards[0]):
                 break
-            shard = teaching.shard(run, n, learner.network)
+            shard = teaching.shard(run, n, learner.network).compacted()
             by_size.setdefault(shard.size, []).append(shard)
         parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
         training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))

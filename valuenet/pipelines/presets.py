@@ -76,6 +76,7 @@ class DistillPlan:
     shards: int = 20  # labelled in a round
     shard_positions: int = 8000  # roughly
     shard_games: int = 0  # a shard of games has at least so many, to fill `games.at_once`
+    labellers: int = 1  # processes that label shards side by side
     record_share: float = 0.35  # of the shards, if there are records
     hard_share: float = 0.0  # of the records' positions are near ones that the student misjudges
     move_share: float = 0.25  # of a record's policy label is the move that was played
@@ -94,7 +95,7 @@ class DistillPlan:
     )
 
     def __post_init__(self) -> None:
-        counts = ("filters", "depth", "rounds", "shards", "shard_positions")
+        counts = ("filters", "depth", "rounds", "shards", "shard_positions", "labellers")
         shares = ("record_share", "hard_share", "move_share", "result_share")
         check_numbers(self, counts=counts, shares=shares)
         if self.network not in ("dual", "value", "policy", "residual"):

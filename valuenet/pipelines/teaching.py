@@ -1,8 +1,13 @@
 """What a teacher labels for distillation, a shard at a time: records' positions, or its games."""
 
 import math
+import multiprocessing
+import pickle
+import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from torch import nn
@@ -73,6 +78,24 @@ class Teaching:
             label = partial(self.play, size=size, seed=run.seed)
         return run.play_shard(number, range(first, first + count), label)
 
+    def label_side_by_side(
+        self, run: Run, numbers: range, student: nn.Module, deadline: float
+    ) -> None:
+        """Save these shards from several processes. But for the first, none begins after the time.
+
+        One process cannot keep a fast GPU busy: it spends most of its time making the inputs.
+        """
+        missing = [number for number in numbers if not run.has_shard(number)]
+        deadlines = [math.inf if number == numbers[0] else deadline for number in missing]
+        shared = self, Run(run.folder, run.device, run.seed), student
+        with ProcessPoolExecutor(
+            self.plan.labellers,
+            multiprocessing.get_context("spawn"),  # a forked process cannot use CUDA
+            initializer=_start_labeller,
+            initargs=(pickle.dumps(shared),),  # as bytes, or torch would share the GPU's memory
+        ) as pool:
+            list(pool.map(_label_shard, missing, deadlines))
+
     def label_records(self, numbers: range, seed: int, student: nn.Module | None = None) -> Dataset:
         """As many positions of the records as there are numbers.
 
@@ -134,6 +157,19 @@ class Teaching:
         else:  # the games' results then teach the value
             data.search_values.fill(np.nan)
         return data
+
+
+_labeller: list[Any] = []  # in each process of `label_side_by_side`: its teaching, run and student
+
+
+def _start_labeller(pickled: bytes) -> None:
+    _labeller[:] = pickle.loads(pickled)
+
+
+def _label_shard(number: int, deadline: float) -> None:
+    teaching, run, student = _labeller
+    if time.time() < deadline:
+        teaching.shard(run, number, student)
 
 
 def _within_reach(games: GameSettings, teacher: Model, student_reads_komi: bool) -> GameSettings:

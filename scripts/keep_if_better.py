@@ -1,0 +1,49 @@
+"""Replace a file of weights with a run's model, if that is better on the run's held-out games.
+
+python scripts/keep_if_better.py RUN stages/NAME.safetensors [--positions N]
+
+The run's curves are then copied beside the file, as NAME-1.csv, NAME-2.csv and so on.
+"""
+
+import itertools
+import shutil
+from pathlib import Path
+
+import typer
+
+import valuenet as vn
+from valuenet.pipelines.held_out import changes, is_better
+from valuenet.training.run_folder import HISTORY
+
+
+def held_out_games(run: Path, positions: int) -> list[vn.Dataset]:
+    """About so many positions in all: an equal number from each shard, joined by board size."""
+    shards, by_size = sorted(run.glob("games/*.safetensors")), {}
+    if not shards:
+        raise SystemExit(f"{run} has no games to compare the models on")
+    for shard in shards:
+        held_out = vn.Dataset.load(shard).split()[1].sample(-(-positions // len(shards)))
+        by_size.setdefault(held_out.size, []).append(held_out.compacted())
+    return [vn.Dataset.join(parts) for parts in by_size.values()]
+
+
+def main(run: Path, weights: Path, positions: int = 16_000) -> None:
+    model = vn.load_model(run)
+    if weights.exists():
+        old = vn.load_model(weights)
+        games = [data for data in held_out_games(run, positions) if data.size in old.sizes]
+        found = changes(old.network, model.network, games)
+        for head, change in found.items():
+            print(f"Held-out error of the {head}: {change}")
+        if not is_better(found):
+            print(f"{weights} stays: the model in {run} is not clearly better")
+            return
+    model.save(weights, half=True)
+    names = (weights.with_name(f"{weights.stem}-{number}.csv") for number in itertools.count(1))
+    curves = next(name for name in names if not name.exists())
+    shutil.copyfile(run / HISTORY, curves)
+    print(f"Saved {weights}, and its curves in {curves}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,77 @@
+"""Train alphago9-value for one more stage, on the results of its own reinforced policy's games.
+
+python scripts/train_alphago_value.py RUN [--games N] [--steps N] [--players N] [--seed N]
+
+It starts from stages/alphago9-value.safetensors if there is one. The same command resumes it, and
+each stage needs a seed of its own. Then give RUN to scripts/keep_if_better.py.
+"""
+
+import math
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import torch
+import typer
+
+import valuenet as vn
+from valuenet.training.run_folder import CHECKPOINT
+from valuenet.training.sampled_games import positions_after_random_move, value_games
+
+START = Path(__file__).parents[1] / "stages" / "alphago9-value.safetensors"
+FILTERS, LAYERS = 64, 8  # of a new network
+GAMES_PER_SHARD = 10_000
+
+
+def play_shard(numbers: range, run: Path, seed: int, at_once: int, deadline: float) -> None:
+    """Unless it is on disk already, or time is up."""
+    path = run / "games" / f"{seed}-{numbers.start}-{numbers.stop}.safetensors"
+    if not path.exists() and time.time() < deadline:
+        names = "alphago9-policy", "alphago9-reinforced"
+        supervised, reinforced = (vn.NetworkEvaluator(vn.load_model(name)) for name in names)
+        games = value_games(supervised, reinforced, numbers, vn.Position(9, 7), seed, at_once)
+        positions_after_random_move(games).save(path)
+        print(f"Played games {numbers.start:,} to {numbers.stop - 1:,}", flush=True)
+
+
+def main(
+    run: Path,
+    games: int = 200_000,
+    steps: int = 40_000,
+    batch_size: int = 128,
+    learning_rate: float = 0.001,
+    players: int = typer.Option(1, help="Processes that play the games."),
+    playing_minutes: float = typer.Option(math.inf, help="No shard of games begins later."),
+    at_once: int = 256,
+    seed: int = 1,
+) -> None:
+    (run / "games").mkdir(parents=True, exist_ok=True)
+    shards = [range(games)[at : at + GAMES_PER_SHARD] for at in range(0, games, GAMES_PER_SHARD)]
+    deadline = time.time() + 60 * playing_minutes
+    play = partial(play_shard, run=run, seed=seed, at_once=at_once, deadline=deadline)
+    if not (run / CHECKPOINT).exists():  # once training has begun, its games stay the same
+        with ProcessPoolExecutor(players, multiprocessing.get_context("spawn")) as pool:
+            list(pool.map(play, shards))
+    data = vn.Dataset.join([vn.Dataset.load(path) for path in sorted(run.glob("games/[!.]*"))])
+    print(data, flush=True)
+
+    torch.manual_seed(seed)
+    new = vn.ValueNetwork(num_filters=FILTERS, num_layers=LAYERS, board_size=9)
+    settings = vn.Settings(
+        steps=steps,
+        batch_size=batch_size,
+        optimizer="muon",
+        learning_rate=learning_rate,
+        validate_every=max(steps // 20, 1),
+        validation_positions=16_384,
+        patience=0,
+        seed=seed,
+    )
+    result = vn.train(vn.load_model(START) if START.exists() else new, data, settings, folder=run)
+    print(f"Validation MSE {result.best['validation_mse']:.3f}, at step {result.best['step']:,.0f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -12,6 +12,7 @@ from valuenet.go.position import Position
 from valuenet.nets.any_module import Module, copy_of
 from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision
 from valuenet.nets.inference import infer_positions
+from valuenet.nets.katago.transformer import OnTokens
 from valuenet.nets.traits import fixed_size, is_stock
 
 # How far a value or a probability may move. Folding changes only the rounding.
@@ -30,7 +31,7 @@ def playing_copy(network: Module) -> Module:
     if not np.allclose(_answers(folded), expected, rtol=0, atol=tolerance):
         return plain
     dtype = torch.bfloat16 if device.type == "cpu" and cpu_has_fast_bf16() else precision(device)
-    short = copy_of(folded).to(dtype)
+    short = _shortened(copy_of(folded), dtype)
     return short if np.allclose(_answers(short), expected, rtol=0, atol=IN_16_BITS) else folded
 
 
@@ -41,6 +42,15 @@ def _folded(network: Module) -> Module:
             if isinstance(first, nn.Conv2d) and isinstance(second, nn.BatchNorm2d):
                 layers[at] = fuse_conv_bn_eval(first, second)
                 del layers[at + 1]
+    return network
+
+
+def _shortened(network: Module, dtype: torch.dtype) -> Module:
+    """Of a transformer, only the blocks' matrices: to round the rest would double its error."""
+    blocks = [each for each in network.modules() if isinstance(each, OnTokens)]
+    matrices = [each for block in blocks for each in block.modules() if type(each) is nn.Linear]
+    for part in matrices or [network]:
+        part.to(dtype)
     return network
 
 

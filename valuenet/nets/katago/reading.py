@@ -27,6 +27,7 @@ from valuenet.nets.katago.transformer import (
     OnTokens,
     Rotation,
     fixed_frequencies,
+    linear,
 )
 from valuenet.storage import StorageError
 
@@ -136,11 +137,13 @@ class _Reader:
             raise StorageError(NOT_A_NETWORK)
         rotation: nn.Module = nn.Identity()
         if rotates and is_learned:
-            frequencies = self.array(*self.named_counts(3))
-            rotation = Rotation(frequencies.repeat_interleave(heads // key_heads, dim=0))
+            for_keys = self.array(*self.named_counts(3))  # (key heads, pairs, 2)
+            for_queries = for_keys.repeat_interleave(heads // key_heads, dim=0)
+            rotation = Rotation(torch.cat([for_queries, for_keys]).flatten(0, 1))
         elif rotates:
             _name, theta = self.word(), float(self.word())
-            rotation = Rotation(fixed_frequencies(matrices[0].out_features // heads, theta))
+            frequencies = fixed_frequencies(matrices[0].out_features // heads, theta)
+            rotation = Rotation(frequencies.repeat(heads + key_heads, 1))
         return OnTokens(norm, Attention(heads, key_heads, matrices, rotation))
 
     def feed_forward(self) -> OnTokens:
@@ -185,11 +188,7 @@ class _Reader:
         return layer
 
     def matrix(self) -> nn.Linear:
-        inputs, outputs = self.named_counts(2)
-        weight = self.array(inputs, outputs).T
-        layer = nn.Linear(inputs, outputs, bias=False, device="meta")
-        layer.weight = nn.Parameter(weight.contiguous())
-        return layer
+        return linear(self.array(*self.named_counts(2)).T)
 
     def matrix_and_bias(self) -> nn.Linear:
         layer = self.matrix()

@@ -9,13 +9,36 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from valuenet.go.board import MAX_SIZE
+from valuenet.nets.katago.tables import look_up_, suits_tables
+
+CPU_POINTS = 24_000  # at a time. More would take memory, and save no time
+LARGEST_TOTAL = 1e30  # bf16 reaches 3e38
 
 
-class OnTokens(nn.Sequential):
-    """Layers that expect the channels on the last axis."""
+def linear(weight: Tensor) -> nn.Linear:
+    """The layer that multiplies by `weight` (outputs, inputs)."""
+    layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
+    layer.weight = nn.Parameter(weight.detach().contiguous())
+    return layer
+
+
+class OnTokens(nn.Module):
+    """A norm and a layer that expect the channels on the last axis.
+
+    The layer's matrices may have 16 bits while all around them has 32: see `playing_copy`.
+    """
+
+    def __init__(self, norm: nn.RMSNorm, layer: "Attention | FeedForward") -> None:
+        super().__init__()
+        self.norm, self.layer = norm, layer
 
     def forward(self, features: Tensor) -> Tensor:
-        return super().forward(features.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+        at_once = CPU_POINTS // features.shape[-1] ** 2
+        if features.is_cpu and len(features) > at_once:
+            return torch.cat([self(part) for part in features.split(at_once)])
+        tokens = self.norm(features.permute(0, 2, 3, 1).to(self.norm.weight.dtype))
+        change = self.layer(tokens.to(self.layer.to_output.weight.dtype))
+        return change.to(features.dtype).permute(0, 3, 1, 2)
 
 
 class Rotation(nn.Module):
@@ -23,66 +46,83 @@ class Rotation(nn.Module):
 
     A query and a key then meet at an angle that depends only on the step from one to the other.
 
-    frequencies: (heads or 1, pairs, 2), the angle for each column and for each row.
+    frequencies: (pairs, 2), the angle for each column and for each row.
     """
 
-    cos: Tensor
-    sin: Tensor
+    turns: Tensor  # (19, 19, 2 * pairs): the cosine and the sine of each angle
 
     def __init__(self, frequencies: Tensor) -> None:
         super().__init__()
-        lines = torch.arange(MAX_SIZE)
-        per_column, per_row = frequencies.unbind(2)
-        angles = lines[:, None, None, None] * per_row + lines[:, None, None] * per_column
-        # A pair (x, y) becomes (x cos - y sin, y cos + x sin). Each table is (19, 19, channels).
-        self.register_buffer("cos", torch.stack([angles.cos(), angles.cos()], dim=-1).flatten(2))
-        self.register_buffer("sin", torch.stack([-angles.sin(), angles.sin()], dim=-1).flatten(2))
+        lines, (per_column, per_row) = torch.arange(MAX_SIZE), frequencies.T
+        angles = lines[:, None, None] * per_row + lines[:, None] * per_column
+        self.register_buffer("turns", torch.stack([angles.cos(), angles.sin()], dim=-1).flatten(2))
 
     def forward(self, vectors: Tensor) -> Tensor:
-        """(n, size, size, heads, width) -> the same."""
-        _, size, _, _, width = vectors.shape
-        cos, sin = (t[:size, :size].unflatten(2, (-1, width)) for t in (self.cos, self.sin))
-        swapped = vectors.unflatten(-1, (-1, 2)).flip(-1).flatten(-2)
-        return torch.addcmul(vectors * cos, swapped, sin).to(vectors.dtype)
+        """(n, size, size, 2 * pairs) -> the same. To turn a complex number is to multiply it."""
+        size = vectors.shape[1]
+        turned = _as_complex(vectors) * _as_complex(self.turns[:size, :size])
+        return torch.view_as_real(turned).flatten(-2).to(vectors.dtype)
+
+
+def _as_complex(pairs: Tensor) -> Tensor:
+    return torch.view_as_complex(pairs.float().contiguous().unflatten(-1, (-1, 2)))
 
 
 def fixed_frequencies(width: int, theta: float) -> Tensor:
-    """(1, width / 2, 2): half of the pairs turn with the row, and half with the column."""
+    """(width / 2, 2): half of the pairs turn with the row, and half with the column."""
     falling = theta ** (-4 * torch.arange(width // 4) / width)
     still = torch.zeros_like(falling)
-    return torch.stack([torch.cat([still, falling]), torch.cat([falling, still])], dim=1)[None]
+    return torch.stack([torch.cat([still, falling]), torch.cat([falling, still])], dim=1)
 
 
 class Attention(nn.Module):
-    """Every point attends to every other. Consecutive heads share one of the `key_heads`."""
+    """Every point attends to every other. Consecutive heads share one of the `key_heads`.
+
+    matrices: to the queries, the keys and the values, and from the mixed values to the output.
+    rotation: turns the queries and the keys, side by side.
+    """
 
     def __init__(
         self, heads: int, key_heads: int, matrices: list[nn.Linear], rotation: nn.Module
     ) -> None:
         super().__init__()
         self.heads, self.key_heads, self.rotation = heads, key_heads, rotation
-        self.to_queries, self.to_keys, self.to_values, self.to_output = matrices
+        queries, keys, values = (matrix.weight for matrix in matrices[:3])
+        self.width = len(queries) // heads  # of a query or a key
+        # One product gives all three, with the queries already scaled.
+        self.to_parts = linear(torch.cat([queries * self.width**-0.5, keys, values]))
+        self.to_output = matrices[3]
 
     def forward(self, tokens: Tensor) -> Tensor:
         """(n, size, size, channels) -> the same."""
-        queries = self.to_queries(tokens).unflatten(-1, (self.heads, -1))
-        keys, values = (self._for_each_head(to(tokens)) for to in (self.to_keys, self.to_values))
-        parts = self.rotation(queries), self.rotation(keys), values
-        mixed = attend(*(part.flatten(1, 2).transpose(1, 2) for part in parts))
-        return self.to_output(mixed.transpose(1, 2).reshape(*tokens.shape[:3], -1))
+        parts = self.to_parts(tokens)
+        keys_start, keys_end = self.heads * self.width, (self.heads + self.key_heads) * self.width
+        turned = self.rotation(parts[..., :keys_end])
+        keys = _by_head(turned[..., keys_start:], self.key_heads)
+        values = _by_head(parts[..., keys_end:], self.key_heads)
+        # Heads that share keys are one head with several queries for each point.
+        queries = _by_head(turned[..., :keys_start], self.key_heads)
+        mixed = attend(queries.unflatten(3, (-1, self.width)).flatten(2, 3), keys, values)
+        by_point = mixed.unflatten(2, (keys.shape[2], -1)).transpose(1, 2)
+        return self.to_output(by_point.reshape(*tokens.shape[:3], -1))
 
-    def _for_each_head(self, shared: Tensor) -> Tensor:
-        shared = shared.unflatten(-1, (self.key_heads, -1))
-        sharers = self.heads // self.key_heads
-        return shared if sharers == 1 else shared.repeat_interleave(sharers, dim=-2)
+
+def _by_head(vectors: Tensor, heads: int) -> Tensor:
+    """(n, size, size, heads * width) -> (n, heads, points, width)."""
+    return vectors.flatten(1, 2).unflatten(2, (heads, -1)).transpose(1, 2)
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    """Each is (n, heads, points, width)."""
-    if queries.is_cpu:  # where torch's attention is 150 times slower in bf16
-        mixed = F.scaled_dot_product_attention(queries.float(), keys.float(), values.float())
-        return mixed.to(values.dtype)
-    return F.scaled_dot_product_attention(queries, keys, values)
+    """softmax(queries @ keys.mT) @ values. Each is (n, heads, points, width)."""
+    if suits_tables(queries):
+        weights = look_up_(torch.exp, queries @ keys.contiguous().mT)
+        totals = weights.sum(3, keepdim=True)
+        # A softmax first subtracts the largest score, but only to stay in range.
+        if float(totals.min()) > 1 / LARGEST_TOTAL and float(totals.max()) < LARGEST_TOTAL:
+            return weights @ values / totals
+    # On a CPU, torch's own attention is 150 times slower in bf16 than in fp32.
+    parts = (part.float() if part.is_cpu else part for part in (queries, keys, values))
+    return F.scaled_dot_product_attention(*parts, scale=1).to(values.dtype)
 
 
 class FeedForward(nn.Module):
@@ -91,7 +131,8 @@ class FeedForward(nn.Module):
         self.to_hidden, self.gate, self.to_output = to_hidden, gate, to_output
 
     def forward(self, tokens: Tensor) -> Tensor:
-        hidden = F.silu(self.to_hidden(tokens))
+        hidden = self.to_hidden(tokens)
+        hidden = look_up_(F.silu, hidden) if suits_tables(hidden) else F.silu(hidden)
         return self.to_output(hidden if self.gate is None else hidden * self.gate(tokens))
 
 

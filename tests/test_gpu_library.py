@@ -15,6 +15,7 @@ from torch import nn
 
 import valuenet as vn
 from helpers import played, quick_judges
+from katago_files import TRANSFORMER, write_network
 from pretend_gpu import cpu_may_work, gpu, on_gpu
 from running import history, stop_after
 from valuenet import cli
@@ -136,6 +137,23 @@ def test_models_and_evaluators_give_the_cpus_answers(name, tiny_katago):
             for ours, theirs in zip(answers, expected, strict=True):
                 assert ours == (None if theirs is None else pytest.approx(theirs, abs=tolerance))
     assert gpu.layer_types == {precision}
+
+
+@pytest.mark.parametrize("name", GPUS)
+@on_gpu
+def test_a_transformer_gives_the_cpus_answers(name):
+    precision, positions = pretend(name), [POSITION, POSITION.play("pass"), vn.Position(9, 7)]
+    file = write_network(Path("transformer.bin.gz"), **TRANSFORMER)
+    with cpu_may_work():
+        expected, model = vn.load_model(file, "cpu").evaluate(positions), vn.load_model(file)
+    evaluator = vn.NetworkEvaluator(model, views="upright")
+    assert precision in {weight.dtype for weight in evaluator.modules[0].parameters()}
+    attention = mock.Mock(wraps=nn.functional.scaled_dot_product_attention)
+    with mock.patch.object(nn.functional, "scaled_dot_product_attention", attention):
+        for answers in (model.evaluate(positions), judge_positions(evaluator, positions)):
+            for ours, theirs in zip(answers, expected, strict=True):
+                assert ours == pytest.approx(theirs, abs=1e-4 if precision.itemsize == 4 else 0.06)
+    assert {part.dtype for call in attention.mock_calls for part in call.args} == {precision}
 
 
 @pytest.mark.parametrize("name", ["A100", "Mac"])

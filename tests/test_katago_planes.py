@@ -5,6 +5,7 @@ import pytest
 
 import valuenet as vn
 from helpers import drawn, marked, played, random_game
+from katago_files import SAFE_WITHOUT_SUICIDE
 from valuenet.data.inputs import boards_of
 from valuenet.go.board import take_back
 from valuenet.nets.katago import planes as names
@@ -20,8 +21,9 @@ LADDER = """
 """
 
 
-def plane(position, number):
-    packed = names.katago_planes(boards_of([position]), position.legal_mask()[None])[0]
+def plane(position, number, suicide_in_areas=False):
+    boards, legal = boards_of([position]), position.legal_mask()[None]
+    packed = names.katago_planes(boards, legal, suicide_in_areas)[0]
     return marked(packed >> number & 1)
 
 
@@ -83,6 +85,15 @@ def test_a_group_with_one_eye_owns_only_its_stones():
     one_eye = drawn(". O X X X\nX X X X X\n. . . . .\n. . . . .\nO . . . .")
     assert "A5" not in plane(one_eye, names.OWN_AREA)
     assert plane(one_eye, names.ENEMY_AREA) == {"B5", "A1"}
+
+
+def test_a_group_is_not_safe_if_suicide_could_clear_its_eye():
+    """White's stone in the corner touches no black one, and can leave only by suicide."""
+    position = drawn(SAFE_WITHOUT_SUICIDE)
+    corner = {"A5", "B5", "A4"}
+    assert corner <= plane(position, names.OWN_AREA) and not plane(position, names.ENEMY_AREA)
+    assert not corner & plane(position, names.OWN_AREA, suicide_in_areas=True)
+    assert plane(position, names.ENEMY_AREA, suicide_in_areas=True) == {"A5"}
 
 
 def test_taking_back_two_moves_restores_the_stones(small_games):

@@ -1,7 +1,9 @@
 """`valuenet gtp` and `valuenet match`."""
 
 import io
+import os
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
@@ -169,15 +171,13 @@ class _Side(NamedTuple):
 
 
 def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
-    from valuenet.nets.katago.reading import KATAGO_ENDINGS
     from valuenet.nets.model import model_names, shipped_models
     from valuenet.play.engines import EngineError, GtpPlayer, split_command
 
     words = [text] if Path(text[:255]).exists() else split_command(text)
     name = words[0] if words else ""
     is_folder = name != "" and name != "gnugo" and expanded(name).is_dir()
-    is_file = name.lower().endswith((".safetensors", *KATAGO_ENDINGS))
-    if name in model_names() or is_file or is_folder:
+    if name in model_names() or _is_model_file(name) or is_folder:
         parser = typer.Typer(add_completion=False)
         parser.command()(gtp)
         options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params
@@ -189,6 +189,15 @@ def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
         raise EngineError(
             f"{name}: no such program or model; the shipped models are: {shipped}"
         ) from None
+
+
+def _is_model_file(name: str) -> bool:
+    from valuenet.nets.katago.reading import KATAGO_ENDINGS, starts_as_network
+
+    # On some disks every file counts as executable, so that alone does not make it a program.
+    if name.lower().endswith(".bin") and (found := shutil.which(os.path.expanduser(name))):  # noqa: PTH111
+        return starts_as_network(Path(found))
+    return name.lower().endswith((".safetensors", *KATAGO_ENDINGS))
 
 
 def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:

@@ -33,7 +33,9 @@ from valuenet.storage import StorageError
 
 VERSIONS = range(8, 18)
 KATAGO_ENDINGS = (".gz", ".bin", ".txt")
+GZIP_MARK = b"\x1f\x8b"
 HEADER_BYTES = 1024
+MAX_NESTING, MAX_WIDTH = 4, 8192  # blocks in blocks; all of a block's queries side by side
 MAX_BYTES = 2**30  # unpacked; the largest networks, as text, are about half that
 WORD = re.compile(rb"\S+")
 BINARY = re.compile(rb"\s*@BIN@")
@@ -50,7 +52,9 @@ ACTIVATIONS = {
 def read_katago(path: Path) -> KataGoNetwork:
     """The network of a `.bin` or `.txt` file, or their `.gz`. Nothing is allocated on a count."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with path.open("rb") as raw:
+            # A browser may unpack a file as it downloads it, and still name it .gz.
+            file = gzip.open(raw) if raw.peek().startswith(GZIP_MARK) else raw  # noqa: SIM115
             _Reader(file.read(HEADER_BYTES)).header()  # before the rest is unpacked
             file.seek(0)
             data = file.read(MAX_BYTES + 1)
@@ -65,6 +69,12 @@ def read_katago(path: Path) -> KataGoNetwork:
     except (gzip.BadGzipFile, zlib.error, ValueError, RuntimeError, LookupError, ArithmeticError):
         raise StorageError(f"{path}: {NOT_A_NETWORK}") from None
     return network
+
+
+def starts_as_network(path: Path) -> bool:
+    """Does an unpacked file begin with a name and a version? A program may end in .bin too."""
+    with path.open("rb") as file:
+        return bool(re.match(rb"\S+\s+\d+\s", file.read(HEADER_BYTES)))
 
 
 @torch.no_grad()
@@ -112,7 +122,7 @@ class _Reader:
         heads = self.policy(), self.value()
         return KataGoNetwork(from_planes, from_globals, trunk, *heads, self.suicide_in_areas)
 
-    def block(self) -> Residual:
+    def block(self, nesting: int = 0) -> Residual:
         kind, _name = self.word(), self.word()
         if kind == b"ordinary_block":
             first = self.norm(), self.activation()
@@ -120,9 +130,9 @@ class _Reader:
         if kind == b"gpool_block":
             first = self.norm(), self.activation()
             return Residual(*first, self.biased(), *self.normalised_convolution())
-        if kind == b"nested_bottleneck_block":
+        if kind == b"nested_bottleneck_block" and nesting < MAX_NESTING:
             (depth,), narrowing = self.counts(1), self.normalised_convolution()
-            inner = [self.block() for _ in range(depth)]
+            inner = [self.block(nesting + 1) for _ in range(depth)]
             return Residual(*narrowing, *inner, *self.normalised_convolution())
         if kind == b"transformer_attention_block":
             return Residual(self.attention())
@@ -131,19 +141,20 @@ class _Reader:
         raise StorageError(NOT_A_NETWORK)
 
     def attention(self) -> OnTokens:
-        heads, key_heads, _query_width, _value_width, rotates, is_learned = self.counts(6)
+        heads, key_heads, width, value_width, rotates, is_learned = self.counts(6)
         norm, matrices = self.rms_norm(), [self.matrix() for _ in range(4)]
-        if not 0 < key_heads <= heads <= matrices[0].out_features:
+        claimed = [heads * width, key_heads * width, key_heads * value_width]
+        found = [matrix.out_features for matrix in matrices[:3]]
+        if found != claimed or heads % key_heads or heads * width > MAX_WIDTH:
             raise StorageError(NOT_A_NETWORK)
         rotation: nn.Module = nn.Identity()
         if rotates and is_learned:
-            for_keys = self.array(*self.named_counts(3))  # (key heads, pairs, 2)
+            for_keys = self.array(*self.named_counts(3)).view(key_heads, width // 2, 2)
             for_queries = for_keys.repeat_interleave(heads // key_heads, dim=0)
             rotation = Rotation(torch.cat([for_queries, for_keys]).flatten(0, 1))
         elif rotates:
             _name, theta = self.word(), float(self.word())
-            frequencies = fixed_frequencies(matrices[0].out_features // heads, theta)
-            rotation = Rotation(frequencies.repeat(heads + key_heads, 1))
+            rotation = Rotation(fixed_frequencies(width, theta).repeat(heads + key_heads, 1))
         return OnTokens(norm, Attention(heads, key_heads, matrices, rotation))
 
     def feed_forward(self) -> OnTokens:

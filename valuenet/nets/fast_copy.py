@@ -46,10 +46,9 @@ def _folded(network: Module) -> Module:
 
 
 def _shortened(network: Module, dtype: torch.dtype) -> Module:
-    """Of a transformer, only the blocks' matrices: to round the rest would double its error."""
+    """Of a transformer, only most of its matrices: to round the rest would double its error."""
     blocks = [each for each in network.modules() if isinstance(each, OnTokens)]
-    matrices = [each for block in blocks for each in block.modules() if type(each) is nn.Linear]
-    for part in matrices or [network]:
+    for part in [each for block in blocks for each in block.layer.roundable()] or [network]:
         part.to(dtype)
     return network
 

@@ -23,10 +23,7 @@ def linear(weight: Tensor) -> nn.Linear:
 
 
 class OnTokens(nn.Module):
-    """A norm and a layer that expect the channels on the last axis.
-
-    The layer's matrices may have 16 bits while all around them has 32: see `playing_copy`.
-    """
+    """A norm and a layer that expect the channels on the last axis."""
 
     def __init__(self, norm: nn.RMSNorm, layer: "Attention | FeedForward") -> None:
         super().__init__()
@@ -37,8 +34,7 @@ class OnTokens(nn.Module):
         if features.is_cpu and len(features) > at_once:
             return torch.cat([self(part) for part in features.split(at_once)])
         tokens = self.norm(features.permute(0, 2, 3, 1).to(self.norm.weight.dtype))
-        change = self.layer(tokens.to(self.layer.to_output.weight.dtype))
-        return change.to(features.dtype).permute(0, 3, 1, 2)
+        return self.layer(tokens).to(features.dtype).permute(0, 3, 1, 2)
 
 
 class Rotation(nn.Module):
@@ -58,14 +54,14 @@ class Rotation(nn.Module):
         self.register_buffer("turns", torch.stack([angles.cos(), angles.sin()], dim=-1).flatten(2))
 
     def forward(self, vectors: Tensor) -> Tensor:
-        """(n, size, size, 2 * pairs) -> the same. To turn a complex number is to multiply it."""
+        """(n, size, size, 2 * pairs) -> the same in fp32. Multiplying turns a complex number."""
         size = vectors.shape[1]
         turned = _as_complex(vectors) * _as_complex(self.turns[:size, :size])
-        return torch.view_as_real(turned).flatten(-2).to(vectors.dtype)
+        return torch.view_as_real(turned).flatten(-2)
 
 
 def _as_complex(pairs: Tensor) -> Tensor:
-    return torch.view_as_complex(pairs.float().contiguous().unflatten(-1, (-1, 2)))
+    return torch.view_as_complex(pairs.float().unflatten(-1, (-1, 2)))
 
 
 def fixed_frequencies(width: int, theta: float) -> Tensor:
@@ -87,19 +83,21 @@ class Attention(nn.Module):
     ) -> None:
         super().__init__()
         self.heads, self.key_heads, self.rotation = heads, key_heads, rotation
-        queries, keys, values = (matrix.weight for matrix in matrices[:3])
-        self.width = len(queries) // heads  # of a query or a key
-        # One product gives all three, with the queries already scaled.
-        self.to_parts = linear(torch.cat([queries * self.width**-0.5, keys, values]))
-        self.to_output = matrices[3]
+        to_queries, to_keys, self.to_values, self.to_output = matrices
+        self.width = to_queries.out_features // heads  # of a query or a key
+        scaled = to_queries.weight * self.width**-0.5
+        self.to_queries_and_keys = linear(torch.cat([scaled, to_keys.weight]))
+
+    def roundable(self) -> list[nn.Module]:
+        """The matrices that may have 16 bits. An exponential would magnify the other's errors."""
+        return [self.to_values, self.to_output]
 
     def forward(self, tokens: Tensor) -> Tensor:
         """(n, size, size, channels) -> the same."""
-        parts = self.to_parts(tokens)
-        keys_start, keys_end = self.heads * self.width, (self.heads + self.key_heads) * self.width
-        turned = self.rotation(parts[..., :keys_end])
+        values = _by_head(self.to_values(tokens.to(self.to_values.weight.dtype)), self.key_heads)
+        turned = self.rotation(self.to_queries_and_keys(tokens)).to(values.dtype)
+        keys_start = self.heads * self.width
         keys = _by_head(turned[..., keys_start:], self.key_heads)
-        values = _by_head(parts[..., keys_end:], self.key_heads)
         # Heads that share keys are one head with several queries for each point.
         queries = _by_head(turned[..., :keys_start], self.key_heads)
         mixed = attend(queries.unflatten(3, (-1, self.width)).flatten(2, 3), keys, values)
@@ -121,8 +119,11 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         if float(totals.min()) > 1 / LARGEST_TOTAL and float(totals.max()) < LARGEST_TOTAL:
             return weights @ values / totals
     # On a CPU, torch's own attention is 150 times slower in bf16 than in fp32.
-    parts = (part.float() if part.is_cpu else part for part in (queries, keys, values))
-    return F.scaled_dot_product_attention(*parts, scale=1).to(values.dtype)
+    dtype = torch.float32 if values.is_cpu else values.dtype
+    mixed = F.scaled_dot_product_attention(
+        queries.to(dtype), keys.to(dtype), values.to(dtype), scale=1
+    )
+    return mixed.to(values.dtype)
 
 
 class FeedForward(nn.Module):
@@ -130,7 +131,11 @@ class FeedForward(nn.Module):
         super().__init__()
         self.to_hidden, self.gate, self.to_output = to_hidden, gate, to_output
 
+    def roundable(self) -> list[nn.Module]:
+        return [self]
+
     def forward(self, tokens: Tensor) -> Tensor:
+        tokens = tokens.to(self.to_hidden.weight.dtype)
         hidden = self.to_hidden(tokens)
         hidden = look_up_(F.silu, hidden) if suits_tables(hidden) else F.silu(hidden)
         return self.to_output(hidden if self.gate is None else hidden * self.gate(tokens))

@@ -110,6 +110,7 @@ def test_the_file_chooses_how_safe_areas_are_found(tmp_path, suicide):
         ("N.BIN.GZ", gzip.compress(WHOLE)),
         ("N.TXT", TEXT),
         ("n.bin (1).gz", gzip.compress(WHOLE)),
+        ("n.bin (1)", WHOLE),
         ("windows.txt", b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n")),
     ],
     ids=lambda item: item if isinstance(item, str) else "",

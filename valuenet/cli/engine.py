@@ -192,12 +192,12 @@ def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
 
 
 def _is_model_file(name: str) -> bool:
-    from valuenet.nets.katago.reading import KATAGO_ENDINGS, starts_as_network
+    from valuenet.nets.katago.reading import KATAGO_ENDING, starts_as_network
 
     # On some disks every file counts as executable, so that alone does not make it a program.
     if name.lower().endswith(".bin") and (found := shutil.which(os.path.expanduser(name))):  # noqa: PTH111
         return starts_as_network(Path(found))
-    return name.lower().endswith((".safetensors", *KATAGO_ENDINGS))
+    return name.lower().endswith(".safetensors") or bool(KATAGO_ENDING.search(name))
 
 
 def _our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:

@@ -27,7 +27,7 @@ from valuenet.nets.exporting import export_onnx
 from valuenet.nets.inference import Evaluation, infer_positions, join_evaluations
 from valuenet.nets.inputs import place, reads_katago_planes
 from valuenet.nets.katago.download import DOWNLOADS, downloaded
-from valuenet.nets.katago.reading import KATAGO_ENDINGS, read_katago
+from valuenet.nets.katago.reading import KATAGO_ENDING, read_katago
 from valuenet.nets.network import Network
 from valuenet.nets.traits import ARCHITECTURES, Traits, fits, is_stock, sees_ownership, traits_of
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
@@ -241,7 +241,7 @@ def load_model(
         raise StorageError(
             f"{name}: no such model file; the shipped models are: {', '.join(shipped_models())}"
         )
-    if path.suffix.lower() in KATAGO_ENDINGS and path.is_file():
+    if KATAGO_ENDING.search(path.name) and path.is_file():
         if network is not None:
             raise BadInput(f"{name} is KataGo's network, and fits no other module")
         sizes = tuple(range(MIN_SIZE, MAX_SIZE))

@@ -32,7 +32,7 @@ from valuenet.nets.katago.transformer import (
 from valuenet.storage import StorageError
 
 VERSIONS = range(8, 18)
-KATAGO_ENDINGS = (".gz", ".bin", ".txt")
+KATAGO_ENDING = re.compile(r"\.(gz|bin|txt)( \(\d+\))?$", re.IGNORECASE)  # browsers number copies
 GZIP_MARK = b"\x1f\x8b"
 HEADER_BYTES = 1024
 MAX_NESTING, MAX_WIDTH = 4, 8192  # blocks in blocks; all of a block's queries side by side

@@ -39,7 +39,7 @@ def judge_for(size: int) -> Judge:
     """A size between two measured ones takes the judge of the larger, and its figures."""
     if size not in (sizes := _sizes()):
         known = f"{sizes[0]}x{sizes[0]} to {sizes[-1]}x{sizes[-1]}"
-        raise BadInput(f"the shipped models know {known}, not {size}x{size}: try --model katago-b6")
+        raise BadInput(f"the shipped models know {known}, not {size}x{size}: try --model katago-b7")
     return judges()[min(measured for measured in judges() if measured >= size)]
 
 

@@ -33,7 +33,7 @@ Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
 ModelName = Annotated[str, Option(help="A model's name, its file or its run folder.")]
 JudgeName = Annotated[
     str | None,
-    Option(help="A model's name (katago-b6 too), file or run folder. Default: by board size."),
+    Option(help="A model's name (katago-b7 too), file or run folder. Default: by board size."),
 ]
 RecordFile = Annotated[Path, Argument(help="An SGF, GIB or NGF file.", metavar="GAME")]
 # 6.5 or 6,5. With the metavar KOMI, Colab's Typer would name the option --KOMI.

@@ -7,7 +7,8 @@ Each line is a game: `size`, `komi`, `handicap` (vertices), `moves`, and the lab
 and `black_leads`, from before the first move. The games are for measuring, never for training.
 
 A line may have a `source` and a `half`. The reporting half must never choose a setting or a model.
-A line with no `moves` has the `key` of a record, which is looked for in the folder.
+A line with no `moves` has the `key` of a record, which is looked for in the folder, and labels up
+to its first pass.
 """
 
 import json
@@ -60,12 +61,9 @@ def with_games(entries: list[Entry], records: Path | None) -> list[tuple[Entry, 
         if "moves" in entry:
             pairs.append((entry, game_of(entry)))
         elif record := found.get(entry["key"]):
-            moves = len(entry["black_values"]) - 1
-            game = replace(record.opening(moves), komi=entry["komi"], has_komi=True, rules="")
-            # A key ignores passes, and a copy with other passes would not fit the labels.
-            is_whole = len(game.moves) == moves and game_key(game) == game_key(record)
-            if is_whole and game.moves[-1] != "pass":
-                pairs.append((entry, game))
+            game = record.opening([*record.moves, "pass"].index("pass"))
+            if len(game.moves) + 1 == len(entry["black_values"]):  # a key ignores passes
+                pairs.append((entry, replace(game, komi=entry["komi"], has_komi=True, rules="")))
     return pairs
 
 
@@ -163,8 +161,10 @@ def main(
         for entry in map(json.loads, games.read_text(encoding="utf-8").splitlines())
         if entry.get("half", half) == half and all(entry["size"] in j.sizes for j in judges)
     ]
-    if not (pairs := with_games(entries, records)):
+    if not entries:
         raise SystemExit(f"{games} has no game of a size known to {' and '.join(names)}")
+    if not (pairs := with_games(entries, records)):
+        raise SystemExit(f"{games} has only the keys of records: --records must hold their games")
     if any("half" in entry for entry in entries):
         print(f"The {half} half")
     if missing := len(entries) - len(pairs):

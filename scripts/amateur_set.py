@@ -146,13 +146,14 @@ def record_games(
     sizes: list[int], halves: list[str], done: list[dict[str, Any]], records: list[Path]
 ) -> Iterator[tuple[vn.Game, dict[str, Any]]]:
     """Those that are not `done`. All are dealt to the halves by size, handicap and key."""
-    games = {game_key(g): without_last_passes(g) for path in records for g in vn.read_games(path)}
+    games = {game_key(game): game for path in records for game in vn.read_games(path)}
     order = sorted(games, key=lambda key: (games[key].size, games[key].handicap_stones, key))
     for number, game in enumerate(games[key] for key in order):
         entry = described(game, "record", HALVES[number % 2])
         is_wanted = game.size in sizes and entry["half"] in halves
         if is_wanted and all(e["key"] != entry["key"] for e in done):
-            yield game, entry
+            # People pass with dead stones on the board, which the labeller may then count as alive.
+            yield game.opening([*game.moves, "pass"].index("pass")), entry
 
 
 def main(

@@ -39,7 +39,7 @@ stage() {
 }
 
 go19() {
-  stage go19 "$professional" sizes=19,13,10,19,16,11,19,14,12,17,15,18 shards=18 \
+  stage go19 "$professional" "sizes=$1" shards=15 "labellers=$(((cores + 2) / 3))" \
     training.batch_size=1024 training.learning_rate=0.002
 }
 
@@ -64,11 +64,11 @@ for step in ${STEPS:-0 1 2 3}; do
       job alphago9-value alphago9_value &
       ;;
     2)
-      go19 &
-      stage go9 "$cgos" games.at_once=4096 shard_games=4096 shards=24 training.batch_size=1024 &
+      go19 19,13,10,19,16,11,19,14,12,17,15,18 &
+      stage go9 "$cgos" games.at_once=4096 shard_games=4096 shards=18 training.batch_size=1024 &
       ;;
     3)
-      go19 &
+      go19 19,13,15,19,12,17,19,18,10,13,11,14,16 &
       plain19 0.002 &
       stage value19 "$professional" shards=8 training.batch_size=512 &
       ;;

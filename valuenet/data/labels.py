@@ -53,6 +53,20 @@ def labelled_games(games: Sequence[Game], labels: Sequence[Labels]) -> Dataset:
     return data.select(~settled | (data.examples % SETTLED_ONE_IN == 0))
 
 
+def with_stretched_leads(data: Dataset, stretch: float) -> Dataset:
+    """Multiply each lead by 1 + `stretch` on an empty board, falling to 1 on a settled one.
+
+    It is for a teacher that understates what fights will yield. Games with set-up stones are left
+    alone, since it knows well what a handicap is worth.
+    """
+    ownership = data.search_ownership  # (labels, points)
+    squares = np.einsum("lp,lp->l", ownership, ownership, dtype=np.int32)
+    unsettled = 1 - squares / (FULL_OWNERSHIP * data.size) ** 2
+    is_even = data.handicaps()[data.games_of(data.searched)] == 0
+    leads = data.search_leads * (1 + stretch * unsettled * is_even)
+    return replace(data, search_leads=leads.astype(np.float32))
+
+
 def with_labels(data: Dataset, parts: Sequence[Labels]) -> Dataset:
     values, policies, ownership, leads = map(np.concatenate, zip(*parts, strict=True))
     return replace(

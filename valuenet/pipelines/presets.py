@@ -81,6 +81,7 @@ class DistillPlan:
     hard_share: float = 0.0  # of the records' positions are near ones that the student misjudges
     move_share: float = 0.25  # of a record's policy label is the move that was played
     result_share: float = 0.25  # of its value label is the game's result
+    lead_stretch: float = 0.0  # leads are labelled up to this share larger than the teacher says
     games: GameSettings = GameSettings()
     # `steps` is for one round, and the learning rate falls over all the rounds.
     training: Settings = Settings(
@@ -238,6 +239,7 @@ DISTILL = {
         record_share=0.5,
         hard_share=0.4,
         result_share=0.3,
+        lead_stretch=0.8,
         games=GameSettings(most_handicap=4),
         training=replace(_STAGE, steps=5000, batch_size=128, learning_rate=0.002),
     ),
@@ -248,6 +250,7 @@ DISTILL = {
         shards=26,
         shard_positions=6000,
         hard_share=0.4,
+        lead_stretch=0.2,
         games=GameSettings(handicap_share=0.35),
         training=_STAGE,
     ),

@@ -13,7 +13,7 @@ import numpy as np
 from torch import nn
 
 from valuenet.data.dataset import Dataset
-from valuenet.data.labels import labelled_games
+from valuenet.data.labels import labelled_games, with_stretched_leads
 from valuenet.errors import BadInput
 from valuenet.nets.inputs import reads_katago_planes
 from valuenet.nets.model import Model
@@ -144,7 +144,8 @@ class Teaching:
         results = np.where(np.abs(komi - data.komi) <= SAME_KOMI, data.results, np.nan)
         data = replace(data, komi=komi, results=results.astype(np.float32))
         shares = self.plan.move_share, self.plan.result_share
-        return labelled_records(self.evaluator, data, random, *shares)
+        data = labelled_records(self.evaluator, data, random, *shares)
+        return with_stretched_leads(data, self.plan.lead_stretch)
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)
@@ -156,7 +157,7 @@ class Teaching:
             correct_dead_ladders(self.evaluator, data, np.concatenate(running_moves), random)
         else:  # the games' results then teach the value
             data.search_values.fill(np.nan)
-        return data
+        return with_stretched_leads(data, self.plan.lead_stretch)
 
 
 _labeller: list[Any] = []  # in each process of `label_side_by_side`: its teaching, run and student

@@ -14,6 +14,7 @@ from valuenet.search.settings import SearchSettings
 from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
 
 UNIFORM = -1  # in place of a policy's number: any legal point, all equally likely
+ROLLOUTS_ON_A_GPU = 8192  # at once
 LATEST_RANDOM_MOVE = 450 / 361  # the paper's, as a share of the board's points
 
 
@@ -100,7 +101,10 @@ def network_rollouts(
     """(starts, count): results for the side to move, with a policy network playing both sides."""
     results = np.empty((len(starts), count))
     numbers = range(results.size)
-    games = sampled_games([policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed)
+    at_once = ROLLOUTS_ON_A_GPU if getattr(policy, "helpers", 0) else GAMES_AT_ONCE
+    games = sampled_games(
+        [policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed, at_once
+    )
     for number, game in games:
         results.flat[number] = game.outcome_for(game.turns[0])
     return results

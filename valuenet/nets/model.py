@@ -29,12 +29,14 @@ from valuenet.nets.inputs import place, reads_katago_planes
 from valuenet.nets.katago.download import DOWNLOADS, downloaded
 from valuenet.nets.katago.reading import KATAGO_ENDING, read_katago
 from valuenet.nets.network import Network
+from valuenet.nets.residual_value import ResidualValueNetwork, unrolled
 from valuenet.nets.traits import ARCHITECTURES, Traits, fits, is_stock, sees_ownership, traits_of
 from valuenet.storage import SHIPPED, StorageError, expanded, load_arrays, save_arrays
 
 RUN_MODEL = "model.safetensors"  # in a run folder
 BATCH_SIZE = 256
 KATAGO_KOMI = (-150, 150)  # what KataGo itself accepts
+SHIPPED_ROLLED_UP = "value19"  # its file has the residual form, which is an eighth of the size
 OWN = "own"  # in a file, the architecture of a network that only its author's code can make
 
 
@@ -246,6 +248,8 @@ def load_model(
             raise BadInput(f"{name} is KataGo's network, and fits no other module")
         sizes = tuple(range(MIN_SIZE, MAX_SIZE))
         model = Model(read_katago(path), MAX_SIZE, KATAGO_KOMI, str(name), None, sizes, 7.0)
+    elif name == SHIPPED_ROLLED_UP:
+        model = _unrolled_model(_read_model(path, str(name), None), network)
     else:
         model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name), network)
     place(model.network, chosen_device).eval()
@@ -283,6 +287,17 @@ def _read_model(path: Path, name: str, network: nn.Module | None) -> Model:
     mark_trained(network)
     handicap, komi = details.get("most_handicap"), details.get("fair_komi")
     return Model(network, size, (lowest, highest), name, handicap, sizes, komi)
+
+
+def _unrolled_model(model: Model, network: nn.Module | None) -> Model:
+    assert isinstance(model.network, ResidualValueNetwork)
+    with torch.random.fork_rng([]):  # making a network draws its first weights
+        plain = unrolled(model.network)
+    if network is not None:
+        _fill(network, weights_of(plain), model.name)
+    model = replace(model, network=plain if network is None else network)
+    mark_trained(model.network)
+    return model
 
 
 def _fill(network: nn.Module, weights: dict[str, np.ndarray], name: str) -> None:

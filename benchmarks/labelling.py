@@ -27,10 +27,10 @@ BARE_POINTS = 20_000  # in the bare network's batch; a larger one is no faster o
 ROUNDS = (2, 12)
 
 
-def one_shard(teaching: Teaching) -> int:
+def one_shard(teaching: Teaching, student: vn.Model) -> int:
     """All that the pipeline does for it: play or replay, label, save, and read it back."""
     with tempfile.TemporaryDirectory() as folder:
-        return len(teaching.shard(Run(Path(folder), CPU), 0).searched)
+        return len(teaching.shard(Run(Path(folder), CPU), 0, student.network).searched)
 
 
 def bare_passes(teacher: vn.Model, size: int) -> int:
@@ -61,7 +61,8 @@ def main(name: str, records: str) -> bool:
     teacher, data = vn.load_model(name, CPU), read_dataset(Path(records), None, most=2000)
     for size, source in ((data.size, data), (9, None), (19, None)):
         teaching = Teaching(replace(PLAN, record_share=1), teacher, [size], source, True)
-        ours, theirs = race(partial(one_shard, teaching), partial(bare_passes, teacher, size), 2)
+        labelling = partial(one_shard, teaching, vn.load_model("go9" if size == 9 else "go19", CPU))
+        ours, theirs = race(labelling, partial(bare_passes, teacher, size), 2)
         figures = f"{ours:,.0f} labels/s, bare network {theirs:,.0f}: {ours / theirs:.1%}"
         title = f"{size}x{size} {'records' if source else 'games'} (85%)"
         met.append(report(title, figures, ours >= 0.85 * theirs))

@@ -40,11 +40,18 @@ stage() {
 
 go19() {
   stage go19 "$professional" "sizes=$1" shards=15 "labellers=$(((cores + 2) / 3))" \
-    training.batch_size=1024 training.learning_rate=0.002
+    training.batch_size=1024 "training.learning_rate=$2"
 }
 
 plain19() {
   stage plain19 "$professional" shards=20 training.batch_size=512 training.learning_rate="$1"
+}
+
+# It begins again on the trunk of the new go19, and needs less time.
+value19() {
+  local options=(--start-from "$root/stages/go19.safetensors" ${options[@]+"${options[@]}"})
+  local minutes=$(awk "BEGIN { print 0.7 * $minutes }")
+  stage value19 "$professional" shards=5 labellers=3 training.batch_size=512
 }
 
 alphago9_value() {
@@ -64,13 +71,13 @@ for step in ${STEPS:-0 1 2 3}; do
       job alphago9-value alphago9_value &
       ;;
     2)
-      go19 19,13,10,19,16,11,19,14,12,17,15,18 &
+      go19 19,13,10,19,16,11,19,14,12,17,15,18 0.002 &
       stage go9 "$cgos" games.at_once=4096 shard_games=4096 shards=18 training.batch_size=1024 &
       ;;
     3)
-      go19 19,13,15,19,12,17,19,18,10,13,11,14,16 &
-      plain19 0.002 &
-      stage value19 "$professional" shards=8 training.batch_size=512 &
+      go19 19,13,15,19,12,17,19,18,10,13,11,14,16 0.001 &
+      plain19 0.0015 &
+      value19 &
       ;;
     *) echo "There is no step $step: the steps are 0 to 3" >&2; exit 2 ;;
   esac

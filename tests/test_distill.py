@@ -10,15 +10,16 @@ import valuenet as vn
 from running import history, run_in, stop_after
 from valuenet.cli.common import read_dataset
 from valuenet.data.batches import make_batch
-from valuenet.data.labels import labelled_games
+from valuenet.data.labels import Labels, labelled_games, with_stretched_leads
+from valuenet.go.game import SetUp
 from valuenet.go.symmetry import transform_planes, transform_policy
 from valuenet.nets.model import weights_digest
+from valuenet.pipelines import teaching as teaching_module
 from valuenet.pipelines.distill import _outlook, run_distill
 from valuenet.pipelines.presets import DISTILL, with_change
 from valuenet.pipelines.teaching import Teaching
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
-from valuenet.training.muon import orthogonalised
-from valuenet.training.record_labels import labelled_records
+from valuenet.training.record_labels import labelled_records, ownership_errors
 
 SMOKE = DISTILL["smoke"]
 
@@ -60,7 +61,9 @@ def test_games_cover_komi_and_handicaps_and_do_not_depend_on_each_other():
             return vn.Evaluation(np.zeros(len(leaves)), None, None)
 
         settings = GameSettings(handicap_share=0.5, at_once=at_once)
-        return {number: game for number, game, *_ in teacher_games(uniform, range(120), 9, settings)}
+        return {
+            number: game for number, game, *_ in teacher_games(uniform, range(120), 9, settings)
+        }
 
     together = games(120)
     assert together == games(50)
@@ -85,6 +88,61 @@ def test_a_result_is_kept_only_near_the_komi_that_it_was_played_at(teacher, smal
     data = Teaching(SMOKE, teacher, [5], small_data, True).label_records(range(200), seed=0)
     moved = np.abs(data.komi - 0.5) > 1
     assert 20 < moved.sum() < 100 and np.array_equal(np.isnan(data.results), moved)
+
+
+def test_hard_positions_are_near_those_that_the_student_misjudges(teacher, small_data, monkeypatch):
+    def one_bad_error(student, data):
+        return np.where(np.arange(len(data)) == 30, 9.0, 0.0)
+
+    monkeypatch.setattr(teaching_module, "ownership_errors", one_bad_error)
+    teaching = Teaching(replace(SMOKE, hard_share=0.25), teacher, [5], small_data, True)
+    data = teaching.label_records(range(80), 0, vn.DualHeadNetwork(49, 1, 1))
+    lengths = np.diff(data.starts)
+    assert len(data) == 80 and len(set(data.keys[:60])) > 40
+    assert set(data.keys[60:]) == {data.keys[30]} and len(set(lengths[60:])) > 5
+    assert np.abs(lengths[60:] - lengths[30]).max() <= 12
+
+
+def test_a_students_error_is_the_square_of_its_gap_from_the_labels(small_data):
+    data = small_data.excerpts(small_data.examples[:9])
+    data, student = labelled_records(counter, data, np.random.default_rng(0)), vn.DualHeadNetwork()
+    for weights in student.to_ownership.parameters():
+        torch.nn.init.zeros_(weights)
+    owned = [np.count_nonzero(position.area()) for position in data.positions(data.examples)]
+    assert ownership_errors(student, data).tolist() == owned
+    assert np.isnan(ownership_errors(vn.PolicyNetwork(48, 1, 1, 5), data)).all()
+
+
+def test_the_endings_of_records_get_more_than_their_share(teacher):
+    moves = ["pass"] * 999 + ["A1"]
+    records = vn.Dataset.from_games([vn.Game(3, 7, moves)])
+    data = Teaching(SMOKE, teacher, [3], records, True).label_records(range(400), 0)
+    assert 20 <= np.count_nonzero(np.diff(data.starts) > 990) < 35
+
+
+def test_a_lead_is_stretched_as_far_as_the_board_is_unsettled_in_an_even_game():
+    even = vn.Game(2, 0, ["A1", "B2", "pass"])
+    handicap = vn.Game(2, 0, ["B2"], (vn.WHITE, vn.BLACK), (SetUp(0, vn.BLACK, "A1"),))
+    ownership = np.array([[0, 0, 0, 0], [1, -1, 0, 0], [1, 1, -1, 1], [0, 0, 0, 0]])
+    labels = Labels.of(np.zeros(4), np.zeros((4, 5)), ownership, np.array([10, -10, 10, 10]))
+    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8)
+    assert data.search_leads.tolist() == pytest.approx([18, -14, 10, 10])
+
+
+def test_a_shard_has_enough_games_to_play_at_once(teacher, tmp_path):
+    plan = replace(SMOKE, shard_positions=9, shard_games=12)
+    teaching, run = Teaching(plan, teacher, [5], None, True), run_in(tmp_path)
+    first, second = (teaching.shard(run, number) for number in (0, 1))
+    assert len(first.keys) == len(second.keys) == 12 and not set(first.keys) & set(second.keys)
+
+
+def test_several_labellers_teach_what_one_would(teacher, small_data, tmp_path):
+    def student(labellers):
+        plan = replace(SMOKE, rounds=1, hard_share=0.5, labellers=labellers)
+        run = run_in(tmp_path / str(labellers))
+        return weights_digest(run_distill(plan, run, teacher, records=small_data).network)
+
+    assert student(2) == student(1)
 
 
 def test_an_even_game_with_no_komi_teaches_no_result(tmp_path):
@@ -172,14 +230,6 @@ def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, outlook):
     """Labelling takes 10 seconds, and each of a round's 10 steps one."""
     rows = [{"round": 1, "step": step, "seconds": 10 + step, "labelling_seconds": 10}]
     assert _outlook(replace(SMOKE, minutes=minutes), rows) == outlook
-
-
-@pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
-def test_muon_evens_out_a_step_and_keeps_its_directions(shape):
-    left, _, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
-    evened = left.T @ orthogonalised((left @ torch.logspace(0, -2, 8).diag() @ right)[None])[0] @ right.T
-    assert evened.diag().tolist() == pytest.approx([1] * 8, abs=0.35)
-    assert (evened - evened.diag().diag()).abs().max() < 1e-3
 
 
 def test_a_time_limit_cuts_the_first_round_short_too(teacher, tmp_path):

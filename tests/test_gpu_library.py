@@ -24,6 +24,7 @@ from valuenet.gpu_check import agreement, rates
 from valuenet.nets.katago import reading
 from valuenet.nets.model import new_network, weights_digest
 from valuenet.search.evaluators import judge_positions
+from valuenet.training.learner import Learner
 
 # A name -> the kind of device, its compute capability, and the precision that it should use.
 GPUS = {
@@ -272,3 +273,18 @@ def test_the_gpu_checks_bare_step_suits_a_mac():
     pretend("Mac")
     rates.bare_training(new_network("dual", 4, 1, 5).to("mps"), size=5, batch=2)()
     assert "native_batch_norm_backward" in gpu.operations
+
+
+@on_gpu
+def test_muon_skips_a_step_that_overflowed():
+    pretend("T4")
+    network = new_network("dual", 4, 1, 5)
+    learner = Learner(network, replace(BRIEF, optimizer="muon"), torch.device("cuda"))
+
+    def step(scale):
+        before = weights_digest(network)
+        learner.descend(scale * sum(weights.sum() for weights in network.parameters()), 1)
+        return weights_digest(network) != before
+
+    assert [step(1e-3), step(torch.inf), step(1e-3)] == [True, False, True]
+    assert all(weights.isfinite().all() for weights in network.parameters())

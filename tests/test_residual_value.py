@@ -39,3 +39,13 @@ def test_a_board_that_nobody_owns_is_whites_by_the_komi():
         weights.detach().zero_()
     values = unrolled(network, 70)(planes_of(start, start.play("C3"))).tolist()
     assert values == pytest.approx(np.tanh([-7.5 / 5, 7.5 / 5]), abs=1e-5)
+
+
+def test_value19_loads_as_the_articles_network_and_draws_no_random_number():
+    state, own = torch.get_rng_state(), vn.ValueNetwork()
+    torch.set_rng_state(state)
+    model = vn.load_model("value19", "cpu")
+    assert type(model.network) is vn.ValueNetwork and model.network.config == own.config
+    assert torch.equal(torch.get_rng_state(), state)
+    assert vn.load_model("value19", "cpu", network=own).network is own
+    assert torch.equal(own.hidden.weight, model.network.hidden.weight)

@@ -27,10 +27,24 @@ def held_out_games(run: Path, positions: int) -> list[vn.Dataset]:
     return [vn.Dataset.join(parts) for parts in by_size.values()]
 
 
+def knows_as_much(new: vn.Model, old: vn.Model) -> bool:
+    return (
+        all(ours >= theirs for ours, theirs in zip(new.traits, old.traits, strict=True))
+        and set(new.sizes) >= set(old.sizes)
+        and new.komi_range[0] <= old.komi_range[0] <= old.komi_range[1] <= new.komi_range[1]
+        and (new.most_handicap or 0) >= (old.most_handicap or 0)
+    )
+
+
 def main(run: Path, weights: Path, positions: int = 16_000) -> None:
     model = vn.load_model(run)
     if weights.exists():
         old = vn.load_model(weights)
+        if not knows_as_much(model, old):
+            print(
+                f"{weights} stays: the model in {run} knows fewer heads or kinds of game"
+            )
+            return
         games = [data for data in held_out_games(run, positions) if data.size in old.sizes]
         found = changes(old.network, model.network, games)
         for head, change in found.items():

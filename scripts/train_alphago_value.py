@@ -1,15 +1,13 @@
 """Train alphago9-value for one more stage, on the results of its own reinforced policy's games.
 
-python scripts/train_alphago_value.py RUN [--games N] [--steps N] [--players N] [--seed N]
+python scripts/train_alphago_value.py RUN [--games N] [--steps N] [--players N]
 
-It starts from stages/alphago9-value.safetensors if there is one. The same command resumes it, and
-each stage needs a seed of its own. Then give RUN to scripts/keep_if_better.py.
+It starts from stages/alphago9-value.safetensors if there is one. Those weights enter the seed, so
+the games are new. The same command resumes it. Then give RUN to scripts/keep_if_better.py.
 """
 
 import math
-import multiprocessing
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +15,8 @@ import torch
 import typer
 
 import valuenet as vn
+from valuenet.nets.model import weights_digest
+from valuenet.pipelines.workers import side_by_side
 from valuenet.training.run_folder import CHECKPOINT
 from valuenet.training.sampled_games import positions_after_random_move, value_games
 
@@ -47,13 +47,15 @@ def main(
     at_once: int = 256,
     seed: int = 1,
 ) -> None:
+    start = vn.load_model(START) if START.exists() else None
+    if start:
+        seed ^= int(weights_digest(start.network), 16)
     (run / "games").mkdir(parents=True, exist_ok=True)
     shards = [range(games)[at : at + GAMES_PER_SHARD] for at in range(0, games, GAMES_PER_SHARD)]
     deadline = time.time() + 60 * playing_minutes
     play = partial(play_shard, run=run, seed=seed, at_once=at_once, deadline=deadline)
     if not (run / CHECKPOINT).exists():  # once training has begun, its games stay the same
-        with ProcessPoolExecutor(players, multiprocessing.get_context("spawn")) as pool:
-            list(pool.map(play, shards))
+        side_by_side(play, shards, players)
     data = vn.Dataset.join([vn.Dataset.load(path) for path in sorted(run.glob("games/[!.]*"))])
     print(data, flush=True)
 
@@ -69,7 +71,7 @@ def main(
         patience=0,
         seed=seed,
     )
-    result = vn.train(vn.load_model(START) if START.exists() else new, data, settings, folder=run)
+    result = vn.train(start or new, data, settings, folder=run)
     print(f"Validation MSE {result.best['validation_mse']:.3f}, at step {result.best['step']:,.0f}")
 
 

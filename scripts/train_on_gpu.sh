@@ -9,7 +9,8 @@ teacher=$1 professional=$2 cgos=$3 minutes=${4:-7}
 shift $(($# < 4 ? $# : 4))
 options=("$@")
 root=$(cd "$(dirname "$0")/.." && pwd)
-logs=$root/runs/gpu
+label=$(cksum <<<"$teacher $professional $cgos $minutes $*" | cut -d' ' -f1)
+logs=$root/runs/gpu-$label
 mkdir -p "$logs"
 export STAGE_CODE=$root # one copy of the compiled kernels for all
 export OMP_NUM_THREADS=1
@@ -19,7 +20,10 @@ cores=$(getconf _NPROCESSORS_ONLN)
 job() {
   local log=$logs/$step-$1
   shift
-  [ ! -f "$log.finished" ] || return 0
+  if [ -f "$log.finished" ]; then
+    echo "Already done: to do it again, delete $log.finished"
+    return
+  fi
   "$@" >>"$log.log" 2>&1 || { tail -n 5 "$log.log" >&2; return 1; }
   touch "$log.finished"
   grep -E '^(ok|Held-out|Saved)|stays|bare' "$log.log" || true
@@ -34,7 +38,7 @@ stage() {
     training.steps=1000000 training.validate_every=500 training.validation_positions=4096 "$@"; do
     settings+=(--set "$setting")
   done
-  job "$name" "$root/scripts/train_stage.sh" "$name" "$minutes" "$teacher" "$records" \
+  STAGE_LABEL=$label-$step job "$name" "$root/scripts/train_stage.sh" "$name" "$minutes" "$teacher" "$records" \
     --device cuda --seed "$step" "${settings[@]}" ${options[@]+"${options[@]}"}
 }
 
@@ -49,11 +53,13 @@ plain19() {
 
 # It begins again on the trunk of the new go19, and needs less time.
 value19() {
-  local options=(--start-from "$root/stages/go19.safetensors" ${options[@]+"${options[@]}"})
+  [ -f "$logs/go19.safetensors" ] || cp "$root/stages/go19.safetensors" "$logs" # it may be replaced
+  local options=(--start-from "$logs/go19.safetensors" ${options[@]+"${options[@]}"})
   local minutes=$(awk "BEGIN { print 0.7 * $minutes }")
   stage value19 "$professional" shards=5 labellers=3 training.batch_size=512
 }
 
+# It takes neither MINUTES nor the options.
 alphago9_value() {
   python "$root/scripts/train_alphago_value.py" "$logs/alphago9-value" --games 1000000 \
     --players $(((cores + 1) / 2)) --playing-minutes 2.5 --at-once 10000 \

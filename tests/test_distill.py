@@ -1,5 +1,7 @@
 """A teacher's labels, and the pipeline that learns from them."""
 
+import os
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +20,7 @@ from valuenet.pipelines import teaching as teaching_module
 from valuenet.pipelines.distill import _outlook, run_distill
 from valuenet.pipelines.presets import DISTILL, with_change
 from valuenet.pipelines.teaching import Teaching
+from valuenet.pipelines.workers import side_by_side
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.record_labels import labelled_records, ownership_errors
 
@@ -125,8 +128,11 @@ def test_a_lead_is_stretched_as_far_as_the_board_is_unsettled_in_an_even_game():
     handicap = vn.Game(2, 0, ["B2"], (vn.WHITE, vn.BLACK), (SetUp(0, vn.BLACK, "A1"),))
     ownership = np.array([[0, 0, 0, 0], [1, -1, 0, 0], [1, 1, -1, 1], [0, 0, 0, 0]])
     labels = Labels.of(np.zeros(4), np.zeros((4, 5)), ownership, np.array([10, -10, 10, 10]))
-    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8)
+    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8, fair_komi=0)
     assert data.search_leads.tolist() == pytest.approx([18, -14, 10, 10])
+    # If White ought to have 10 points of komi, Black's lead has not come from play.
+    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8, fair_komi=10)
+    assert data.search_leads.tolist() == pytest.approx([10, -10, 10, 10])
 
 
 def test_a_shard_has_enough_games_to_play_at_once(teacher, tmp_path):
@@ -143,6 +149,22 @@ def test_several_labellers_teach_what_one_would(teacher, small_data, tmp_path):
         return weights_digest(run_distill(plan, run, teacher, records=small_data).network)
 
     assert student(2) == student(1)
+
+
+def test_several_labellers_refuse_a_network_that_they_could_not_import(tmp_path):
+    class Mine(vn.DualHeadNetwork):
+        pass
+
+    own = vn.Model(Mine(49, 4, 1).eval(), 5, (0, 14))
+    with pytest.raises(ValueError, match="network of your own: set labellers=1"):
+        run_distill(replace(SMOKE, labellers=2), run_in(tmp_path), own)
+
+
+def test_a_worker_that_fails_stops_the_others():
+    with pytest.raises(ValueError, match="non-negative"):
+        side_by_side(time.sleep, [-1, 3600], workers=2)
+    with pytest.raises(ValueError, match="one of 2 processes died"):
+        side_by_side(os._exit, [1], workers=2)
 
 
 def test_an_even_game_with_no_komi_teaches_no_result(tmp_path):

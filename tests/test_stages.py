@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,7 @@ def spoiled(go9):
     network = copy_of(go9.network)
     with torch.no_grad():
         network.to_ownership.bias += 1
-    return vn.Model(network, 9, go9.komi_range)
+    return replace(go9, network=network)
 
 
 @pytest.fixture
@@ -81,6 +82,13 @@ def test_a_stage_replaces_its_start_only_if_it_is_better(project, go9, spoiled, 
     assert (project / "stages" / "m-1.csv").exists() == improves
 
 
+def test_a_model_that_knows_less_replaces_nothing(project, go9, spoiled):
+    spoiled.save(weights := project / "stages" / "m.safetensors")
+    replace(go9, komi_range=(7, 7)).save(project / "run" / "model.safetensors")
+    assert "knows fewer" in script(project, "keep_if_better.py", "run", weights).stdout
+    assert vn.load_model(weights).komi_range == (-7, 15)
+
+
 @needs_bash
 def test_a_first_stage_saves_its_weights_and_curves(project, tiny_katago, small_data):
     small_data.save(records := project / "records.safetensors")
@@ -97,10 +105,12 @@ def test_a_first_stage_saves_its_weights_and_curves(project, tiny_katago, small_
 def test_the_gpu_script_goes_on_from_the_job_that_failed(project):
     stage = project / "scripts" / "train_stage.sh"
     stage.write_text('#!/bin/sh\necho "$*" >>calls\n[ "$1" != go9 ] || [ -f mended ]\n')
+    (project / "stages" / "go19.safetensors").touch()
     arguments = "train_on_gpu.sh", "teacher", "pro", "cgos"
     assert script(project, *arguments, STEPS="2 3").returncode == 1
     (project / "mended").touch()
-    assert script(project, *arguments, STEPS="2 3").returncode == 0
+    resumed = script(project, *arguments, STEPS="2 3")
+    assert resumed.returncode == 0 and resumed.stdout.count("Already done") == 1
 
     calls = (project / "calls").read_text().splitlines()
     names = [call.split()[0] for call in calls]

@@ -82,6 +82,8 @@ def test_a_stored_distillation_keeps_its_labels_and_resumes(tmp_path):
     folder = shutil.copytree(STORED / "distill-1", tmp_path / "run")
     training = replace(DistillPlan.training, steps=2, batch_size=8)
     plan = DistillPlan(sizes="3", rounds=2, shards=1, shard_positions=40, training=training)
+    with pytest.raises(ValueError, match="lead_stretch was 0.0, now 0.8"):
+        run_distill(replace(plan, lead_stretch=0.8), run_in(folder), model, start_from=model)
     run_distill(plan, run_in(folder), model, start_from=model)
     before, after = history(STORED / "distill-1"), history(folder)
     assert after[0] == before[0] and [row["step"] for row in after] == [2, 4]

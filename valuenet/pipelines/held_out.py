@@ -39,7 +39,7 @@ def changes(old: nn.Module, new: nn.Module, held_out: Sequence[Dataset]) -> dict
         pairs = np.array([(a[metric], b[metric]) for a, b in rows if metric in a and metric in b])
         if len(pairs) > 1:
             margin = Z * np.diff(pairs).std(ddof=1) / len(pairs) ** 0.5
-            found[head] = Change(*pairs.mean(0), margin)
+            found[head] = Change(pairs[:, 0].mean(), pairs[:, 1].mean(), margin)
     return found
 
 

@@ -60,6 +60,8 @@ class Run:
         stored = load_json(path, "pipeline", ["recipe"])["recipe"] if path.exists() else {}
         if not isinstance(stored, dict):
             raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
+        if "teacher" in stored:  # a distillation from before this setting stretched nothing
+            stored.setdefault("lead_stretch", 0.0)
         return stored
 
     def _claim(self, facts: dict[str, Any]) -> None:

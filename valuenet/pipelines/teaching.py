@@ -1,13 +1,9 @@
 """What a teacher labels for distillation, a shard at a time: records' positions, or its games."""
 
 import math
-import multiprocessing
-import pickle
 import time
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from torch import nn
@@ -17,8 +13,10 @@ from valuenet.data.labels import labelled_games, with_stretched_leads
 from valuenet.errors import BadInput
 from valuenet.nets.inputs import reads_katago_planes
 from valuenet.nets.model import Model
+from valuenet.nets.traits import is_stock
 from valuenet.pipelines.presets import DistillPlan
 from valuenet.pipelines.run import Run
+from valuenet.pipelines.workers import side_by_side
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.ladder_labels import correct_dead_ladders
@@ -81,20 +79,20 @@ class Teaching:
     def label_side_by_side(
         self, run: Run, numbers: range, student: nn.Module, deadline: float
     ) -> None:
-        """Save these shards from several processes. But for the first, none begins after the time.
+        """Save these shards from several processes. Only the first may begin after the deadline."""
+        needed = student if self.plan.hard_share else None
+        networks = [self.evaluator.models[0].network, *([needed] if needed else [])]
+        if not all(map(is_stock, networks)):  # another process could not import their classes
+            raise BadInput("several labellers cannot run a network of your own: set labellers=1")
+        bare_run = Run(run.folder, run.device, run.seed)
+        job = partial(self._shard_in_time, bare_run, needed, numbers[0], deadline)
+        side_by_side(job, [n for n in numbers if not run.has_shard(n)], self.plan.labellers)
 
-        One process cannot keep a fast GPU busy: it spends most of its time making the inputs.
-        """
-        missing = [number for number in numbers if not run.has_shard(number)]
-        deadlines = [math.inf if number == numbers[0] else deadline for number in missing]
-        shared = self, Run(run.folder, run.device, run.seed), student
-        with ProcessPoolExecutor(
-            self.plan.labellers,
-            multiprocessing.get_context("spawn"),  # a forked process cannot use CUDA
-            initializer=_start_labeller,
-            initargs=(pickle.dumps(shared),),  # as bytes, or torch would share the GPU's memory
-        ) as pool:
-            list(pool.map(_label_shard, missing, deadlines))
+    def _shard_in_time(
+        self, run: Run, student: nn.Module | None, first: int, deadline: float, number: int
+    ) -> None:
+        if number == first or time.time() < deadline:
+            self.shard(run, number, student)
 
     def label_records(self, numbers: range, seed: int, student: nn.Module | None = None) -> Dataset:
         """As many positions of the records as there are numbers.
@@ -145,7 +143,7 @@ class Teaching:
         data = replace(data, komi=komi, results=results.astype(np.float32))
         shares = self.plan.move_share, self.plan.result_share
         data = labelled_records(self.evaluator, data, random, *shares)
-        return with_stretched_leads(data, self.plan.lead_stretch)
+        return with_stretched_leads(data, self.plan.lead_stretch, self.games.komi)
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)
@@ -157,20 +155,7 @@ class Teaching:
             correct_dead_ladders(self.evaluator, data, np.concatenate(running_moves), random)
         else:  # the games' results then teach the value
             data.search_values.fill(np.nan)
-        return with_stretched_leads(data, self.plan.lead_stretch)
-
-
-_labeller: list[Any] = []  # in each process of `label_side_by_side`: its teaching, run and student
-
-
-def _start_labeller(pickled: bytes) -> None:
-    _labeller[:] = pickle.loads(pickled)
-
-
-def _label_shard(number: int, deadline: float) -> None:
-    teaching, run, student = _labeller
-    if time.time() < deadline:
-        teaching.shard(run, number, student)
+        return with_stretched_leads(data, self.plan.lead_stretch, self.games.komi)
 
 
 def _within_reach(games: GameSettings, teacher: Model, student_reads_komi: bool) -> GameSettings:

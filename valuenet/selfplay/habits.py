@@ -91,8 +91,8 @@ def follow_habits(trees: Trees, slots: np.ndarray, habits: np.ndarray) -> np.nda
                 else:
                     suits[move] = _suits(habit, board, cell, trees.ownership[slot, ROOT], work)
         if (suits & (edges["prior"] > 0)).any():
-            for move in range(len(edges)):
-                edges[move].prior *= suits[move]
+            for index in range(len(edges)):
+                edges[index].prior *= suits[index]
     return running_moves
 
 

@@ -211,7 +211,7 @@ def test_a_record_that_the_page_cannot_take_is_refused_with_what_to_do(page):
 
     board.get_by_label("Komi").fill("")
     choose(board, GAME.replace("KM[7]", "KM[20]CA[Shift_JIS]PB[代表]").encode("shift_jis"))
-    expect(status).to_contain_text("--model katago-b6")
+    expect(status).to_contain_text("--model katago-b7")
     assert not board.locator(".vn-board").count()
     press(board, "Guess anyway")
     expect(status).to_contain_text(re.compile("代表.*every number is a guess", re.DOTALL))

@@ -82,7 +82,7 @@ export function reviewer(element, thinker) {
     const game = { ...record.game, komi: record.game.komi + komi };
     const [network, doubt] = [thinker.networkFor(game.size), thinker.doubtAbout(game)];
     if (doubt && !isGuess) {
-      const command = isolated("valuenet review --model katago-b6");
+      const command = isolated("valuenet review --model katago-b7");
       refuse(
         doubtInWords(doubt, game, network),
         t("The command {command} can judge it.", { command }),

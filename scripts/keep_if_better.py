@@ -41,9 +41,7 @@ def main(run: Path, weights: Path, positions: int = 16_000) -> None:
     if weights.exists():
         old = vn.load_model(weights)
         if not knows_as_much(model, old):
-            print(
-                f"{weights} stays: the model in {run} knows fewer heads or kinds of game"
-            )
+            print(f"{weights} stays: the model in {run} knows fewer heads or kinds of game")
             return
         games = [data for data in held_out_games(run, positions) if data.size in old.sizes]
         found = changes(old.network, model.network, games)

@@ -56,7 +56,8 @@ def test_a_page_is_whole(page, name, language):
     assert "rtl" not in styles.evaluate_all("all => all.map(e => getComputedStyle(e).direction)")
 
     links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
-    assert all(site_file(link) or re.search("github|colab", link) for link in links)
+    outside = r"github|colab|^https://pytorch\.org/get-started/"
+    assert all(site_file(link) or re.search(outside, link) for link in links)
 
 
 @pytest.fixture(scope="module")

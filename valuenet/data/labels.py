@@ -61,6 +61,8 @@ def with_stretched_leads(data: Dataset, stretch: float, fair_komi: float) -> Dat
     It is for a teacher that understates what fights will yield. What an unfair komi gives is left
     alone, and so are games with set-up stones, since it knows well what a handicap is worth.
     """
+    if not stretch:
+        return data
     ownership = data.search_ownership  # (labels, points)
     squares = np.einsum("lp,lp->l", ownership, ownership, dtype=np.int32)
     unsettled = 1 - squares / (FULL_OWNERSHIP * data.size) ** 2

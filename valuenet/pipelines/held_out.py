@@ -29,8 +29,9 @@ class Change(NamedTuple):
 def changes(old: nn.Module, new: nn.Module, held_out: Sequence[Dataset]) -> dict[str, Change]:
     """The change in the error of each head that both have, on games that neither has learned."""
     networks, rows = (playing_copy(old), playing_copy(new)), []
+    grouped = [(data, _groups(data)) for data in held_out]
     for group in range(GROUPS):
-        parts = [data.select(_groups(data) == group) for data in held_out]
+        parts = [data.select(groups == group) for data, groups in grouped]
         if parts := [part for part in parts if len(part)]:
             rows.append([measure(network, parts) for network in networks])
 

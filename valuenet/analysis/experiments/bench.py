@@ -4,7 +4,7 @@ import itertools
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from valuenet.go.rollouts import rollout_results
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import load_model
-from valuenet.nets.threads import helpers_for, pool
+from valuenet.nets.threads import ahead, helpers_for
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner, Loss
@@ -76,8 +76,8 @@ def fast_rollouts(
     def play(n: int) -> np.ndarray:
         return rollout_results(starts[n], count, seed=seed * len(starts) + n, policy=policy)
 
-    numbers, helpers = range(len(starts)), helpers_for(choose_device())
-    rows = pool(helpers).map(play, numbers) if helpers else map(play, numbers)
+    numbers = range(len(starts))
+    rows = ahead((partial(play, n) for n in numbers), helpers_for(choose_device()))
     return np.stack([row for _, row in zip(progress(numbers), rows, strict=True)])
 
 

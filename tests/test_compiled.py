@@ -4,6 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -55,3 +58,22 @@ def test_kernels_run_where_nothing_can_be_written(ask, tmp_path):
     names = ("tiny/__pycache__", "tiny/go/__pycache__", "home")
     make_unwritable(*(tmp_path / name for name in names))
     assert ask(1) == (1, False)
+
+
+def test_an_administrators_folder_is_tried_once_on_windows(tmp_path, monkeypatch):
+    """It exists and looks writable, so tempfile would take each refusal for a name in use."""
+    package, home, refused, open_file = tmp_path / "tiny", tmp_path / "home", [], os.open
+
+    def open_as_a_student(path, *arguments, **options):
+        if Path(path).is_relative_to(package):
+            refused.append(path)
+            assert len(refused) == 1
+            raise PermissionError(path)
+        return open_file(path, *arguments, **options)
+
+    monkeypatch.setattr(os, "open", open_as_a_student)
+    monkeypatch.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(compiled._config, "CACHE_DIR", "")
+    monkeypatch.setattr(compiled, "user_cache_dir", lambda *_: home)
+    folder = compiled.cache_folder(package)
+    assert refused and folder.parent == home and not any(folder.iterdir())

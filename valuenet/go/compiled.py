@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 import numba
 from numba.misc.appdirs import user_cache_dir
@@ -33,7 +33,9 @@ def cache_folder(package: Path) -> Path | None:
     for folder in (Path(place, name) for place in places if place):
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=folder).close()
+            probe = folder / uuid4().hex  # on Windows, tempfile retries a refusal without end
+            probe.touch(exist_ok=False)
+            probe.unlink()
             return folder
     return None
 

@@ -1,8 +1,15 @@
+import errno
+import itertools
+import math
+import os
+from pathlib import Path
+
 import chardet
 import numpy as np
 import pytest
 
 import valuenet as vn
+from valuenet import storage
 from valuenet.analysis.judges import judges
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import counted_result
@@ -73,3 +80,16 @@ def quick_judges(monkeypatch, **changes):
     """Make reviews search very little."""
     for size, judge in judges().items():
         monkeypatch.setitem(judges(), size, judge._replace(simulations=4, **changes))
+
+
+def hold_open(monkeypatch, names, refusals=math.inf):
+    """Refuse to replace files of these names, as Windows does while another program has them."""
+    replace, attempts = os.replace, itertools.count(1)
+
+    def refusing(draft, path):
+        if Path(path).name in names and next(attempts) <= refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr(storage, "RETRY_PAUSES", [0] * len(storage.RETRY_PAUSES))

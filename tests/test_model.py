@@ -8,7 +8,7 @@ import safetensors.numpy
 import torch
 
 import valuenet as vn
-from helpers import drawn, played
+from helpers import drawn, hold_open, played
 from valuenet import storage
 from valuenet.nets import model as model_module
 
@@ -126,6 +126,15 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(OSError, match="No space"):
         storage.write_atomically(tmp_path / "file", b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_write_waits_for_a_file_that_is_open_for_a_moment_but_not_for_ever(tmp_path, monkeypatch):
+    hold_open(monkeypatch, ["scanned"], refusals=3)
+    storage.write_atomically(tmp_path / "scanned", b"new")
+    hold_open(monkeypatch, ["scanned"])
+    with pytest.raises(PermissionError, match="denied.*scanned'"):
+        storage.write_atomically(tmp_path / "scanned", b"newer")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
 
 
 def test_a_dual_heads_lead_is_its_ownership_counted_with_komi(go9):

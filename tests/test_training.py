@@ -8,6 +8,8 @@ import pytest
 import torch
 
 import valuenet as vn
+from helpers import hold_open
+from running import history
 from valuenet.nets.model import weights_of
 from valuenet.nets.network import Heads, Network
 from valuenet.training.learner import Learner
@@ -123,6 +125,22 @@ def test_a_moved_and_resumed_run_equals_an_unbroken_one(
     with (tmp_path / "there" / "history.csv").open() as table:
         losses = [float(row["validation_loss"]) for row in csv.DictReader(table)]
     assert losses == [row["validation_loss"] for row in unbroken.history]
+
+
+@pytest.mark.parametrize("name", ["history.csv", "curves.svg"])
+def test_a_run_goes_on_while_its_report_is_open_elsewhere(small_data, tmp_path, caplog, name):
+    with pytest.MonkeyPatch.context() as patch:
+        hold_open(patch, [name])
+        assert train("value", small_data, folder=tmp_path).history[-1]["step"] == QUICK.steps
+    assert f"{name} was not updated" in caplog.text and not (tmp_path / name).exists()
+    train("value", small_data, folder=tmp_path)
+    assert history(tmp_path)[-1]["step"] == QUICK.steps and (tmp_path / "curves.svg").exists()
+
+
+def test_a_run_stops_if_its_checkpoint_cannot_be_saved(small_data, tmp_path, monkeypatch):
+    hold_open(monkeypatch, ["checkpoint.safetensors"])
+    with pytest.raises(PermissionError, match="checkpoint.safetensors"):
+        train("value", small_data, folder=tmp_path)
 
 
 def test_a_folder_with_another_run_is_left_alone(small_games, small_data, tmp_path):

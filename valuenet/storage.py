@@ -2,7 +2,9 @@
 
 import glob
 import json
+import logging
 import os
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -28,6 +30,9 @@ FORMAT_VERSIONS = {
     "journal": 1,
 }
 SHIPPED = Path(__file__).parent / "models"
+RETRY_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
+
+log = logging.getLogger(__name__)
 
 
 class StorageError(BadInput):
@@ -49,11 +54,29 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:  # name the file that was wanted, and not the draft
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while either file is open elsewhere, as in a virus scanner for a moment."""
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
+
+
+def write_or_warn(path: Path, data: bytes) -> None:
+    """For a run's reports. Someone who keeps one open in Excel must not stop the run."""
+    try:
+        write_atomically(path, data)
+    except PermissionError as error:
+        log.warning("%s was not updated (%s). Is it open in another program?", path, error.strerror)
 
 
 def remove_drafts(path: Path) -> None:

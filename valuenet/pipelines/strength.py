@@ -9,7 +9,7 @@ from valuenet.pipelines.run import Run
 from valuenet.play.match import play_match
 from valuenet.play.player import Player
 from valuenet.search.settings import SearchSettings
-from valuenet.storage import write_atomically
+from valuenet.storage import write_or_warn
 from valuenet.training import processes
 
 START, HALFWAY, REPORT = "start.safetensors", "halfway.safetensors", "strength.txt"
@@ -63,7 +63,7 @@ def report(run: Run, pairs: Mapping[str, Pair], size: int, komi: float) -> None:
             f"(95% interval {lowest:+.0f} to {highest:+.0f}): {verdict}"
         )
         run.say(lines[-1])
-    write_atomically(run.folder / REPORT, "".join(f"{line}\n" for line in lines).encode())
+    write_or_warn(run.folder / REPORT, "".join(f"{line}\n" for line in lines).encode())
 
 
 def points_won(run: Run, players: Pair, games: int, size: int, komi: float, seed: int) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 
 from valuenet.errors import BadInput
 from valuenet.nets.model import RUN_MODEL, Model
-from valuenet.storage import load_arrays, reserved, save_arrays, write_atomically
+from valuenet.storage import load_arrays, reserved, save_arrays, write_or_warn
 from valuenet.training import processes
 from valuenet.training.curves import History, picture
 from valuenet.training.learner import Learner, under_prefix, with_prefix
@@ -76,7 +76,7 @@ class RunFolder:
         if processes.is_first():
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
-            write_atomically(self.path / CURVES, picture({"": history}).encode())
+            write_or_warn(self.path / CURVES, picture({"": history}).encode())
 
 
 def holding(folder: Path) -> AbstractContextManager[None]:
@@ -126,4 +126,4 @@ def write_history(path: Path, history: list[dict[str, float]]) -> None:
     writer = csv.DictWriter(table, list(dict.fromkeys(name for row in rows for name in row)))
     writer.writeheader()
     writer.writerows(history)
-    write_atomically(path, table.getvalue().encode())
+    write_or_warn(path, table.getvalue().encode())

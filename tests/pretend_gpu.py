@@ -31,6 +31,7 @@ COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd  # an operation that 
 LAYERS = {aten.convolution, aten.addmm}
 PRODUCTS = LAYERS | {aten.convolution_backward, aten.mm}
 INDEXING = {aten.index, aten.index_put, aten.index_put_, aten._index_put_impl_}
+SCATTERING = {aten.scatter, aten.scatter_}
 TAKE_CPU_SCALARS = INDEXING | {aten.fill_, aten.masked_fill_}  # as do all pointwise operations
 # The part of CUDA's autocast rules that networks like ours meet, by function name.
 TO_16_BITS = {"conv2d", "linear", "matmul", "__matmul__", "mm", "bmm", "addmm", "einsum"}
@@ -141,6 +142,8 @@ def compute(operation, args, kwargs):
 
     _check_devices(operation, args, kwargs, tensors)
     _check_layouts(family, args)
+    if gpu.kind == "mps" and family in SCATTERING and args[0].dtype == torch.int64:
+        raise RuntimeError(f"{operation}: on MPS, it may round large integers")
     gpu.operations.add(family.__name__)
     if family in LAYERS:
         gpu.layer_types.add(tensors[0].dtype)

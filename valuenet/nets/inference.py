@@ -70,7 +70,7 @@ def infer(
     device = device_of(network)
     planes, komi, passed, allowed, view = (to_device(a, device) for a in (*inputs, legal, views))
     moved = _move_table(size, device)[view]  # (n, moves): where each goes
-    turned = torch.empty_like(planes.flatten(1)).scatter_(1, moved[:, :-1], planes.flatten(1))
+    turned = _scattered(planes.flatten(1), moved[:, :-1])
     heads = run(network, map(_padded, (turned.view(count, size, size), komi, passed)))
     value, policy, ownership, lead = (None if head is None else head[:count] for head in heads)
     if value is not None:
@@ -103,6 +103,13 @@ def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
 @cache
 def _move_table(size: int, device: torch.device) -> Tensor:
     return torch.tensor(move_table(size), device=device)
+
+
+def _scattered(planes: Tensor, places: Tensor) -> Tensor:
+    """Packed `planes` (n, points), with each point moved to its place."""
+    if planes.is_mps:  # before torch 2.13, its scatter may round integers to float32's 24 bits
+        return _scattered(planes.cpu(), places.cpu()).to(planes.device)
+    return torch.empty_like(planes).scatter_(1, places, planes)
 
 
 def _padded(tensor: Tensor) -> Tensor:

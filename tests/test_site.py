@@ -1,11 +1,12 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
+import os
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from bookkit import comments, sources
+from bookkit import comments, running, sources
 from bookkit.notebooks import MARKER
 from browsing import (  # noqa: F401
     DESKTOP,
@@ -58,6 +59,17 @@ def test_a_page_is_whole(page, name, language):
     links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
     outside = r"github|colab|^https://pytorch\.org/get-started/"
     assert all(site_file(link) or re.search(outside, link) for link in links)
+
+    # Given an address, the steps and the theme's rocket open this page's published notebook.
+    to_colab = [link for link in links if link.startswith(f"{running.COLAB}/github/")]
+    if to_colab:
+        steps, rocket = to_colab
+        branch, path = steps.split("/blob/")[1].split("/", 1)
+        published = SITE.parent / branch if branch == sources.COLAB_BRANCH else sources.ROOT
+        assert steps == rocket and path == f"book/{language}/{name}.ipynb"
+        assert (published / path).exists()
+    if os.environ.get("VALUENET_REPOSITORY"):
+        assert bool(to_colab) == bool(sources.code_cells(name))
 
 
 @pytest.fixture(scope="module")

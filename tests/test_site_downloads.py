@@ -19,7 +19,7 @@ pytestmark = needs_site
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PAGE = "ar/04-training.html"
 NOTEBOOK, WHEEL = SITE / "ar/_sources/04-training.ipynb", SITE / sources.WHEEL
-LINKS = {".running a[href$='.ipynb']": NOTEBOOK, ".running a[href$='.whl']": WHEEL}
+LINKS = {f".running a[download][href$='{file.suffix}']": file for file in (NOTEBOOK, WHEEL)}
 
 
 @pytest.fixture(params=["disk", "server"])

@@ -78,7 +78,9 @@ def test_the_menus_open_inside_the_screen(page, language):
     page.set_viewport_size(PHONE)
     visit(page, f"{language}/00-go.html")
     assert is_in_sight(page, ".primary-toggle") and is_in_sight(page, ".secondary-toggle")
-    for menu in (".switcher", ".dropdown-download-buttons"):
+    rocket = ".dropdown-launch-buttons"  # only on a site that has its repository's address
+    menus = [".switcher", ".dropdown-download-buttons"]
+    for menu in [*menus, rocket] if page.locator(rocket).count() else menus:
         page.click(f"{menu} > button")
         assert is_in_sight(page, f"{menu} .dropdown-menu")
         page.keyboard.press("Escape")

@@ -4,6 +4,7 @@ The notebooks use only Markdown, maths and HTML, because Colab shows MyST direct
 """
 
 import json
+import os
 import re
 from itertools import product
 from pathlib import Path
@@ -67,11 +68,13 @@ def generate_all() -> dict[Path, str]:
 
 
 def write_for_colab(folder: Path) -> None:
-    """Notebooks that install from the address that the workflow gives. Committed ones cannot."""
+    """Notebooks that install the commit that the workflow tested. Committed ones cannot."""
+    repository = sources.repository()
+    tested = repository | {"branch": os.environ.get("GITHUB_SHA") or repository["branch"]}
     for language, page in product(LANGUAGES, filter(sources.code_cells, sources.pages())):
         path = folder / "book" / language / f"{page}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(generate(page, language, repository=sources.repository()), "utf-8")
+        path.write_text(generate(page, language, repository=tested), "utf-8")
 
 
 def generate(

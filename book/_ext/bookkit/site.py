@@ -34,6 +34,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-before-read-docs", _order_chapters)
     app.connect("source-read", _read_notebook)
     app.connect("html-page-context", _add_to_page)
+    app.connect("html-page-context", _remove_idle_launcher, priority=502)  # the theme's is 501
     app.connect("build-finished", _build_editions)
     return {"parallel_read_safe": True}
 
@@ -86,6 +87,15 @@ def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
     # Each widget is shown as its own HTML, so the kernel's copy of its state is dead weight.
     scripts[:] = [script for script in scripts if "widget" not in script.attributes.get("type", "")]
     return template
+
+
+def _remove_idle_launcher(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """A page with no code has nothing to run, and no notebook is published for Colab to open."""
+    if not sources.code_cells(page):
+        buttons = context.get("header_buttons", [])
+        buttons[:] = [button for button in buttons if button.get("label") != "launch-buttons"]
 
 
 def _build_editions(app: Sphinx, error: Exception | None) -> None:

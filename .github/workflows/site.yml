@@ -12,28 +12,44 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  lint:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # Debian, for its Chromium
-    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+      - uses: docker://rhysd/actionlint:1.7.12
+
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.13"]
+    runs-on: ubuntu-latest
+    container: python:${{ matrix.python }}-bookworm # Debian, for its Chromium
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20 # Debian's is 18
       - run: .ci/run
         env:
+          HOME: /root # Firefox refuses to run as root in another user's home, such as GitHub's
           TORCH_INDEX: https://download.pytorch.org/whl/cpu
           VALUENET_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
+        if: matrix.python == '3.11'
         with:
           path: _build/html
       - uses: actions/upload-artifact@v6
+        if: matrix.python == '3.11'
         with:
           name: colab
           path: _build/colab
 
-  # Colab opens notebooks only from a repository. These install the library from this one.
+  # Colab opens notebooks only from a repository. These install the commit that was tested.
   colab:
     if: github.event_name == 'push'
-    needs: test
+    needs: [lint, test]
     runs-on: ubuntu-latest
     concurrency: colab
     permissions:
@@ -52,7 +68,7 @@ jobs:
 
   publish:
     if: github.event_name == 'push'
-    needs: test
+    needs: [lint, test]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:

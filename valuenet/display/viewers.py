@@ -92,7 +92,8 @@ def heat_maps(
     shown = scene(size, frames, milliseconds=600)
     if curve:
         name, y, x_label, x = curve
-        low, high = np.floor(10 * np.min(y)) / 10, np.floor(10 * np.max(y) + 1) / 10
+        tenths = 10 * np.asarray(y)
+        low, high = np.floor(tenths.min()) / 10, np.floor(tenths.max() + 1) / 10
         ticks = [(float(tick), f"{tick:.2f}") for tick in np.linspace(low, high, 3)]
         shown["graph"] = scenes.graph({name: y}, x, x_label, ticks)
     return Board(shown)

@@ -138,7 +138,7 @@ class Teaching:
         data = self.records.excerpts(self.records.examples[places])
         komi = np.clip(data.komi, self.games.lowest_komi, self.games.highest_komi)
         other = random.random(len(komi)) < OTHER_KOMI_SHARE
-        komi[other] = self.games.any_komi(random, other.sum())
+        komi[other] = self.games.any_komi(random, int(other.sum()))
         results = np.where(np.abs(komi - data.komi) <= SAME_KOMI, data.results, np.nan)
         data = replace(data, komi=komi, results=results.astype(np.float32))
         shares = self.plan.move_share, self.plan.result_share

@@ -22,7 +22,7 @@ def race_position(size: int, komi: float, random: np.random.Generator) -> Positi
     while widths.sum() + 5 > size:
         widths[widths.argmax()] -= 1
     shared = np.full((height + 1, 1), BLACK)
-    liberties = min(random.choice([1, 2, 2, 2, 3]), height - 1)
+    liberties = min(int(random.choice([1, 2, 2, 2, 3])), height - 1)
     shared[0], shared[-liberties:] = WHITE, EMPTY
     outside = random.integers(height - 1) + (random.random(2) < 0.25)  # so the race is close
     black = _walled_in(BLACK, height, widths[0], outside[0])

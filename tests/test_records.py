@@ -138,11 +138,24 @@ def test_a_short_undeclared_name_is_not_swamped_by_the_moves(read):
     assert (game.black, game.result) == ("바둑사랑", "W+R")
 
 
-def test_a_broken_byte_spoils_only_its_own_name(read):
+def test_a_broken_byte_spoils_only_its_own_character(read):
     whole = "(;PW[清风明月]PB[高山流水]SZ[9]KM[7];B[ee])".encode()
     for at in range(5, 5 + 12):
         game = read(whole[:at] + b"?" + whole[at + 1 :])
         assert (game.black, game.size, game.komi, game.moves) == ("高山流水", 9, 7, ("E5",))
+        assert game.white == "清风明月".replace("清风明月"[(at - 5) // 3], "\ufffd")
+
+
+@pytest.mark.parametrize(
+    ("properties", "name"),
+    [
+        ("PB[바둑]".encode().replace(b"\x91]", b"]"), "바\ufffd"),  # cut short
+        ("PB[Пётр?]".encode().replace(b"\x91", b"?"), "П\ufffdтр?"),
+        ("CA[UTF-8]PB[风7]".encode().replace(b"\xa3", b"?"), "\ufffd7"),
+    ],
+)
+def test_other_broken_characters(read, properties, name):
+    assert read(b"(;%b;B[aa])" % properties).black == name
 
 
 def test_games_are_parsed_one_at_a_time_up_to_a_limit(tmp_path, monkeypatch):

@@ -20,6 +20,12 @@ _WIDER = {
     **dict.fromkeys(("shiftjis", "sjis", "xsjis", "windows31j"), "cp932"),
 }
 
+# A character of UTF-8 with "?" for one of its bytes, as Fox writes it, or without its last byte.
+# The bytes are as "surrogateescape" leaves them: DC80 to DCBF continue a character.
+_BROKEN_CHARACTER = re.compile(
+    r"[\udcc2-\udcf4]{0}*\?{0}*|\?{0}+|[\udce0-\udcf4]{0}+".format(r"[\udc80-\udcbf]")
+)
+
 
 def without_mark(data: bytes) -> bytes:
     """A file less its byte order mark. UTF-16, whose structure is not ASCII, becomes UTF-8."""
@@ -36,15 +42,25 @@ def recoded(values: Iterable[bytes], declared: str = "") -> dict[bytes, bytes]:
     """The UTF-8 for each of a file's values that needs it.
 
     Unless another encoding is `declared`, a value that is whole UTF-8 is taken to be so. One
-    damaged name then spoils no other.
+    damaged name then spoils no other, and a broken byte spoils only its own character.
     """
-    named = _codec(declared)
+    named, distinct = _codec(declared), list(dict.fromkeys(values))
     is_ready = bytes.isascii if named else is_utf8
-    if not (foreign := [value for value in dict.fromkeys(values) if not is_ready(value)]):
+    if not (foreign := [value for value in distinct if not is_ready(value)]):
         return {}
+    has_whole_characters = not b" ".join(distinct).decode(errors="ignore").isascii()
+    if not named and (has_whole_characters or declared.upper() == "UTF-8"):
+        mended = {value: _with_broken_characters_replaced(value) for value in foreign}
+        if all(map(is_utf8, mended.values())):
+            return mended
     sample = b" ".join(foreign)[:SAMPLE_BYTES]
     encoding = named or _codec(chardet.detect(sample)["encoding"] or "") or "utf-8"
     return {value: value.decode(encoding, "replace").encode() for value in foreign}
+
+
+def _with_broken_characters_replaced(value: bytes) -> bytes:
+    text = value.decode(errors="surrogateescape")
+    return _BROKEN_CHARACTER.sub("\N{REPLACEMENT CHARACTER}", text).encode(errors="surrogateescape")
 
 
 def _codec(name: str) -> str | None:

@@ -102,6 +102,17 @@ def test_foxs_komi(read, header, komi):
     assert (game.komi, game.has_komi) == (komi, True)
 
 
+@pytest.mark.parametrize("digits", ["٠١٢٣٤٥٦٧٨٩٫", "۰۱۲۳۴۵۶۷۸۹،", "०१२३४५६७८९.", "๐๑๒๓๔๕๖๗๘๙,"])
+def test_a_records_numbers_may_be_in_any_scripts_digits(read, digits):
+    def game(header):
+        return read(f"(;{header.translate(str.maketrans('0123456789.', digits))};W[aa])")
+
+    local = game("SZ[13]KM[6.5]HA[2]RE[W+10.5]")
+    assert (local.size, local.komi, local.handicap, local.result) == (13, 6.5, 2, "W+10.5")
+    assert game("KM[\u200f-0.5]").komi == -0.5 and game("RE[0]").result == "0"
+    assert game("KM[0]HA[0]AP[foxwq]").komi == 6.5
+
+
 @pytest.mark.parametrize("typed", ["6.5", "6,5", " 6,50 ", "６，５", "٦٫٥"])
 def test_typed_komi(typed):
     assert dialects.typed_komi(typed) == 6.5

@@ -12,6 +12,12 @@ _AMOUNT = (
     r"\s*(?:目|집|호|点|點|子|points?|pts?|moku)?\s*(?P<half>[半반])?"
 )
 
+_SIGNS = str.maketrans(
+    "\N{MINUS SIGN}\N{FRACTION SLASH}\N{ARABIC DECIMAL SEPARATOR}\N{ARABIC COMMA}",
+    "-/.,",
+    "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}\N{ARABIC LETTER MARK}",  # unseen, beside a sign
+)
+
 FOX_KOMI, FOX_CHINESE_KOMI = 6.5, 7.5
 SMALLEST_MARGIN = 0.25  # in stones
 
@@ -31,7 +37,7 @@ _ENDINGS = {
 def typed_komi(text: str) -> float:
     """Komi as a person types it: 6.5 or 6,5, in any script's digits."""
     try:
-        komi = float(re.sub("[,\N{ARABIC DECIMAL SEPARATOR}\N{ARABIC COMMA}]", ".", _plain(text)))
+        komi = float(_plain(text).replace(",", "."))
     except ValueError:
         komi = math.nan
     if not math.isfinite(komi):
@@ -73,13 +79,13 @@ def is_from_fox(info: dict[str, str]) -> bool:
 
 def fox_even_komi(info: dict[str, str]) -> float | None:
     """Fox writes KM[0] for its usual komi. Its game with no komi has HA[1]."""
-    if is_from_fox(info) and info.get("KM") == "0" and info.get("HA", "0") == "0":
+    if is_from_fox(info) and _plain(info.get("KM", "")) == _plain(info.get("HA", "0")) == "0":
         return FOX_CHINESE_KOMI if "chin" in _plain(info.get("RU", "")) else FOX_KOMI
     return None
 
 
 def parse_handicap(info: dict[str, str]) -> int:
-    written = info.get("HA") or info.get("HD", "")  # Korean servers write HD
+    written = _plain(info.get("HA") or info.get("HD", ""))  # Korean servers write HD
     stones = int(written) if re.fullmatch(r"\d{1,3}", written) else 0
     return stones if stones >= 2 else 0  # Fox writes 1 for a game without komi
 
@@ -112,5 +118,6 @@ def _number(amount: re.Match[str]) -> float:
 
 def _plain(written: str) -> str:
     """In lower case, with ordinary digits and signs."""
-    spaced = re.sub("([¼½¾])", r" \1", written[:200].replace("\N{MINUS SIGN}", "-"))
-    return unicodedata.normalize("NFKC", spaced).replace("\N{FRACTION SLASH}", "/").lower().strip()
+    spaced = re.sub("([¼½¾])", r" \1", written[:200])
+    text = unicodedata.normalize("NFKC", spaced).translate(_SIGNS).lower().strip()
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), text)

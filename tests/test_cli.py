@@ -35,6 +35,7 @@ def test_evaluate_prints_blacks_win_rate_after_each_move(valuenet, tmp_path, go9
         (GAME.replace("KM[7]", ""), "", "no komi: state it with --komi"),
         (GAME, "--model '~$go9'", "no such model"),
         (GAME, "--game 2", "no game 2"),
+        (GAME, f"--game {10**30}", f"no game {10**30}"),
         (GAME, "--model go8", "shipped models are"),
     ],
 )

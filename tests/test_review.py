@@ -186,6 +186,11 @@ def test_a_record_that_cannot_be_judged_gets_one_line(valuenet, tmp_path, record
     assert [path.name for path in tmp_path.iterdir()] == ["g.sgf"]
 
 
+def test_a_huge_game_number_gets_one_line(valuenet, tmp_path):
+    (tmp_path / "g.sgf").write_text("(;SZ[9]KM[7];B[ee])")
+    assert valuenet(f"review g.sgf --game {10**30}")[0].endswith(f"it has no game {10**30}")
+
+
 def test_a_second_review_replaces_the_first_ones_notes_and_keeps_the_readers():
     record = Record.parse(GAME.encode("cp949"), "game.sgf")
     arguments = ["two\nlines"] * 5, np.full(5, 0.5), {2: "C3", 3: "G5"}

@@ -1,6 +1,5 @@
 """`valuenet evaluate`."""
 
-import itertools
 from dataclasses import replace
 
 from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
@@ -23,7 +22,8 @@ def evaluate(
     from valuenet.go.game import RecordError
     from valuenet.records.files import each_record
 
-    chosen = next(itertools.islice(each_record(expanded(record)), game - 1, None), None)
+    games = enumerate(each_record(expanded(record)), 1)
+    chosen = next((each for number, each in games if number == game), None)
     if chosen is None or isinstance(chosen, RecordError):
         raise chosen or RecordError(f"{record}: it has no game {game}")
     if komi is not None:

@@ -1,6 +1,5 @@
 """One game's whole record, comments and variations included, and notes added to a copy of it."""
 
-import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,7 +38,8 @@ class Record:
     def parse(cls, data: bytes, source: str, number: int = 1) -> Self:
         """Game `number`, counted from 1, of an SGF, GIB or NGF file named `source`."""
         check_length(len(data), source)
-        name, tree = next(itertools.islice(named_trees(data, source), number - 1, None), ("", None))
+        trees = enumerate(named_trees(data, source), 1)
+        name, tree = next((named for n, named in trees if n == number), ("", None))
         if tree is None:
             raise RecordError(f"{source}: it has no game {number}")
         game, waiting = read_tree(tree, name), [(cast(Tree, tree), 1)]

@@ -16,6 +16,7 @@ from typer import Argument, Option
 
 from valuenet.cli.common import Device, check_games_file, komi_option, saving_games, stopping_tidily
 from valuenet.cli.networks import OwnNetwork, OwnPolicy, model_with
+from valuenet.cli.rules import rules_option
 from valuenet.errors import BadInput
 from valuenet.search.settings import REPLY_SECONDS, SearchSettings, check_most
 from valuenet.storage import expanded
@@ -65,7 +66,13 @@ def gtp(
     resign: Annotated[bool, Option(help="Give up hopeless games.")] = True,
     seed: Annotated[int, Option(help="For symmetries and rollouts.")] = SearchSettings.seed,
     report_version: Annotated[
-        str | None, Option(help="Answer `version` with this. Lizzie wants 0.17.")
+        str | None, Option(help="Answer `version` with this. Without a name, Lizzie wants 0.17.")
+    ] = None,
+    report_name: Annotated[
+        str | None, Option(help="Answer `name` with this. Lizzie shows the lead only for KataGo.")
+    ] = None,
+    rules: Annotated[
+        str | None, rules_option(help="Default: as `kgs-rules` or a record says, or Chinese.")
     ] = None,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
@@ -86,8 +93,11 @@ def gtp(
 
         follows = not (policy or network) and model in [judge.name for judge in judges().values()]
         engine = AnalysingEngine(
-            lambda size: seat(judge_for(size).name if follows else model)[0], seat(model)[1]
+            lambda size: seat(judge_for(size).name if follows else model)[0],
+            seat(model)[1],
+            rules or "",
         )
+        engine.name = report_name or engine.name
         engine.version = report_version or engine.version
         engine.warm_up()
         engine.serve(sys.stdin, replies)
@@ -99,6 +109,7 @@ def match(
     games: Annotated[int, Option(min=1, help="Half with each colour.")] = 100,
     size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
     komi: Annotated[float | None, komi_option(help="Default: the model's usual one, or 7.")] = None,
+    rules: Annotated[str, rules_option(help="For the count, and for ko and suicide.")] = "chinese",
     opening_moves: Annotated[
         int | None, Option(help="Random moves that start each pair of games. Default: 4.")
     ] = None,
@@ -122,23 +133,27 @@ def match(
     from tqdm.auto import tqdm
 
     from valuenet.display.match_report import match_report
+    from valuenet.go.game import Game
     from valuenet.nets.model import OutsideTraining, weights_digest
     from valuenet.play.match import MatchGame, play_match
 
     with stopping_tidily(), ExitStack() as stack:
-        sides = [_contestant(text, stack, timeout) for text in (first, second)]
+        sides = [_contestant(text, stack, timeout, rules) for text in (first, second)]
         (one, _, _), (other, _, _) = sides
         models = [model for side in sides for model in side.models]
         choosiest = min(models, key=lambda model: len(model.sizes), default=None)
         size = (choosiest.board_size if choosiest else 9) if size is None else size
         komi = (choosiest.usual_komi if choosiest else 7) if komi is None else komi
+        shown = Game(size, komi, (), rules=rules).area_komi()
         try:
             for side in sides:
                 for model in side.models:
-                    model.check(size, komi, extrapolate=extrapolate or side.extrapolates)
+                    model.check(size, shown, extrapolate=extrapolate or side.extrapolates)
         except OutsideTraining as error:
             raise OutsideTraining(f"{error}: see --extrapolate") from None
         options: dict[str, Any] = dict(size=size, komi=komi, opening_moves=opening_moves, seed=seed)
+        if rules != "Chinese":
+            options["rules"] = rules
         finished: dict[int, MatchGame] = {}
         if out:
             check_games_file(out := expanded(out), games, size)
@@ -170,7 +185,7 @@ class _Side(NamedTuple):
     extrapolates: bool = False
 
 
-def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
+def _contestant(text: str, programs: ExitStack, timeout: float, rules: str) -> _Side:
     from valuenet.nets.model import model_names, shipped_models
     from valuenet.play.engines import EngineError, GtpPlayer, split_command
 
@@ -183,7 +198,7 @@ def _contestant(text: str, programs: ExitStack, timeout: float) -> _Side:
         options = typer.main.get_command(parser).make_context(name, ["--model", *words]).params
         return _Side(*_our_player(options, shlex.join(words)), options["extrapolate"])
     try:
-        return _Side(programs.enter_context(GtpPlayer(words, timeout)))
+        return _Side(programs.enter_context(GtpPlayer(words, timeout, rules)))
     except FileNotFoundError:
         shipped = ", ".join(shipped_models())
         raise EngineError(

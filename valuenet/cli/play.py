@@ -10,9 +10,13 @@ from typer import Option
 
 from valuenet.cli.common import Device, check_games_file, komi_option, new_file, stopping_tidily
 from valuenet.cli.networks import OwnNetwork, model_with
+from valuenet.cli.rules import rules_option
 from valuenet.errors import BadInput, printable
+from valuenet.search.settings import check_most
 
 if TYPE_CHECKING:
+    from valuenet.go.counting.agreed import Count
+    from valuenet.go.game import Game
     from valuenet.play.person import PersonsGame
 
 Colour = StrEnum("Colour", "black white")
@@ -29,21 +33,28 @@ def play(
     network: OwnNetwork = None,
     size: Annotated[int | None, Option(help="Default: the model's, or 9.")] = None,
     colour: Annotated[Colour, Option(help="Yours.", case_sensitive=False)] = Colour.black,
-    komi: Annotated[float | None, komi_option(help="Default: the model's usual one.")] = None,
+    komi: Annotated[
+        float | None, komi_option(help="Default: the model's usual one, less a half by territory.")
+    ] = None,
+    rules: Annotated[str, rules_option(help="For the count, and for ko and suicide.")] = "chinese",
     simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 100,
     out: Annotated[Path | None, Option(help="Save the game in a new .sgf file.")] = None,
     device: Device = "auto",
 ) -> None:
     """Play a game against a model, here in the terminal."""
+    check_most(simulations=simulations)
+
     from valuenet.analysis.judges import judge_for
     from valuenet.go.board import BLACK, WHITE
-    from valuenet.go.position import Position
+    from valuenet.go.game import Game
     from valuenet.play.person import PersonsGame
     from valuenet.records.files import write_games
 
     opponent = model_with(model or judge_for(size or 9).name, network, device)
-    start = Position(size or opponent.board_size, opponent.usual_komi if komi is None else komi)
-    opponent.check(start.size, start.komi)
+    start = Game(size or opponent.board_size, opponent.usual_komi, (), rules=rules)
+    fair_komi = 2 * start.komi - start.area_komi()  # half a point less, by territory
+    start = replace(start, komi=fair_komi if komi is None else komi)
+    opponent.check_game(start)
     with stopping_tidily(), ExitStack() as stack:
         if out:
             check_games_file(out, 1, start.size)
@@ -51,6 +62,7 @@ def play(
         game = PersonsGame(opponent, start, BLACK if colour == Colour.black else WHITE, simulations)
         stones = "X" if colour == Colour.black else "O"
         print(printable(f"You are {colour.title()} ({stones}), against {opponent.name}. {HELP}"))
+        print(f"{rules} rules, komi {start.komi:g}.")
         ending = ""
         try:
             with suppress(EOFError):
@@ -102,7 +114,16 @@ def _standing(game: "PersonsGame") -> str:
     if not (tally := game.tally):
         rate = f". Black's win rate: {black_win_rate(value, position.to_move):.0%}"
         return f"{position}{'' if np.isnan(value) else rate}"
-    lines = [position.diagram(tally.dead), result_in_words(counted_result(tally.margin))]
+    result = counted_result(tally.margin)
+    lines = [position.diagram(tally.dead), _points(game.game, tally)]
+    lines.append(result_in_words(result) if game.is_decided else f"Estimate: {result}")
     if tally.gaps.any():
         lines.append(f"The border is open at {vertices_of(tally.gaps)}, so this count is a guess.")
     return "\n".join([*lines, COUNTING_HELP])
+
+
+def _points(game: "Game", tally: "Count") -> str:
+    black, white = ((tally.area == sign).sum() for sign in (1, -1))
+    if not game.ruleset.by_territory:
+        return f"Area: Black {black}, White {white}"
+    return f"Territory: Black {black}, White {white}. Prisoners: Black {tally.prisoners[0]}, White {tally.prisoners[1]}"

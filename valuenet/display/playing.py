@@ -4,7 +4,6 @@ import itertools
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -24,8 +23,9 @@ from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.counting.agreed import Count
-from valuenet.go.game import counted_result
-from valuenet.go.position import IllegalMove, Position
+from valuenet.go.game import Game, counted_result
+from valuenet.go.position import IllegalMove
+from valuenet.go.rulesets import CHINESE
 from valuenet.nets.model import Model, as_model
 from valuenet.play.person import PersonsGame
 from valuenet.records.sgf import format_sgf
@@ -105,7 +105,8 @@ class PlayPanel(Panel):
         model = self.model or as_model(judge_for(size).name)
         if not model.traits.has_value:
             raise BadInput(f"{model.name} has no value head, which the graph needs")
-        return PersonsGame(model, Position(size, model.usual_komi), colour, self.simulations)
+        start = Game(size, model.usual_komi, (), rules=CHINESE.name)
+        return PersonsGame(model, start, colour, self.simulations)
 
     def _act(self, action: Callable[[], None]) -> None:
         try:
@@ -132,15 +133,14 @@ class PlayPanel(Panel):
 
     def _draw(self, note: str = "") -> None:
         self.board.scene = self._scene(note) | {"stamp": next(self._stamps)}
-        record = self.game.record()
-        sgf = format_sgf(record if self.game.is_decided else replace(record, result="")).encode()
+        sgf = format_sgf(self.game.record()).encode()
         self.link.value = _download(t("Save this game"), "game.sgf", sgf)
 
     def _scene(self, note: str = "") -> scenes.Scene:
         game, position = self.game, self.game.position
         rates = black_win_rate(game.values, [p.to_move for p in game.positions])
         frame = scenes.frame(position, scenes.move_caption(position, rates[-1], game.black_lead))
-        taken = {"black": game.captured_by(BLACK), "white": game.captured_by(WHITE)}
+        taken = {"black": game.game.captured_by(BLACK), "white": game.game.captured_by(WHITE)}
         captures = t("Captures: Black {black}, White {white}", **taken)
         frame["note"] = f"{captures} · {komi_in_words(position.komi)}\n{note}".strip()
         if game.tally:

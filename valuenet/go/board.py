@@ -72,6 +72,11 @@ def sign_of(colour: Any) -> Any:
     return 1 - 2 * (colour == WHITE)
 
 
+def on_grid(cells: np.ndarray, size: int) -> np.ndarray:
+    """(size, size): a view of the board's part of an array (CELLS,)."""
+    return cells[:-1].reshape(-1, ROW)[1 : size + 1, 1 : size + 1]
+
+
 @kernel
 def opponent(colour: int) -> int:
     return BLACK + WHITE - colour

@@ -1,7 +1,7 @@
 """A recorded game: its main line, its players and its result."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from valuenet import glance
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn, sign_of
-from valuenet.go.coordinates import from_vertex
-from valuenet.go.position import Position, check_size
-from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay
-
-PLAIN_AREA = "Tromp-Taylor"  # the rules that count the board as it is, and add komi
+from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, cell_of, give_turn, opponent, sign_of
+from valuenet.go.coordinates import from_vertex, to_vertex
+from valuenet.go.position import Position, check_size, refusal
+from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay, stones_lost
+from valuenet.go.rules import KO, OCCUPIED, SUICIDE, SUPERKO, judge_move
+from valuenet.go.rulesets import TROMP_TAYLOR, Rules, rules_by_komi, rules_named
 
 
 class RecordError(BadInput):
@@ -44,6 +44,7 @@ class Game:
     date: str = ""
     has_komi: bool = True  # False if the record gives none; `komi` is then 0
     source: str = "game"  # where it was read, for messages
+    usual_rules: str = field(default="", compare=False)  # its server's, for want of `rules`
 
     def __post_init__(self) -> None:
         check_size(self.size)
@@ -88,24 +89,73 @@ class Game:
         return len(self.moves)
 
     @property
-    def compensation(self) -> int:
-        """What White gets for the handicap, beside komi, if the board is counted by area.
+    def ruleset(self) -> Rules:
+        """The rules that it names, or else those of its source, or else those that suit its komi."""
+        return rules_named(self.rules) or rules_named(self.usual_rules) or rules_by_komi(self.komi)
 
-        Each handicap stone is a point of Black's area. Chinese rules give that point back, and
-        rules that count territory never award it. AGA rules let Black keep the first.
-        """
-        rules, stones = self.rules.lower(), self.handicap_stones
-        if re.search(r"\b(aga|bga)\b|american|british|french|whbn-1", rules):
-            return max(stones - 1, 0)
-        if re.search(r"tromp|zealand|^nz$|scorearea(?!.*whbn)", rules):
-            return 0
-        return stones
+    @property
+    def assumes_rules(self) -> bool:
+        return rules_named(self.rules) is None
+
+    @property
+    def compensation(self) -> int:
+        """What White gets for the handicap, beside komi, if the board is counted by area."""
+        return self.ruleset.compensation(self.handicap_stones)
 
     def by_area(self) -> "Game":
-        """The game as models and `Position.score` count it, with the compensation in its komi."""
+        """The game as training and `Position.score` count it, with the compensation in its komi."""
         if not self.compensation:
             return self
-        return replace(self, komi=self.komi + self.compensation, rules=PLAIN_AREA)
+        return replace(self, komi=self.komi + self.compensation, rules=TROMP_TAYLOR.name)
+
+    def area_komi(self, move_number: int | None = None) -> float:
+        """The komi at which counting area, as models do, gives this game's result from there on.
+
+        Territory is area less the stones played. So Black owes a point for each stone that it has
+        played beyond White's, and half a point for being next, since it may also be last.
+        """
+        if not self.ruleset.by_territory:
+            return self.komi + self.compensation
+        game = self.opening(move_number)
+        stones = game.position().stones
+        ahead = np.sum(stones == BLACK) - np.sum(stones == WHITE)
+        ahead += game.captured_by(WHITE) - game.captured_by(BLACK)
+        return float(self.komi + ahead + sign_of(game.turns[-1]) / 2)
+
+    def area_position(self, move_number: int | None = None) -> Position:
+        """The position as models must be shown it, with the `area_komi`."""
+        position = self.position(move_number)
+        return Position.from_board(position.board, position.history, self.area_komi(move_number))
+
+    def captured_by(self, colour: int) -> int:
+        """How many of the other side's stones have left the board in play."""
+        return int(stones_lost(self.size, self.actions)[opponent(colour)])
+
+    def with_turn(self, colour: int) -> "Game":
+        return replace(self, turns=(*self.turns[:-1], colour))
+
+    def play(self, move: str) -> "Game":
+        """The game with one more move. Raises `IllegalMove` if its rules forbid that."""
+        mover, index = self.turns[-1], from_vertex(move, self.size)
+        move = to_vertex(index, self.size)
+        after = replace(self, moves=(*self.moves, move), turns=(*self.turns, opponent(mover)))
+        if move != "pass":
+            before = self.position()
+            verdict = judge_move(before.board, cell_of(index, self.size), before.history)
+            if verdict in (OCCUPIED, KO) or (
+                verdict == SUICIDE and not self.ruleset.allows_suicide
+            ):
+                raise refusal(mover, move, verdict)
+            if after._breaks_superko():
+                raise refusal(mover, move, SUPERKO)
+        return after
+
+    def _breaks_superko(self) -> bool:
+        history = self.position().history
+        repeats = history[:-1] == history[-1]
+        if self.ruleset.repetition == "situational":
+            repeats &= np.array(self.turns[-len(history) : -1]) == self.turns[-1]
+        return self.ruleset.repetition != "ko" and bool(repeats.any())
 
     @property
     def lacks_komi(self) -> bool:

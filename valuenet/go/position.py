@@ -11,7 +11,7 @@ from valuenet import glance
 from valuenet.errors import BadInput
 from valuenet.go import board as boards
 from valuenet.go import rules
-from valuenet.go.board import BLACK, BOARD, EMPTY, MAX_SIZE, MIN_SIZE, ROW, WHITE, Board
+from valuenet.go.board import BLACK, BOARD, EMPTY, MAX_SIZE, MIN_SIZE, WHITE, Board
 from valuenet.go.coordinates import COLUMNS, from_vertex, to_vertex, vertices
 
 COLOUR_NAMES = {BLACK: "Black", WHITE: "White"}
@@ -31,6 +31,12 @@ class IllegalMove(BadInput):
     def __init__(self, message: str, reason: str = "") -> None:
         super().__init__(message)
         self.reason = reason
+
+
+def refusal(colour: int, vertex: str, verdict: int) -> IllegalMove:
+    """The error for one of `rules.judge_move`'s verdicts."""
+    reason, detail = _REASONS[verdict]
+    return IllegalMove(f"{COLOUR_NAMES[colour]} cannot play {vertex} ({reason}): {detail}", reason)
 
 
 def check_size(size: int) -> int:
@@ -88,9 +94,7 @@ class Position:
         if cell != boards.PASS:
             verdict = rules.judge_move(self.board, cell, self._history)
             if verdict != rules.LEGAL:
-                reason, detail = _REASONS[verdict]
-                mover = COLOUR_NAMES[self.to_move]
-                raise IllegalMove(f"{mover} cannot play {vertex} ({reason}): {detail}", reason)
+                raise refusal(self.to_move, vertex, verdict)
         after = Position.from_board(self.board, self._history, self.komi)
         boards.play(after.board, cell)
         after._history = np.append(self._history, after.board["hash"])
@@ -194,8 +198,7 @@ class Position:
         return rules.black_margin(self.board, self.komi)
 
     def _grid(self, field: str) -> np.ndarray:
-        rows = self.board[field][:-1].reshape(-1, ROW)
-        return rows[1 : self.size + 1, 1 : self.size + 1]
+        return boards.on_grid(self.board[field], self.size)
 
     def _key(self) -> tuple[object, ...]:
         return self.size, self.komi, self.to_move, self.passes, self._history.tobytes()

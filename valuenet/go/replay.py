@@ -5,7 +5,18 @@ An *action* is a move or a set-up stone: `kind * KIND + move index`.
 
 import numpy as np
 
-from valuenet.go.board import EMPTY, PASS, Board, cell_of, clear, give_turn, play, set_up
+from valuenet.go.board import (
+    BOARD,
+    EMPTY,
+    PASS,
+    Board,
+    cell_of,
+    clear,
+    give_turn,
+    opponent,
+    play,
+    set_up,
+)
 from valuenet.go.compiled import kernel
 from valuenet.go.rules import has_breathless_chain
 
@@ -45,3 +56,21 @@ def replay(board: Board, size: int, actions: np.ndarray, history: np.ndarray) ->
         history[hashes] = board.hash
         hashes += 1
     return len(actions), hashes
+
+
+@kernel
+def stones_lost(size: int, actions: np.ndarray) -> np.ndarray:
+    """(3,), by colour: the stones that were captured in `actions` (n,), or lost by suicide."""
+    boards, lost = np.zeros(1, BOARD), np.zeros(3, np.int64)
+    clear(boards[0], size)
+    for action in actions:
+        board, cell = boards[0], cell_of(action % KIND, size)
+        if action < FIRST_MOVE_ACTION:
+            set_up(board, cell, action // KIND - SET_UP)
+        elif cell != PASS and board.colour[cell] == EMPTY:
+            mover, empty_before = mover_of(action), board.empty_count
+            give_turn(board, mover)
+            play(board, cell)
+            loser = mover if board.colour[cell] == EMPTY else opponent(mover)
+            lost[loser] += board.empty_count - (empty_before - 1)
+    return lost

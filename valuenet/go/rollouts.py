@@ -3,12 +3,12 @@
 import numpy as np
 
 from valuenet.errors import BadInput
-from valuenet.go.board import BOARD, CELLS, PASS, Board, play, sign_of, swap_empties
+from valuenet.go.board import BOARD, CELLS, PASS, Board, play, swap_empties
 from valuenet.go.compiled import kernel
 from valuenet.go.patterns import RolloutPolicy, is_candidate, learned_move
 from valuenet.go.position import Position
 from valuenet.go.randomness import STREAM, Stream, random_below, start_stream
-from valuenet.go.rules import counted_value, owners
+from valuenet.go.rules import counted_value
 
 MOVES_PER_POINT = 3  # simple ko allows long cycles, so a rollout is counted after this many
 
@@ -27,14 +27,6 @@ def rollout_results(
     if rollouts < 1:
         raise BadInput(f"the number of rollouts must be at least 1, not {rollouts}")
     return _run_rollouts(position.board, position.komi, rollouts, seed, strengths_of(policy))
-
-
-def rollout_ownership(
-    position: Position, rollouts: int, policy: RolloutPolicy | None = None
-) -> np.ndarray:
-    """(size, size): each point's mean owner, +1 for the side to move. Passes do not stop it."""
-    for_black = _mean_owners(position.board, rollouts, strengths_of(policy))
-    return sign_of(position.to_move) * for_black
 
 
 def is_finished(position: Position) -> bool:
@@ -85,16 +77,3 @@ def _run_rollouts(
         start_stream(streams[0], seed, number)
         results[number] = play_out(boards[0], komi, streams[0], strengths)
     return results
-
-
-@kernel
-def _mean_owners(start: Board, rollouts: int, strengths: np.ndarray) -> np.ndarray:
-    boards, streams = np.empty(1, BOARD), np.empty(1, STREAM)
-    total = np.zeros((start.size, start.size))
-    for number in range(rollouts):
-        boards[0] = start
-        boards[0].passes = 0
-        start_stream(streams[0], 0, number)
-        play_out(boards[0], 0.0, streams[0], strengths)
-        total += owners(boards[0])
-    return total / rollouts

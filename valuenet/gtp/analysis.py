@@ -5,22 +5,23 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import Any, TextIO
+from typing import TextIO
 
-from valuenet.errors import BadInput
-from valuenet.go.board import BLACK
+from valuenet.go.dead_ladders import dead_ladder_moves
 from valuenet.go.position import Position
 from valuenet.gtp.engine import Engine
-from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, parse, reason, to_count
+from valuenet.gtp.requests import SHORTEST_INTERVAL, Ban, Request, read_request, with_bans
+from valuenet.gtp.words import parse, reason
+from valuenet.play.engines import GTP_COLOURS
+from valuenet.play.player import Player
 from valuenet.search.search import Search
-from valuenet.search.variations import Report, info_line
+from valuenet.search.variations import info_line
 
 ANALYSES = ("lz-analyze", "kata-analyze", "analyze")
 MOVES = ("lz-genmove_analyze", "kata-genmove_analyze", "genmove_analyze")
-SWITCHES = {"ownership": "ownership", "rootInfo": "root"}  # KataGo's, by their names in `Report`
+UNLISTED = ("analyze", "genmove_analyze")  # Sabaki would prefer these, which give no lead
 SIMULATIONS_AT_A_TIME = 256
 MOST_NODES = 20_000  # then it rests: that is 200 MB on 19×19
-USUAL_INTERVAL, SHORTEST_INTERVAL = 1.0, 0.05  # seconds
 
 
 class AnalysingEngine(Engine):
@@ -39,7 +40,8 @@ class AnalysingEngine(Engine):
                 self._write(self.reply(line))
 
     def gtp_list_commands(self) -> str:
-        return "\n".join([super().gtp_list_commands(), *ANALYSES, *MOVES])
+        listed = (name for name in ANALYSES + MOVES if name not in UNLISTED)
+        return "\n".join([super().gtp_list_commands(), *listed])
 
     def _read(self, lines: Iterable[str]) -> None:
         try:
@@ -53,16 +55,23 @@ class AnalysingEngine(Engine):
     def _stream(self, number: str, name: str, arguments: list[str]) -> None:
         # Success is announced with the first report, so that a failure before it can be an error.
         self._heading = f"={number}\n"
+        self.can_refuse = False  # Sabaki and Lizzie would hide that, and seem to hang
+        player = self.player
         try:
-            colour, seconds, self._wanted = _request(arguments, name.startswith("kata-"))
-            colour = colour or ("b" if self.game.turns[-1] == BLACK else "w")
-            position, _ = self._task(colour)
+            request = read_request(arguments, name.startswith("kata-"), self.game.size)
+            colour, self._wanted = (
+                request.colour or GTP_COLOURS[self.game.turns[-1]],
+                request.report,
+            )
+            position = self._task(colour)[0].area_position()
             if name in ANALYSES:
-                self._analyser().run([position], seconds=0)  # fails now, if it has no value head
+                search = self._analyser(position, request.bans)
+                search.run([position], seconds=0)  # fails now, if it has no value head
                 self._write("")
-                self._analyse(position, seconds)
+                self._analyse(search, position, request)
             else:
-                self.watch = self._reporter(self.player.search, seconds)
+                self.seat = self.seat._replace(player=_banned(player, position, request.bans))
+                self.watch = self._reporter(self.player.search, request.seconds)
                 move = self.gtp_genmove(colour)
                 self._report(self.player.search)
                 self._write(f"play {move}\n")
@@ -70,27 +79,30 @@ class AnalysingEngine(Engine):
             has_begun, self._heading = not self._heading, ""
             cause = reason(error)
             self._write("" if has_begun else f"?{number} {cause}\n")
-        self.watch = None
+        self.watch, self.can_refuse, self.seat = None, True, self.seat._replace(player=player)
         self._write("\n")
 
-    def _analyse(self, position: Position, seconds: float) -> None:
-        search = self._analyser()
-        report = self._reporter(search, seconds)
+    def _analyse(self, search: Search, position: Position, request: Request) -> None:
+        allowed = None if request.bans else ~dead_ladder_moves(position)[None]
+        report = self._reporter(search, request.seconds)
         assert search.forest
         for _ in range(MOST_NODES // SIMULATIONS_AT_A_TIME):
-            search.run([position], watch=lambda: report() or not self._waiting.empty())
+            search.run(
+                [position], watch=lambda: report() or not self._waiting.empty(), allowed=allowed
+            )
             if not self._waiting.empty() or search.forest.trees.games["nodes"][0] >= MOST_NODES:
                 break
         self._report(search)
         while self._waiting.empty():
             time.sleep(SHORTEST_INTERVAL)
 
-    def _analyser(self) -> Search:
-        """Its tree is kept while the reader steps forward through a game."""
+    def _analyser(self, position: Position, bans: tuple[Ban, ...]) -> Search:
+        """Its tree is kept while the reader steps forward through a game, if no move is banned."""
         playing = self.player.search
-        if self._search is None or self._search.evaluator is not playing.evaluator:
+        if bans or self._search is None or self._search.evaluator is not playing.evaluator:
             settings = replace(playing.settings, simulations=SIMULATIONS_AT_A_TIME, root="puct")
-            self._search = Search(playing.evaluator, settings)
+            evaluator = with_bans(playing.evaluator, position, bans)
+            self._search = Search(evaluator, settings, steers=True)
         return self._search
 
     def _reporter(self, search: Search, seconds: float) -> Callable[[], bool]:
@@ -115,22 +127,8 @@ class AnalysingEngine(Engine):
         self._output.flush()
 
 
-def _request(arguments: list[str], like_katago: bool) -> tuple[str | None, float, Report]:
-    """`[colour] [centiseconds] [key value]...` as the colour, the interval and what to report."""
-    words, seconds, report = list(arguments), USUAL_INTERVAL, Report(like_katago)
-    colour = words.pop(0) if words and words[0].lower() in COLOURS else None
-    if len(words) % 2:
-        words.insert(0, "interval")
-    for key, value in zip(words[::2], words[1::2], strict=True):
-        if key == "interval":
-            seconds = to_count(value) / 100
-        elif key == "maxmoves":
-            report = report._replace(most_moves=to_count(value))
-        elif key == "minmoves":  # only moves with visits have anything to report
-            to_count(value)
-        elif like_katago and key in SWITCHES and value in ("true", "false"):
-            switch: dict[str, Any] = {SWITCHES[key]: value == "true"}
-            report = report._replace(**switch)
-        else:
-            raise BadInput(SYNTAX_ERROR)
-    return colour, max(seconds, SHORTEST_INTERVAL), report
+def _banned(player: Player, position: Position, bans: tuple[Ban, ...]) -> Player:
+    if not bans:
+        return player
+    evaluator = with_bans(player.search.evaluator, position, bans)
+    return Player(evaluator, player.search.settings, resigns=player.resigns)

@@ -12,22 +12,21 @@ import numpy as np
 
 from valuenet import __version__
 from valuenet.errors import BadInput
-from valuenet.go.board import BLACK, EMPTY, WHITE, opponent
+from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import from_vertex, to_vertex, vertices_of
-from valuenet.go.counting.agreed import Count, in_seki
-from valuenet.go.counting.endgame import without_stones
+from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game, SetUp, counted_result
-from valuenet.go.handicap import fixed_handicap, most_fixed_stones
-from valuenet.go.position import IllegalMove, Position, check_size
+from valuenet.go.handicap import fixed_handicap, most_fixed_stones, stones_before_white
+from valuenet.go.position import IllegalMove, check_size
+from valuenet.go.rulesets import CHINESE, rules_named
 from valuenet.gtp.words import SYNTAX_ERROR, parse, reason, to_clock, to_colour, to_count, to_number
 from valuenet.nets.model import Model, OutsideTraining
 from valuenet.play.clock import Clock
-from valuenet.play.player import RESIGN, Player
+from valuenet.play.ending import RESIGN
+from valuenet.play.player import Player
 from valuenet.records.annotation import Record
 from valuenet.records.dialects import typed_komi
 from valuenet.storage import expanded
-
-KGS_RULES = ("chinese", "japanese", "aga", "new_zealand")
 
 log = logging.getLogger(__name__)
 
@@ -42,15 +41,21 @@ class Seat(NamedTuple):
 
 
 class Engine:
-    """`seat_for(size)` raises BadInput if there is no player for that size."""
+    """`seat_for(size)` raises BadInput if there is no player for that size.
 
-    version = __version__
+    rules: those of every game, a record's too. By default a record has its own, and any
+           other game those of `kgs-rules`, or else Chinese ones.
+    """
 
-    def __init__(self, seat_for: Callable[[int], Seat], size: int) -> None:
+    name, version = "valuenet", __version__
+
+    def __init__(self, seat_for: Callable[[int], Seat], size: int, rules: str = "") -> None:
+        self.rules = self._option = rules
         self.seat_for, self.seat = seat_for, seat_for(size)
         self.game = Game(size, self.seat.komi, (), has_komi=False)
         self.full_clock: Clock | None = None
         self.has_quit = False
+        self.can_refuse = True  # a komi that the model does not know
         self.watch: Callable[[], bool] | None = None  # for the search of `genmove`
         self.gtp_clear_board()
 
@@ -65,7 +70,8 @@ class Engine:
         engine = Engine(lambda _: self.seat._replace(player=player), self.game.size)
         for line in ("genmove b", "genmove w"):
             engine.reply(line)
-        without_stones(engine.game.position(), engine.game.position().stones != EMPTY)
+        engine.gtp_kgs_rules("japanese")
+        engine.player.count(engine.game)
 
     def reply(self, line: str) -> str:
         """The whole response to a line of input. A blank line or a comment gets none."""
@@ -88,7 +94,7 @@ class Engine:
         return "2"
 
     def gtp_name(self) -> str:
-        return "valuenet"
+        return self.name
 
     def gtp_version(self) -> str:
         return self.version
@@ -124,9 +130,9 @@ class Engine:
             raise BadInput(SYNTAX_ERROR) from None
 
     def gtp_kgs_rules(self, rules: str) -> None:
-        """They decide what White gets for a handicap. The count is by area under all of them."""
-        if rules.lower() not in KGS_RULES:
+        if rules_named(rules) is None:
             raise BadInput("unknown rules")
+        self.rules = rules
         self.game = replace(self.game, rules=rules)
 
     def gtp_kgs_game_over(self) -> None:
@@ -142,7 +148,10 @@ class Engine:
             raise BadInput(f"cannot load file: {error}") from None
         if game.lacks_komi:
             game = replace(game, komi=self.game.komi, has_komi=self.game.has_komi)
-        self.game = game
+        self.game = replace(game, rules=self._option or game.rules)
+        if self.game.assumes_rules:
+            log.warning("The record names no rules, so it is taken as %s", game.ruleset.name)
+            self.game = replace(self.game, rules=game.ruleset.name)
 
     def gtp_fixed_handicap(self, stones: str) -> str:
         vertices = fixed_handicap(self.game.size, to_count(stones))
@@ -167,11 +176,9 @@ class Engine:
     def gtp_play(self, colour: str, vertex: str) -> None:
         mover, move = to_colour(colour), self._vertex(vertex, "illegal move")
         try:
-            self._position(mover).play(move)
+            self.game = self.game.with_turn(mover).play(move)
         except IllegalMove:
             raise BadInput("illegal move") from None
-        turns = (*self.game.turns[:-1], mover, opponent(mover))
-        self.game = replace(self.game, moves=(*self.game.moves, move), turns=turns)
 
     def gtp_genmove(self, colour: str) -> str:
         return self._play_own(colour, lambda: self.gtp_reg_genmove(colour))
@@ -205,14 +212,14 @@ class Engine:
         if tally.gaps.any():
             gaps = vertices_of(tally.gaps)
             log.warning("The border is open at %s, so this count is a guess", gaps)
-        return counted_result(float(tally.area.sum()) - self.game.by_area().komi)
+        return counted_result(tally.margin)
 
     def gtp_final_status_list(self, status: str) -> str:
         """A line for each chain."""
         if status not in ("alive", "dead", "seki"):
             raise BadInput(SYNTAX_ERROR)
-        position, dead = self.game.position(), self._count().dead
-        seki = in_seki(position, dead)
+        position, tally = self.game.position(), self._count()
+        dead, seki = tally.dead, tally.seki
         listed = {"dead": dead, "seki": seki, "alive": (position.stones != EMPTY) & ~dead & ~seki}
         chains = position.chains
         return "\n".join(
@@ -227,29 +234,37 @@ class Engine:
         return {name[4:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
 
     def _start_game(self, size: int, komi: float) -> None:
-        self.game = Game(size, komi, (), rules=self.game.rules, has_komi=self.game.has_komi)
+        self.game = Game(
+            size, komi, (), rules=self.rules or CHINESE.name, has_komi=self.game.has_komi
+        )
         self._warnings: set[str] = set()
         self._reset_clocks()
 
-    def _position(self, to_move: int) -> Position:
-        return replace(self.game.by_area(), turns=(*self.game.turns[:-1], to_move)).position()
+    def _game(self, to_move: int) -> Game:
+        """A controller may send a handicap as plain moves. They count as in a record."""
+        game = self.game.with_turn(to_move)
+        if game.setup:
+            return game
+        going_on = replace(game, moves=(*game.moves, "A1"), turns=(*game.turns, to_move))
+        return replace(game, handicap=stones_before_white(going_on))
 
-    def _task(self, colour: str) -> tuple[Position, float]:
-        """The position that a side must move in, and the seconds that it may take."""
-        position = self._position(to_colour(colour))
-        self._check_training()
-        empty_points = int((position.stones == EMPTY).sum())
-        return position, self.clocks[position.to_move].allowance(empty_points)
+    def _task(self, colour: str) -> tuple[Game, float]:
+        """The game that a side must move in, and the seconds that it may take."""
+        game = self._game(to_colour(colour))
+        self._check_training(game)
+        empty_points = int((game.position().stones == EMPTY).sum())
+        return game, self.clocks[game.turns[-1]].allowance(empty_points)
 
-    def _check_training(self) -> None:
+    def _check_training(self, game: Game) -> None:
         """An unknown komi is refused. A handicap only warns: people expect the game to go on."""
         for model in self.seat.models:
+            doubt = model.doubt_about(game)  # the rules' own points may bring a komi into range
             try:
-                model.check(self.game.size, self.game.komi, extrapolate=self.seat.extrapolates)
+                if doubt and self.can_refuse:
+                    model.check(game.size, game.komi, extrapolate=self.seat.extrapolates)
             except OutsideTraining as error:
-                if model.doubt_about(self.game):  # the handicap's points may bring it into range
-                    raise OutsideTraining(f"{error}: --extrapolate makes it play anyway") from None
-            if (doubt := model.doubt_about(self.game)) and doubt not in self._warnings:
+                raise OutsideTraining(f"{error}: --extrapolate makes it play anyway") from None
+            if doubt and doubt not in self._warnings:
                 self._warnings.add(doubt)
                 log.warning("Warning: %s, so its moves and win rates are guesses", doubt)
 
@@ -261,8 +276,7 @@ class Engine:
         return move
 
     def _count(self) -> Count:
-        """Life and death do not depend on komi, so they are judged at one that the model knows."""
-        return self.player.count(replace(self.game, komi=self.seat.komi).position())
+        return self.player.count(self._game(self.game.turns[-1]))
 
     def _reset_clocks(self) -> None:
         self.clocks = {colour: replace(self.full_clock or Clock()) for colour in (BLACK, WHITE)}

@@ -133,7 +133,7 @@ class Model:
     def check_game(self, game: Game) -> None:
         """Raise `OutsideTraining` unless the model knows the game's set-up, size and komi."""
         self.check_set_up(game)
-        self.check(game.size, game.by_area().komi)
+        self.check(game.size, game.area_komi(game.placing_moves))
 
     def doubt_about(self, game: Game) -> str:
         """Why a game is outside the model's training. Empty if it is not."""

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
 from queue import Empty, Queue
 from typing import Self
@@ -18,9 +18,11 @@ from typing import Self
 from valuenet.errors import BadInput, printable
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.game import Game
+from valuenet.go.rulesets import KGS_NAMES, Rules, known_rules
 from valuenet.search.settings import REPLY_SECONDS
 
-GNU_GO_OPTIONS = ("--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--level", "10")
+GNU_GO_OPTIONS = ("--mode", "gtp", "--level", "10")
+GNU_GO_SUPERKO = {"positional": "--positional-superko", "situational": "--situational-superko"}
 GTP_COLOURS = {BLACK: "black", WHITE: "white"}
 DEBIAN_GAMES = "/usr/games"  # where `gnugo` is installed, and often not on the PATH
 QUIT_SECONDS = 2
@@ -50,14 +52,19 @@ class GtpPlayer:
     """Any GTP command. Each game that is played at the same time gets a process of its own.
 
     timeout: the seconds that it may take over any one reply.
+    rules:   for GNU Go's options. A program that knows `kgs-rules` is told each game's.
     """
 
-    def __init__(self, command: str | Sequence[str], timeout: float = REPLY_SECONDS) -> None:
+    def __init__(
+        self, command: str | Sequence[str], timeout: float = REPLY_SECONDS, rules: str = "Chinese"
+    ) -> None:
         if not timeout > 0:
             raise BadInput(f"the timeout must be above 0, not {timeout}")
         words = split_command(command) if isinstance(command, str) else list(command)
         if words and PureWindowsPath(words[0]).name.lower() in ("gnugo", "gnugo.exe"):
-            words[1:1] = GNU_GO_OPTIONS  # the user's own come later, and so count
+            words[1:1] = _gnu_go_options(
+                known_rules(rules)
+            )  # the user's own come later, and so count
         folders = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
         program = shutil.which(os.path.expanduser(words[0]) if words else "", path=folders)  # noqa: PTH111
         if program is None:
@@ -86,6 +93,13 @@ class GtpPlayer:
         self.close()
 
 
+def _gnu_go_options(rules: Rules) -> list[str]:
+    if rules.by_territory:
+        return [*GNU_GO_OPTIONS, "--japanese-rules"]
+    options = ["--chinese-rules", "--capture-all-dead", GNU_GO_SUPERKO[rules.repetition]]
+    return [*GNU_GO_OPTIONS, *options, *(["--allow-suicide"] if rules.allows_suicide else [])]
+
+
 class _Engine:
     def __init__(self, command: list[str], timeout: float) -> None:
         self._name, self._timeout = Path(command[0]).name, timeout
@@ -101,6 +115,16 @@ class _Engine:
 
     def next_move(self, game: Game) -> str:
         commands = [f"boardsize {game.size}", "clear_board", f"komi {game.komi:g}"]
+        if self._knows_kgs_rules and game.ruleset in KGS_NAMES:
+            commands.append(f"kgs-rules {KGS_NAMES[game.ruleset]}")
+        if game.is_set_up:
+            raise BadInput(f"{self._name} cannot be told of set-up stones, other than a handicap")
+        if len(game.setup) == 1:
+            commands.append(f"play black {game.setup[0].vertex}")
+        elif game.setup:
+            commands.append(
+                " ".join(["set_free_handicap", *(stone.vertex for stone in game.setup)])
+            )
         for colour, move in zip(game.turns, game.moves, strict=False):
             commands.append(f"play {GTP_COLOURS[colour]} {move.lower()}")
         known = len(self._told) if commands[: len(self._told)] == self._told else 0
@@ -110,6 +134,13 @@ class _Engine:
         move = self.ask(f"genmove {mover}").lower()
         self._told = [*commands, f"play {mover} {move}"]
         return move if move in ("pass", "resign") else move.upper()
+
+    @cached_property
+    def _knows_kgs_rules(self) -> bool:
+        try:
+            return self.ask("known_command kgs-rules") == "true"
+        except EngineError:  # if it has stopped, the next command will say so
+            return False
 
     def ask(self, command: str) -> str:
         self._tell(command)

@@ -3,18 +3,25 @@
 import itertools
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from valuenet.analysis.judges import judge_for
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import to_vertex
+from valuenet.go.counting.endgame import without_stones
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import Position
 from valuenet.go.rollouts import is_finished
+from valuenet.go.rulesets import known_rules
 from valuenet.go.symmetry import move_table
-from valuenet.play.player import RESIGN
+from valuenet.nets.model import load_model
+from valuenet.play.counter import count_game
+from valuenet.play.ending import RESIGN
+from valuenet.search.evaluators import Evaluator, NetworkEvaluator
 from valuenet.search.settings import check_most
 
 OPENING_MOVES = 4
@@ -53,16 +60,18 @@ def play_match(
     *,
     size: int = 9,
     komi: float = 7,
+    rules: str = "Chinese",
     opening_moves: int | None = None,
     at_once: int = 32,
     seed: int = 0,
     skip: Container[int] = (),
 ) -> Iterator[MatchGame]:
-    """Yield each game as it ends. After two passes every stone counts as alive.
+    """Yield each game as it ends. After two passes, dead stones come off for the count.
 
     skip: the numbers of games that have been played already.
     """
     check_most(games=games, at_once=at_once)
+    rules = known_rules(rules).name
     if min(games, at_once) < 1:
         raise BadInput("a match needs at least 1 game, and 1 at a time")
     if opening_moves is None:
@@ -75,7 +84,7 @@ def play_match(
         free = [slot for slot in range(at_once) if slot not in playing]
         for slot, (number, opening) in zip(free, waiting, strict=False):
             black, white = (second, first) if number % 2 else (first, second)
-            game = Game(size, komi, opening, black=black.name, white=white.name, rules="Chinese")
+            game = Game(size, komi, opening, black=black.name, white=white.name, rules=rules)
             playing[slot] = MatchGame(number, game)
         if not playing:
             return
@@ -86,7 +95,7 @@ def play_match(
                 if (entry.game.turns[-1] == entry.colour) == is_first
             }
             for slot, move in zip(due, player.moves(due) if due else [], strict=True):
-                playing[slot] = playing[slot]._replace(game=_after(due[slot], move))
+                playing[slot] = playing[slot]._replace(game=after_move(due[slot], move))
                 if playing[slot].game.result:
                     yield playing.pop(slot)
 
@@ -114,14 +123,29 @@ def random_openings(start: Position, moves: int, seed: int) -> Iterator[tuple[st
         yield tuple(to_vertex(index, size) for index in indices)
 
 
-def _after(game: Game, move: str) -> Game:
+def after_move(game: Game, move: str) -> Game:
     """The game with one more move, and its result if that ends it. An illegal move forfeits."""
     other = "W" if game.turns[-1] == BLACK else "B"
     if move == RESIGN:
         return replace(game, result=f"{other}+R")
     try:
-        position = game.position().play(move)
+        game = game.play(move)
     except BadInput:
         return replace(game, result=f"{other}+F")
-    result = counted_result(position.score()) if is_finished(position) else ""
-    return replace(game, moves=(*game.moves, move), turns=(), result=result)
+    return replace(game, result=_result(game)) if is_finished(game.position()) else game
+
+
+def _result(game: Game) -> str:
+    tally = count_game(game, _referee(game.size))
+    if tally.gaps.any():  # nobody owns what is behind an open border, whatever the count guesses
+        return counted_result(without_stones(game.by_area().position(), tally.dead).score())
+    return counted_result(tally.margin)
+
+
+@cache
+def _referee(size: int) -> Evaluator | None:
+    """The shipped model for the size, whoever is playing."""
+    try:
+        return NetworkEvaluator(load_model(judge_for(size).name, "cpu").unchecked())
+    except BadInput:
+        return None

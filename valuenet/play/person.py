@@ -1,16 +1,17 @@
 """A person's game against a model, which ends by agreeing on the dead stones."""
 
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, sign_of
+from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.agreed import Count, count
-from valuenet.go.counting.endgame import is_settled
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
+from valuenet.play.counter import final_guess
 from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator, judge_positions
 from valuenet.search.settings import SearchSettings
@@ -19,13 +20,15 @@ from valuenet.search.settings import SearchSettings
 class PersonsGame:
     """`colour` is the person's. `tally` is None until the game is being counted."""
 
-    def __init__(self, model: Model, start: Position, colour: int, simulations: int) -> None:
+    def __init__(self, model: Model, start: Game, colour: int, simulations: int) -> None:
         self.model, self.colour = model, colour
         if not (model.traits.has_policy or simulations):
             raise BadInput(f"{model.name} has no policy head, so it needs simulations")
+        model.check_game(start)
+        model = model.unchecked()  # by territory, a pass moves the komi that it is shown
         settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)
-        self._player = Player(model, settings, resigns=False)
-        self._judge = NetworkEvaluator(self.model, views="all")
+        self._player = Player(model, settings, resigns=False, refereed=False)
+        self._judge = NetworkEvaluator(model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move; NaN if the model has none
         self.tally: Count | None = None
@@ -54,14 +57,6 @@ class PersonsGame:
         """Have both passed, with every border closed? Any other count is an estimate."""
         return self.tally is not None and self.position.is_over and not self.tally.gaps.any()
 
-    def captured_by(self, colour: int) -> int:
-        """How many stones that side has taken."""
-        return sum(
-            int(np.sum((before.stones != EMPTY) & (after.stones == EMPTY)))
-            for before, after in pairwise(self.positions)
-            if before.to_move == colour
-        )
-
     def click(self, index: int) -> None:
         """Play there or, during the count, switch its chain between dead and alive."""
         if self.dead is None:
@@ -69,17 +64,16 @@ class PersonsGame:
         elif self.position.stones.flat[index] != EMPTY:
             chains = self.position.chains
             dead = self.dead ^ (chains == chains.flat[index])
-            self.tally = count(self.position, self._for_black, dead)
+            self.tally = count(self.game, self._guess, dead)
 
     def play(self, move: str | int) -> None:
         if self.dead is None:
-            self._go_to(self.position.play(move))
+            vertex = move if isinstance(move, str) else to_vertex(move, self.game.size)
+            self._go_to(self.game.play(vertex))
 
     def answer(self) -> None:
-        """Play the network's move. It meets a pass with a pass once nothing is left in doubt."""
-        position = self.position
-        agrees = position.passes and is_settled(position, self._player.ownership(position))
-        self.play("pass" if agrees else self._player.move(position))
+        """Play the network's move."""
+        self.play(self._player.move(self.game))
 
     def undo(self) -> None:
         """Leave a count that was asked for, or else take back the person's last move."""
@@ -87,23 +81,22 @@ class PersonsGame:
         if self.dead is not None and not self.position.is_over:
             self.tally = None
         elif own_turns:
-            back_to = self.positions[own_turns[-1]]
             del self.positions[own_turns[-1] :], self.values[own_turns[-1] :]
-            self._go_to(back_to)
+            self._go_to(self.game.opening(own_turns[-1]))
 
     def count(self) -> None:
-        self._for_black = self._player.final_ownership(self.position)
-        self.tally = count(self.position, self._for_black)
+        self._guess = final_guess(self.position, self._player.search.evaluator)
+        self.tally = count(self.game, self._guess)
 
     def record(self) -> Game:
-        moves = tuple(str(position.last_move) for position in self.positions[1:])
+        """It has a result only if the game is decided."""
         black, white = ("", self.model.name) if self.colour == BLACK else (self.model.name, "")
-        result = "" if self.tally is None else counted_result(self.tally.margin)
-        size, komi = self.position.size, self.position.komi
-        return Game(size, komi, moves, black=black, white=white, result=result, rules="Chinese")
+        result = counted_result(self.tally.margin) if self.tally and self.is_decided else ""
+        return replace(self.game, black=black, white=white, result=result)
 
-    def _go_to(self, position: Position) -> None:
-        seen = position.as_seen()
+    def _go_to(self, game: Game) -> None:
+        self.game, position = game, game.position()
+        seen = game.area_position().as_seen()
         answers = judge_positions(self._judge, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
         self.black_lead = None if lead is None else lead[0] * sign_of(seen.to_move)

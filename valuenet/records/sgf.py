@@ -17,6 +17,7 @@ from valuenet.go.position import check_size
 from valuenet.records import dialects
 from valuenet.records.decoding import without_mark
 from valuenet.records.gib_ngf import gib_tree, ngf_tree
+from valuenet.records.origins import rules_of_source
 from valuenet.records.sgf_syntax import GAME_START, Node, each_tree
 
 MAX_MOVES = 5000
@@ -25,7 +26,8 @@ MAX_SET_UP_STONES = 20_000
 _COLOURS = {"B": BLACK, "W": WHITE}
 _SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 _TEXT_FIELDS = {"PB": "black", "PW": "white", "RU": "rules", "DT": "date"}
-_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", *_TEXT_FIELDS}
+_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", "PC"}
+_GAME_INFO |= _TEXT_FIELDS.keys()
 _KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *_COLOURS, *_SET_UP, *_TEXT_FIELDS}
 
 
@@ -68,6 +70,7 @@ def format_sgf(game: Game) -> str:
     """A game as SGF (FF[4]), to be saved as UTF-8."""
     info = {"FF": "4", "GM": "1", "CA": "UTF-8", "SZ": str(game.size), "RE": game.result}
     info |= {name: getattr(game, field) for name, field in _TEXT_FIELDS.items()}
+    info["RU"] = game.rules or game.usual_rules
     info["KM"] = f"{game.komi:g}" if game.has_komi else ""
     info["HA"] = str(game.handicap or "")
     letters = {colour: name for name, colour in _COLOURS.items()}
@@ -134,6 +137,7 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         handicap=handicap,
         result=dialects.standard_result(info.get("RE", "")),
         source=source,
+        usual_rules=rules_of_source(info),
         **{field: info.get(name, "") for name, field in _TEXT_FIELDS.items()},
     )
     is_bare = not any(stone.after_moves == 0 for stone in setup)

@@ -113,7 +113,8 @@ class Forest:
 
     def results(self, slots: np.ndarray) -> SearchResult:
         edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
-        visits, prior = edges["visits"], edges["prior"]
+        prior = edges["prior"]
+        visits = edges["visits"] * (prior > 0)  # a kept tree may have tried what is now ruled out
         q = np.where(visits > 0, edges["total"] / np.maximum(visits, 1), np.nan)
         if self.settings.uses_gumbel:
             completed, logits = improve_all(edges, own_values, float(self.settings.value_scale))

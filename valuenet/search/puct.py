@@ -6,12 +6,14 @@ from valuenet.go.compiled import kernel
 
 
 @kernel
-def puct_move(edges: np.ndarray, value: float, c_puct: float, first_play_penalty: float) -> int:
+def puct_move(
+    edges: np.ndarray, value: float, c_puct: float, first_play_penalty: float, bonus: np.ndarray
+) -> int:
     """Choose among a node's `edges` (moves,), given the node's own leaf `value`.
 
     U = c_puct * P * sqrt(the node's visits) / (1 + N) is large for likely, little-tried moves.
     A simulation that still waits for its value counts as a lost game. This *virtual loss* sends
-    the next simulation of the same batch down another path.
+    the next simulation of the same batch down another path. `bonus` (moves,) is added to each Q.
     """
     visits, waiting, total = 1, 0, value  # the node's own evaluation was its first visit
     for move in range(len(edges)):
@@ -28,6 +30,7 @@ def puct_move(edges: np.ndarray, value: float, c_puct: float, first_play_penalty
         score = untried_q + exploration * edge.prior
         if tries > 0:
             score = (edge.total - edge.waiting) / tries + exploration * edge.prior / (1 + tries)
+            score += bonus[move]
         if score > best_score and edge.prior > 0:
             best_move, best_score = move, score
     return best_move

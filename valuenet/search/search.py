@@ -11,17 +11,25 @@ from torch import nn
 from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
-from valuenet.search.evaluators import Evaluator, as_evaluator
+from valuenet.search.evaluators import LEAST_PRIOR, Evaluator, as_evaluator
 from valuenet.search.forest import Forest, SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import MAX_HISTORY
+from valuenet.search.steering import lead_weights
 from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
 
 
 class Search:
+    """steers: once the value is saturated, also prefer the moves that lead by more points."""
+
     def __init__(
-        self, evaluator: Model | nn.Module | Evaluator, settings: SearchSettings | None = None
+        self,
+        evaluator: Model | nn.Module | Evaluator,
+        settings: SearchSettings | None = None,
+        *,
+        steers: bool = False,
     ) -> None:
+        self.steers = steers
         self.evaluator = as_evaluator(evaluator)
         self.settings = settings or SearchSettings()
         self.forest: Forest | None = None
@@ -34,6 +42,7 @@ class Search:
         slots: Sequence[int] | None = None,
         seconds: float = math.inf,
         watch: Callable[[], bool] | None = None,
+        allowed: np.ndarray | None = None,
     ) -> SearchResult:
         """Search positions of one board size together. None affects another's result.
 
@@ -41,6 +50,7 @@ class Search:
                  reached the position, that part of its tree is kept and added to.
         seconds: stop this soon, even with simulations left.
         watch:   called after each batch of leaves. The search stops if it returns True.
+        allowed: (n, moves) of bool: the first moves that may be tried. A pass always may.
         """
         deadline = time.monotonic() + seconds
         if isinstance(positions, Position):
@@ -62,6 +72,13 @@ class Search:
                 number = (int(position.board["hash"]) >> 2) + position.move_number
                 forest.plant(slot, position, self.settings.seed, number)
         forest.step(chosen[~forest.idle(chosen)], self.evaluator)
+        priors = forest.trees.edges["prior"][chosen, ROOT]
+        if allowed is not None:
+            forest.trees.edges["prior"][chosen, ROOT] = _only(allowed, priors)
+        if self.steers:
+            forest.trees.games["lead_weight"][chosen] = lead_weights(
+                forest.trees.nodes[chosen, ROOT]
+            )
         forest.begin(chosen, self.settings.simulations)
         steps = itertools.count()
         while not forest.idle(chosen).all() and time.monotonic() < deadline:
@@ -70,7 +87,16 @@ class Search:
                 break
         forest.trees.games["remaining"][chosen] = 0
         self._roots.update(zip(chosen.tolist(), positions, strict=True))
-        return forest.results(chosen)
+        result = forest.results(chosen)
+        forest.trees.edges["prior"][chosen, ROOT] = priors
+        return result
+
+
+def _only(allowed: np.ndarray, priors: np.ndarray) -> np.ndarray:
+    """(n, moves). Where a move is ruled out, the others share its prior."""
+    kept = priors * allowed
+    kept[:, -1] = np.maximum(priors[:, -1], LEAST_PRIOR)
+    return np.where(allowed.all(1, keepdims=True), priors, kept / kept.sum(1, keepdims=True))
 
 
 def _follow(forest: Forest, slot: int, root: Position | None, target: Position) -> bool:

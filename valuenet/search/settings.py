@@ -19,6 +19,7 @@ MOST = {
     **dict.fromkeys(("filters", "leaves_at_once"), 2**12),
     **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
     **dict.fromkeys(("games_per_shard", "shard_positions", "shard_games", "test_games"), 10**7),
+    "simulations": 10**7,
     "labellers": 64,
     "games": 10**8,
     "seed": MAX_SEED,

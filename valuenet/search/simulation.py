@@ -17,6 +17,7 @@ from valuenet.go.rules import black_margin, counted_value, find_legal
 from valuenet.go.symmetry import SYMMETRIES
 from valuenet.search.gumbel import draw_noise, gumbel_move, improve
 from valuenet.search.puct import puct_move
+from valuenet.search.steering import write_bonuses
 from valuenet.search.tree import (
     EXPANDED,
     FINISHED,
@@ -36,6 +37,7 @@ GAME = np.dtype(
         ("board", BOARD),  # at the root
         ("stream", STREAM),
         ("komi", np.float64),
+        ("lead_weight", np.float64),  # see `steering`
         ("nodes", np.int64),  # in use; 0 until the root has been sent to the evaluator
         ("simulations", np.int64),  # asked of this search
         ("remaining", np.int64),
@@ -94,14 +96,15 @@ def gather(
     room, moves = len(slots) * settings.batch_per_game, trees.edges.shape[2]
     leaves, planes = np.empty(room, LEAF), np.empty((room, moves - 1), np.int64)
     legal, boards = np.empty((room, moves), np.bool_), np.empty(1, BOARD)
-    count = 0
+    count, bonus = 0, np.empty(moves)
     for slot in slots:
+        bonus[:] = 0
         game, nodes, edges = trees.games[slot], trees.nodes[slot], trees.edges[slot]
         first, board = count, boards[0]
         while count - first < settings.batch_per_game and (game.nodes == 0 or game.remaining > 0):
             boards[0] = game.board
             node, hashes, is_new = _descend(
-                game, nodes, edges, trees.entrants[slot], board, settings
+                game, nodes, edges, trees.entrants[slot], board, settings, bonus
             )
             if nodes[node].state == FINISHED:
                 back_up(nodes, edges, node)
@@ -178,6 +181,7 @@ def _descend(
     entrants: np.ndarray,
     board: Board,
     settings: Record,
+    bonus: np.ndarray,
 ) -> tuple[int, int, bool]:
     """Play on `board` from the root to a leaf. Returns it, its hashes, and whether it is new."""
     if game.nodes == 0:
@@ -189,7 +193,11 @@ def _descend(
             _, logits = improve(edges[ROOT], value, settings.value_scale)
             move = gumbel_move(logits, entrants, game.simulations, settings.candidates)
         else:
-            move = puct_move(edges[node], value, settings.c_puct, settings.first_play_penalty)
+            if game.lead_weight > 0:
+                write_bonuses(nodes, edges[node], node, game.lead_weight, board.size, bonus)
+            move = puct_move(
+                edges[node], value, settings.c_puct, settings.first_play_penalty, bonus
+            )
         first_move = move if node == ROOT else first_move
         play(board, cell_of(move, board.size))
         game.history[hashes] = board.hash

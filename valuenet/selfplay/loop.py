@@ -9,9 +9,10 @@ import numpy as np
 
 from valuenet.go.board import WHITE, opponent
 from valuenet.go.coordinates import vertices
-from valuenet.go.game import PLAIN_AREA, Game, SetUp, counted_result
+from valuenet.go.game import Game, SetUp, counted_result
 from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
+from valuenet.go.rulesets import TROMP_TAYLOR
 from valuenet.search.forest import Forest
 from valuenet.search.settings import SearchSettings
 from valuenet.search.tree import ROOT
@@ -97,7 +98,7 @@ class Slots:
             black=name,
             white=name,
             result=counted_result(self.forest.position(slot).score()),
-            rules=PLAIN_AREA
+            rules=TROMP_TAYLOR.name
             if setup
             else "Chinese",  # which would add to the komi of a handicap game
         )

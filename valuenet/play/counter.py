@@ -1,0 +1,46 @@
+"""The one count: playouts and a network say what is dead, and the game's rules do the rest."""
+
+import numpy as np
+
+from valuenet.go.board import BLACK, WHITE
+from valuenet.go.counting.agreed import Count, count
+from valuenet.go.counting.playouts import PlayedOut, played_out
+from valuenet.go.game import Game
+from valuenet.go.position import Position
+from valuenet.go.symmetry import SYMMETRIES
+from valuenet.search.evaluators import Evaluator, NetworkEvaluator, judge_positions
+
+NETWORKS_SAY = 0.3  # a small network takes many dead groups for living ones
+
+
+def count_game(game: Game | Position, evaluator: Evaluator | None = None) -> Count:
+    """A game under its rules, or a position by area."""
+    position = game.position() if isinstance(game, Game) else game
+    return count(game, final_guess(position, evaluator))
+
+
+def final_guess(position: Position, evaluator: Evaluator | None) -> PlayedOut:
+    """Who owns each point of a game that its players have ended. No pass or komi changes it."""
+    guess = played_out(position.stones)
+    if isinstance(evaluator, NetworkEvaluator) and evaluator.models:
+        position = Position.from_board(
+            position.board, position.history, evaluator.models[0].usual_komi
+        )
+    judged = whoever_moves(position, evaluator) if evaluator else None
+    if judged is None:
+        return guess
+    return guess._replace(ownership=guess.ownership + NETWORKS_SAY * (judged - guess.ownership))
+
+
+def whoever_moves(position: Position, evaluator: Evaluator) -> np.ndarray | None:
+    """(size, size), for Black: the evaluator's ownership, averaged over who moves next."""
+    # After a pass, a network expects the game to be counted with every stone alive.
+    stones = position.before_passes()
+    black, white = (judged_ownership(stones.with_turn(side), evaluator) for side in (BLACK, WHITE))
+    return None if black is None or white is None else (black - white) / 2
+
+
+def judged_ownership(position: Position, evaluator: Evaluator) -> np.ndarray | None:
+    """(size, size), for the side to move, averaged over all views. None if the evaluator has none."""
+    _, _, ownership = judge_positions(evaluator, [position] * SYMMETRIES, np.arange(SYMMETRIES))
+    return None if ownership is None else ownership.mean(0)

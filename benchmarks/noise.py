@@ -13,7 +13,7 @@ import typer
 
 import valuenet as vn
 from valuenet.analysis.judges import judge_for
-from valuenet.analysis.review import search_values
+from valuenet.analysis.lines import LineFinder
 from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 
 UNDECIDED = 0.8
@@ -30,12 +30,17 @@ def main(size: int, records: str, moves: int = 200, validation_only: bool = True
         if game_key(game) % VALIDATION_ONE_IN == 0 or not validation_only
     )
     undecided = (p for p in positions if np.abs(model.evaluate([p]).value or 0) < UNDECIDED)
-    chosen, evaluator = list(itertools.islice(undecided, moves)), vn.NetworkEvaluator(model)
-    before = search_values(evaluator, chosen, judge.simulations)
-    played = [position.play(move) for position, move in zip(chosen, before.moves, strict=True)]
-    played = [position.with_turn(position.to_move) for position in played]
-    after = search_values(evaluator, played, judge.simulations)
-    swings = {"value": before.values + after.values, "lead": before.leads + after.leads}
+    chosen = list(itertools.islice(undecided, moves))
+    finder = LineFinder(vn.NetworkEvaluator(model), judge.simulations)
+    before = finder.best(chosen)
+    after = finder.best(
+        [p.play(line.moves[0]).as_seen() for p, line in zip(chosen, before, strict=True)]
+    )
+    pairs = list(zip(before, after, strict=True))
+    swings = {
+        "value": [first.value + second.value for first, second in pairs],
+        "lead": [first.lead + second.lead for first, second in pairs],
+    }
     for name, swing in swings.items():
         median, noise = np.quantile(np.abs(swing), [0.5, 0.95])
         figures = f"median {median:.3f}, 95th percentile {noise:.3f}"

@@ -79,7 +79,7 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
     expect(viewer).to_have_attribute("data-frame", "0")
     page.click("button[data-move='3']")
     expect(page.locator(".vn-stone")).to_have_count(3)
-    expect(page.locator(".vn-board g text")).to_have_text("A")
+    expect(page.locator(".vn-board g text", has_text="A")).to_have_count(1)
     assert page.locator(".vn-owner").count() > 10
     page.click("[data-vertex=E5]")
     expect(page.locator(".vn-note")).to_have_text(HOSTILE)

@@ -13,6 +13,7 @@ import valuenet as vn
 from helpers import quick_judges, sign
 from valuenet.analysis import review as reviews
 from valuenet.analysis.judges import Judge, judge_for, judge_of, judges
+from valuenet.analysis.turning_points import TurningPoint, severity, sharpened
 from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
@@ -48,9 +49,9 @@ def test_a_planted_blunder_is_the_first_turning_point(go9):
 
 
 def test_crossing_from_won_to_lost_is_worse_than_a_longer_slide_from_bad_to_worse():
-    assert reviews.sharpened(np.array([-1, 0, 1 / 3])) == pytest.approx([-1, 0, 7 / 9])  # 2:1, 8:1
-    assert reviews.severity(0.15, -0.15, 2) > 1 > reviews.severity(-0.4, -0.9, 2)
-    assert reviews.severity(0.15, -0.15, None) == reviews.severity(0.15, -0.15, 2)
+    assert sharpened(np.array([-1, 0, 1 / 3])) == pytest.approx([-1, 0, 7 / 9])  # 2:1, 8:1
+    assert severity(0.15, -0.15, 2) > 1 > severity(-0.4, -0.9, 2)
+    assert severity(0.15, -0.15, None) == severity(0.15, -0.15, 2)
 
 
 def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
@@ -136,7 +137,7 @@ def test_the_work_grows_in_step_with_the_moves(quick, monkeypatch):
 def test_the_annotated_record_keeps_all_that_the_original_had():
     record = Record.parse(GAME.encode("cp949"), "game.sgf")
     notes = [f"note {n} ] \\" for n in range(5)]
-    written = record.annotated(notes, np.linspace(0.1, 0.5, 5), {2: "C3", 3: "G5"})
+    written = record.annotated(notes, np.linspace(0.1, 0.5, 5), {2: ["C3"], 3: ["G5"]})
     root = sgf.Sgf_game.from_bytes(written).get_root()
     assert (root.get("PB"), root.get("PW"), root.get("XX")) == (f"이세돌 {HOSTILE}", "a]b", "kept")
     assert root.get("C") == "시작\n\nvaluenet: note 0 ] \\" and root[0].get("C").startswith(HOSTILE)
@@ -193,12 +194,51 @@ def test_a_huge_game_number_gets_one_line(valuenet, tmp_path):
 
 def test_a_second_review_replaces_the_first_ones_notes_and_keeps_the_readers():
     record = Record.parse(GAME.encode("cp949"), "game.sgf")
-    arguments = ["two\nlines"] * 5, np.full(5, 0.5), {2: "C3", 3: "G5"}
+    arguments = ["two\nlines"] * 5, np.full(5, 0.5), {2: ["C3"], 3: ["G5", "G6", "F3"]}
     once = record.annotated(*arguments)
     assert Record.parse(once, "game.sgf").annotated(*arguments) == once
     edited = once.replace(b"lines", b"lines\nmine", 1).replace(b"W[cg]", b"W[cg];B[cf]")
     again = Record.parse(edited, "game.sgf")
     assert again.comments()[0] == "시작\nmine" and b"B[cf]" in again.annotated(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("variation", "is_kept"),
+    [
+        ("W[cg]C[valuenet: A]", False),  # as version 0.4 wrote it
+        ("W[cg]C[valuenet: A];B[gg]C[valuenet: B]", False),
+        ("W[cg]C[valuenet: A];B[gg]C[valuenet: B\n\nWhy?]", True),
+        ("W[cg]C[valuenet: A];B[gg]C[valuenet: B]TR[ee]", True),
+        ("W[cg]C[valuenet: A];B[gg]C[valuenet: B];W[aa]", True),
+        ("W[cg]C[valuenet: A](;B[gg]C[valuenet: B])(;B[aa])", True),
+    ],
+)
+def test_a_reviews_variation_is_kept_once_the_reader_has_added_to_it(variation, is_kept):
+    record = Record.parse(f"(;SZ[9]KM[7];B[ee](;W[cc])(;{variation}))".encode(), "g.sgf")
+    assert (b"W[cg]" in record.annotated([""] * 3, np.zeros(3), {})) == is_kept
+
+
+def test_a_variation_starts_from_the_stones_that_its_moves_node_sets_up():
+    record = Record.parse(b"(;SZ[9]KM[7];B[ee];AB[aa]W[cc])", "g.sgf")
+    arguments = [""] * 3, np.zeros(3), {2: ["C3"]}
+    once = record.annotated(*arguments)
+    assert sgf.Sgf_game.from_bytes(once).get_root()[0][1].get("AB") == {(8, 0)}
+    assert Record.parse(once, "g.sgf").annotated(*arguments) == once
+
+
+def test_a_turning_points_variation_is_in_the_text_on_the_board_and_in_the_record(quick):
+    point = TurningPoint(2, 0.2, -0.4, "C3", 9.0, ("C3", "G3", "D2"), seen_at=3, runs_ladder=True)
+    review = replace(vn.review_game(vn.Game(9, 7, ["E5", "A1", "G7"])), turning_points=[point])
+    assert review_page.describe(review, point) == (
+        "Move 2: A1 · It runs a ladder that cannot be escaped. The loss is counted up to move 3. "
+        "White's win rate goes from 60% to 30%. Points lost: 9.0. The search prefers C3 (A). "
+        "It expects this to follow: G3\xa0(B) D2\xa0(C)."
+    )
+    assert review_page.review_scene(review)["frames"][2]["marks"] == {56: "A", 60: "B", 66: "C"}
+    first = sgf.Sgf_game.from_bytes(review_page.annotated_sgf(review)).get_root()[0][1]
+    moves = [node.get_raw_move() for node in (first, first[0], first[0][0])]
+    assert moves == [("w", b"cg"), ("b", b"gg"), ("w", b"dh")]
+    assert "C3 G3 D2" in review._repr_html_()
 
 
 @pytest.mark.parametrize(("typed", "komi"), [("6,5", 6.5), ("0", 0)])
@@ -217,6 +257,7 @@ def test_the_annotated_record_places_a_handicap_that_the_original_only_stated():
 
 def test_evaluate_and_review_give_one_figure_after_passes(quick, valuenet, tmp_path, monkeypatch):
     monkeypatch.setattr(reviews, "MOST_SUSPECTS", 0)
+    monkeypatch.setattr("valuenet.analysis.mistakes.MOST_FALLS", 0)
     (tmp_path / "g.sgf").write_text("(;SZ[9]KM[7];B[ee];W[cc];B[];W[])")
     reviewed = (vn.review_game(tmp_path / "g.sgf").values[-1] + 1) / 2
     assert valuenet("evaluate g.sgf")[1].splitlines()[-1].split()[3] == f"{reviewed:.1%}"

@@ -3,7 +3,8 @@
 from html import escape
 
 from valuenet.analysis.judges import Judge
-from valuenet.analysis.review import Review, TurningPoint
+from valuenet.analysis.review import Review
+from valuenet.analysis.turning_points import TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
 from valuenet.display.numerals import number, points_in_words
@@ -11,6 +12,7 @@ from valuenet.display.results import result_in_words
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
+from valuenet.records.annotation import LETTERS
 
 # The page may run its own script, and fetch nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
@@ -24,7 +26,7 @@ for (const button of document.querySelectorAll("button[data-move]")) {
 
 
 def review_scene(review: Review) -> scenes.Scene:
-    """Each turning point's frame marks the move that the search prefers with A."""
+    """Each turning point's frame marks its variation with letters, from A."""
     game = review.game
     rates = black_win_rate(review.values, game.turns)
     shown = scenes.game_scene(review.positions, rates, review.black_ownership, review.black_leads)
@@ -32,7 +34,8 @@ def review_scene(review: Review) -> scenes.Scene:
         frame["note"] = comment
     for point in review.turning_points:
         frame = shown["frames"][point.move]
-        frame["marks"] = {from_vertex(point.preferred, game.size): "A"}
+        lettered = reversed(_lettered(point))  # a point that is played twice keeps its first letter
+        frame["marks"] = {from_vertex(vertex, game.size): letter for vertex, letter in lettered}
         frame["caption"] = describe(review, point)
     for name in shown.keys() & {"graph", "lower_graph"}:
         shown[name]["highlights"] = [point.move for point in review.turning_points]
@@ -44,15 +47,30 @@ def describe(review: Review, point: TurningPoint) -> str:
     is_black = review.game.turns[point.move - 1] == BLACK
     rates = {"before": point.before, "after": point.after}
     fields = {name: isolated(f"{(value + 1) / 2:.0%}") for name, value in rates.items()}
-    fall = (
+    sentences = [t("It runs a ladder that cannot be escaped.")] if point.runs_ladder else []
+    if point.seen_at:
+        sentences.append(t("The loss is counted up to move {n}.", n=point.seen_at))
+    sentences.append(
         t("Black's win rate goes from {before} to {after}.", **fields)
         if is_black
         else t("White's win rate goes from {before} to {after}.", **fields)
     )
     if point.points_lost is not None:
-        fall += " " + t("Points lost: {points}.", points=number(max(point.points_lost, 0), ".1f"))
-    preferred = t("The search prefers {vertex} (A).", vertex=scenes.move_name(point.preferred))
-    return f"{t('Move {n}: {vertex}', n=point.move, vertex=played)} · {fall} {preferred}"
+        lost = number(max(point.points_lost, 0), ".1f")
+        sentences.append(t("Points lost: {points}.", points=lost))
+    sentences.append(
+        t("The search prefers {vertex} (A).", vertex=scenes.move_name(point.preferred))
+    )
+    rest = [
+        isolated(f"{vertex}\N{NO-BREAK SPACE}({mark})") for vertex, mark in _lettered(point)[1:]
+    ]
+    if rest:
+        sentences.append(t("It expects this to follow: {moves}.", moves=" ".join(rest)))
+    return f"{t('Move {n}: {vertex}', n=point.move, vertex=played)} · {' '.join(sentences)}"
+
+
+def _lettered(point: TurningPoint) -> list[tuple[str, str]]:
+    return list(zip(point.variation, LETTERS, strict=False))
 
 
 def about_the_judge(review: Review) -> list[str]:
@@ -175,7 +193,7 @@ def review_page(review: Review) -> str:
 <p class="warning">{escape(warning(review))}</p>
 {scenes.as_html(review_scene(review), BUTTONS)}
 <p class="key">{escape(key)}</p>
-<h2>{escape(t("Turning points, the largest first"))}</h2>
+<h2>{escape(t("Turning points, the most decisive first"))}</h2>
 {_no_turning_point(review) or f"<ol>{buttons}</ol>"}
 <h2>{escape(t("About the judge"))}</h2>
 {_paragraphs(about_the_judge(review))}
@@ -193,6 +211,6 @@ def annotated_sgf(review: Review) -> bytes:
     comments[0] += about_the_judge(review)
     for point in review.turning_points:
         comments[point.move].append(describe(review, point))
-    better = {point.move: point.preferred for point in review.turning_points}
+    better = {point.move: point.variation for point in review.turning_points}
     komi = review.game.komi if review.game.has_komi else None
     return review.record.annotated(list(map("\n".join, comments)), rates, better, komi)

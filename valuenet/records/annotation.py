@@ -1,6 +1,7 @@
 """One game's whole record, comments and variations included, and notes added to a copy of it."""
 
 import re
+import string
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,8 @@ MAX_BYTES = 2 * 2**20
 MAX_NESTING = 10_000  # some servers open a variation at every move
 SIGNATURE = "valuenet: "  # starts each note
 NOTE_LINES = "VNL"  # a property of our own: how many lines the note has
-_BETTER = [f"{SIGNATURE}A".encode()]
+LETTERS = string.ascii_uppercase  # name a variation's moves, on a board and in their notes
+_SET_UP = ("AB", "AW", "AE")
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,10 @@ class Record:
         self,
         comments: Sequence[str],
         black_rates: np.ndarray,
-        better: Mapping[int, str],
+        better: Mapping[int, Sequence[str]],
         komi: float | None = None,
     ) -> bytes:
-        """The record as UTF-8 SGF, with more comments, and with each `better` move as a variation.
+        """The record as UTF-8 SGF, with more comments, and with each `better` line as a variation.
 
         `comments` and `black_rates` are by the number of moves played, and `better` by move.
         `komi` is the one that they assume.
@@ -83,7 +85,7 @@ class Record:
                 node[NOTE_LINES] = [b"%d" % (ours.count(b"\n") + 1)]
                 node["SBKV"] = [b"%.1f" % (100 * black_rates[moves])]  # Sabaki's win-rate graph
                 if moves in better and tree.sequence:
-                    variations = [*variations, self._variation(moves, better[moves])]
+                    variations = [*variations, self._variation(node, moves, better[moves])]
             if variations:
                 tree.children = [Tree(), *variations]
                 tree = tree.children[0]
@@ -113,9 +115,12 @@ class Record:
             yield from ([] for _ in trees[0].sequence[1:])
             trees = trees[0].children
 
-    def _variation(self, move: int, vertex: str) -> Tree:
-        tree, colour = Tree(), "B" if self.game.turns[move - 1] == BLACK else "W"
-        tree.sequence.append({colour: [sgf_point(vertex, self.game.size)], "C": _BETTER})
+    def _variation(self, replaced: Node, move: int, vertices: Sequence[str]) -> Tree:
+        tree, colours = Tree(), "BW" if self.game.turns[move - 1] == BLACK else "WB"
+        for n, vertex in enumerate(vertices):
+            point = sgf_point(vertex, self.game.size)
+            tree.sequence.append({colours[n % 2]: [point], "C": _letter_note(n)})
+        tree.sequence[0] |= {name: replaced[name] for name in _SET_UP if name in replaced}
         return tree
 
 
@@ -130,11 +135,7 @@ def check_length(length: int, source: str) -> None:
 def _forget_notes(tree: Tree) -> None:
     """Drop what an earlier review added, but not what the reader then added to it."""
     main_line, variations = tree.children[:1], tree.children[1:]
-    tree.children = main_line + [
-        line
-        for line in variations
-        if line.children or len(line.sequence) > 1 or line.sequence[0].get("C") != _BETTER
-    ]
+    tree.children = main_line + [line for line in variations if not _is_only_ours(line)]
     for node in tree.sequence:
         node.pop("", None)  # a name all in lower case, which SGF cannot write
         count = node.pop(NOTE_LINES, [b""])[0]
@@ -143,6 +144,18 @@ def _forget_notes(tree: Tree) -> None:
         texts = (re.sub(note, b"", text.replace(b"\r\n", b"\n")) for text in node.pop("C", ()))
         if kept := [text.lstrip(b"\n") for text in texts if text.strip()]:
             node["C"] = kept
+
+
+def _letter_note(number: int) -> list[bytes]:
+    return [(SIGNATURE + LETTERS[number : number + 1]).encode()]
+
+
+def _is_only_ours(line: Tree) -> bool:
+    """Is it a review's variation, to which the reader has added no move, word or mark?"""
+    return not line.children and all(
+        node.get("C") == _letter_note(n) and node.keys() <= {"B", "W", "C", *_SET_UP}
+        for n, node in enumerate(line.sequence)
+    )
 
 
 def _numbered(nodes: Iterable[Node]) -> Iterator[tuple[int, Node]]:

@@ -1,0 +1,84 @@
+"""How bad a mistake is, and which of a game's mistakes a review names."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from valuenet.go.coordinates import from_vertex
+from valuenet.go.game import Game
+
+TURNING_POINTS = 5
+GRAVE_WIN_RATE, GRAVE_POINTS = 0.3, 8.0  # losses that count as equally bad; the first is sharpened
+EVEN = 0.1  # a value nearer to 0 makes neither side the favourite
+NEAR = 2  # lines between two points of one local fight
+
+Figures = float | np.ndarray
+
+
+class TurningPoint(NamedTuple):
+    move: int  # counted from 1
+    before: float  # the value for the player of the move
+    after: float
+    preferred: str
+    points_lost: float | None  # None if the judge gives no lead
+    variation: tuple[str, ...] = ()  # the preferred move, and those that the search expects next
+    seen_at: int | None = None  # if the loss shows only later, the move that `after` follows
+    runs_ladder: bool = False
+
+    @property
+    def severity(self) -> float:
+        return float(severity(self.before, self.after, self.points_lost))
+
+
+def sharpened(value: Figures) -> Figures:
+    """The value with its odds of winning cubed, so that 60% becomes 77%, and 80% becomes 98%.
+
+    A small network doubts advantages that a strong player would keep. To that player, a slide from
+    bad to worse costs little, and the move that costs the game is the one that crosses 50%.
+    """
+    wins, losses = (1 + value) ** 3, (1 - value) ** 3
+    return (wins - losses) / (wins + losses)
+
+
+def severity(before: Figures, after: Figures, points_lost: Figures | None) -> np.ndarray:
+    """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
+    by_rate = np.divide(sharpened(before) - sharpened(after), 2 * GRAVE_WIN_RATE)
+    return by_rate if points_lost is None else np.maximum(by_rate, points_lost / GRAVE_POINTS)
+
+
+def most_decisive(
+    mistakes: list[TurningPoint], game: Game, is_confirmed: Callable[[TurningPoint], bool]
+) -> list[TurningPoint]:
+    """The few to name, in order. A point that is missed move after move is named once."""
+    named: list[TurningPoint] = []
+    for point in sorted(mistakes, key=_importance, reverse=True):
+        is_new = not any(_miss_one_point(point, other, game) for other in named)
+        if len(named) < TURNING_POINTS and is_new and is_confirmed(point):
+            named.append(point)
+    return named
+
+
+def _importance(point: TurningPoint) -> tuple[bool, float, float]:
+    """First the moves that changed who is winning, and last those that lost only points."""
+    by_rate = float(severity(point.before, point.after, None))
+    if by_rate < 1:
+        return False, 0, point.severity
+    return point.before > -EVEN and point.after < 0, by_rate, point.severity
+
+
+def _miss_one_point(one: TurningPoint, other: TurningPoint, game: Game) -> bool:
+    """The same move was wanted both times, or two moves in a place that nobody played between."""
+    first, last = sorted((one.move, other.move))
+    played, wanted = game.moves[first - 1 : last - 1], (one.preferred, other.preferred)
+    if one.preferred == other.preferred:
+        return one.preferred not in played
+    is_untouched = not any(_are_near(move, point, game.size) for move in played for point in wanted)
+    return _are_near(*wanted, game.size) and is_untouched
+
+
+def _are_near(one: str, other: str, size: int) -> bool:
+    if "pass" in (one, other):
+        return False
+    places = [divmod(from_vertex(vertex, size), size) for vertex in (one, other)]
+    return bool(np.ptp(places, axis=0).max() <= NEAR)

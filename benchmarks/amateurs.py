@@ -14,7 +14,6 @@ to its first pass.
 import json
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -22,7 +21,7 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from valuenet.analysis.judging import as_judged, black_signs
+from valuenet.analysis.judging import black_signs, needs_guessing
 from valuenet.data.dataset import game_key
 from valuenet.go.game import SetUp
 
@@ -63,13 +62,14 @@ def with_games(entries: list[Entry], records: Path | None) -> list[tuple[Entry, 
         elif record := found.get(entry["key"]):
             game = record.opening([*record.moves, "pass"].index("pass"))
             if len(game.moves) + 1 == len(entry["black_values"]):  # a key ignores passes
-                pairs.append((entry, replace(game, komi=entry["komi"], has_komi=True, rules="")))
+                pairs.append((entry, game.as_stated(entry["komi"])))
     return pairs
 
 
 def score(model: vn.Model, entry: Entry, game: vn.Game, review: bool) -> Score:
-    (judged, is_guess), signs = as_judged(game, model, extrapolate=True), black_signs(game)
-    answers = model.evaluate(judged.positions(), extrapolate=True)
+    game = game.as_stated(rules="Chinese")  # as it was labelled
+    is_guess, signs = needs_guessing(game, model, extrapolate=True), black_signs(game)
+    answers = model.evaluate(game.by_area().positions(), extrapolate=True)
     values, leads = np.array(entry["black_values"]), np.array(entry["black_leads"])
     lead_errors = signs * (np.nan if answers.lead is None else answers.lead) - leads
 

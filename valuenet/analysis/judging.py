@@ -34,8 +34,9 @@ def judge_game(
 ) -> Judgement:
     """The mean of the model's answers over the 8 symmetries."""
     with naming(game):
-        judged, is_guess = as_judged(game, model, extrapolate)
-    model, positions, parts = model.unchecked(), judged.positions(), []
+        is_guess = needs_guessing(game, model, extrapolate)
+    positions = [game.area_position(number) for number in range(len(game.moves) + 1)]
+    model, parts = model.unchecked(), []
     for first in range(0, len(positions), AT_ONCE):
         batch = positions[first : first + AT_ONCE]
         parts.append(model.evaluate(map(Position.as_seen, batch), all_symmetries=True))
@@ -67,8 +68,8 @@ def naming(game: Game) -> Iterator[None]:
         raise type(error)(f"{game.source}: {error}", error.kind, **error.facts) from None
 
 
-def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game, bool]:
-    """The game as a model should see it, and whether that is outside the model's training.
+def needs_guessing(game: Game, model: Model, extrapolate: bool = False) -> bool:
+    """Is the game outside the model's training?
 
     Unless told to `extrapolate`, it raises `OutsideTraining` for such a game.
     """
@@ -81,7 +82,7 @@ def as_judged(game: Game, model: Model, extrapolate: bool = False) -> tuple[Game
         model.check_game(game)
     except OutsideTraining as doubt:
         if extrapolate:
-            return game.by_area(), True
+            return True
         advice = f"{doubt}: --extrapolate makes it guess"
         raise OutsideTraining(advice, doubt.kind, **doubt.facts) from None
-    return game.by_area(), False
+    return False

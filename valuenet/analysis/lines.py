@@ -8,8 +8,7 @@ import numpy as np
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.dead_ladders import chasing_moves, dead_ladder_moves
 from valuenet.go.position import Position
-from valuenet.nets.inference import Evaluation
-from valuenet.search.evaluators import Evaluator, Leaves
+from valuenet.search.evaluators import Evaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 from valuenet.search.variations import principal_variation
@@ -84,17 +83,8 @@ def search_lines(
     evaluator: Evaluator, positions: list[Position], simulations: int, allowed: np.ndarray
 ) -> list[Line]:
     """The search's choice among the `allowed` (n, moves) first moves, and what it expects next."""
-
-    def judge_roots(leaves: Leaves) -> Evaluation:
-        leaves.legal[:] &= allowed
-        answers = evaluator(leaves)
-        policy = None if answers.policy is None else answers.policy * allowed
-        return answers._replace(policy=policy)
-
-    first_call = iter([judge_roots])
-    settings = SearchSettings(simulations=simulations)
-    search = Search(lambda leaves: next(first_call, evaluator)(leaves), settings)
-    result, lines = search.run(positions), []
+    search = Search(evaluator, SearchSettings(simulations=simulations))
+    result, lines = search.run(positions, allowed=allowed), []
     assert search.forest is not None
     for slot, move in enumerate(result.ranking.argmax(1).tolist()):
         indices = principal_variation(search.forest, slot, move)

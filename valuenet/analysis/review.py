@@ -1,18 +1,20 @@
 """A game's review: the value and lead of every position, and the moves that decided the game."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from tqdm.auto import tqdm
 
 from valuenet import glance
+from valuenet.analysis.final_count import end_on_count
 from valuenet.analysis.judges import Judge, judge_for, judge_of
 from valuenet.analysis.judging import black_signs, judge_game, naming
 from valuenet.analysis.lines import LineFinder
 from valuenet.analysis.mistakes import Inquiry
 from valuenet.analysis.turning_points import TurningPoint, most_decisive
 from valuenet.errors import BadInput, refused_as
+from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.nets.model import Model, as_model
@@ -28,7 +30,7 @@ FEWEST_SUSPECTS, MOST_SUSPECTS, MOVES_PER_SUSPECT = 15, 30, 8
 @dataclass(frozen=True)
 class Review:
     record: Record
-    game: Game  # the record's, with the komi that the reader stated
+    game: Game  # the record's, with the komi and rules that the reader stated
     judge: Judge
     positions: list[Position]  # with the komi that the judge was given
     values: np.ndarray  # (moves + 1,) for the side to move; the search's, around each suspect
@@ -36,6 +38,7 @@ class Review:
     black_ownership: np.ndarray | None  # (moves + 1, size, size)
     turning_points: list[TurningPoint]  # the most decisive first
     is_guess: bool  # the game is outside the judge's training, and the reader insisted
+    count: Count | None = None  # of a finished game; the figures end on it
 
     def _repr_html_(self) -> str:
         headings = ["Turning point", "Value before", "Value after", "Preferred", "Points lost"]
@@ -55,19 +58,23 @@ def review_game(
     komi: float | None = None,
     extrapolate: bool = False,
     model: Model | str | Path | None = None,
+    rules: str | None = None,
 ) -> Review:
     """The review of a game, or of the first in an SGF, GIB or NGF file."""
     if isinstance(game, Game):
         record = Record.parse(format_sgf(game).encode(), "game.sgf")
     else:
         record = Record.read(expanded(game))
-    return review_record(record, komi, extrapolate=extrapolate, model=model, progress_bar=False)
+    return review_record(
+        record, komi, rules=rules, extrapolate=extrapolate, model=model, progress_bar=False
+    )
 
 
 def review_record(
     record: Record,
     komi: float | None = None,
     *,
+    rules: str | None = None,
     extrapolate: bool = False,
     model: Model | str | Path | None = None,
     device: str = "auto",
@@ -77,7 +84,7 @@ def review_record(
 
     The default model is the shipped one for the board's size.
     """
-    game = record.game if komi is None else replace(record.game, komi=komi, has_komi=True)
+    game = record.game.as_stated(komi, rules)
     with refused_as("untrained size", size=game.size), naming(game):
         model = model or judge_for(game.size).name
     if not 0 < len(game.moves) <= MAX_MOVES:
@@ -106,6 +113,7 @@ def review_record(
         finder = LineFinder(evaluator, judge.simulations, advance)
         inquiry = Inquiry(game, judgement, judge, finder)
         turning_points = most_decisive(inquiry.mistakes(count), game, inquiry.confirms)
+        tally = end_on_count(game, judgement, model)
 
     positions, values, leads, ownership, is_guess = judgement
     return Review(
@@ -118,6 +126,7 @@ def review_record(
         None if ownership is None else sides[:, None, None] * ownership,
         turning_points,
         is_guess,
+        tally,
     )
 
 

@@ -89,6 +89,7 @@ def gtp(
         @cache
         def seat(name: str) -> tuple[Seat, int]:
             player, models = _our_player(context.params | {"model": name})
+            player.check_memory(models[0].board_size)
             return Seat(player, models[0].usual_komi, models, extrapolate), models[0].board_size
 
         follows = not (policy or network) and model in [judge.name for judge in judges().values()]

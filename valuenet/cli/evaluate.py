@@ -1,9 +1,8 @@
 """`valuenet evaluate`."""
 
-from dataclasses import replace
-
 from valuenet.cli.common import Device, Extrapolate, GameNumber, JudgeName, Komi, RecordFile
 from valuenet.cli.networks import OwnNetwork, model_with
+from valuenet.cli.rules import StatedRules
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
 
@@ -13,6 +12,7 @@ def evaluate(
     model: JudgeName = None,
     network: OwnNetwork = None,
     komi: Komi = None,
+    rules: StatedRules = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
@@ -26,8 +26,7 @@ def evaluate(
     chosen = next((each for number, each in games if number == game), None)
     if chosen is None or isinstance(chosen, RecordError):
         raise chosen or RecordError(f"{record}: it has no game {game}")
-    if komi is not None:
-        chosen = replace(chosen, komi=komi, has_komi=True)
+    chosen = chosen.as_stated(komi, rules)
 
     try:
         model = model or judge_for(chosen.size).name

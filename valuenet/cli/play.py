@@ -126,4 +126,5 @@ def _points(game: "Game", tally: "Count") -> str:
     black, white = ((tally.area == sign).sum() for sign in (1, -1))
     if not game.ruleset.by_territory:
         return f"Area: Black {black}, White {white}"
-    return f"Territory: Black {black}, White {white}. Prisoners: Black {tally.prisoners[0]}, White {tally.prisoners[1]}"
+    prisoners = "Prisoners: Black {}, White {}".format(*tally.prisoners)
+    return f"Territory: Black {black}, White {white}. {prisoners}"

@@ -16,6 +16,7 @@ from valuenet.cli.common import (
     unused_name,
 )
 from valuenet.cli.networks import OwnNetwork, model_with
+from valuenet.cli.rules import StatedRules
 from valuenet.display.language import LANGUAGES, use_language, without_isolation
 from valuenet.errors import BadInput, printable
 from valuenet.storage import expanded, write_atomically
@@ -33,6 +34,7 @@ def review(
     model: JudgeName = None,
     network: OwnNetwork = None,
     komi: Komi = None,
+    rules: StatedRules = None,
     game: GameNumber = 1,
     extrapolate: Extrapolate = False,
     device: Device = "auto",
@@ -54,7 +56,9 @@ def review(
         from valuenet.display import review_page
 
         judge = model_with(model, network, device) if model and network else model
-        judged = review_record(whole, komi, extrapolate=extrapolate, model=judge, device=device)
+        judged = review_record(
+            whole, komi, rules=rules, extrapolate=extrapolate, model=judge, device=device
+        )
         write_atomically(page, review_page.review_page(judged).encode())
         write_atomically(sgf, review_page.annotated_sgf(judged))
     for point in judged.turning_points:

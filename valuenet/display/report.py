@@ -1,7 +1,8 @@
 """A game's win rates and leads as plain text, for `valuenet evaluate`."""
 
+from valuenet.analysis.final_count import end_on_count
 from valuenet.analysis.judging import black_signs, judge_game
-from valuenet.display.results import result_in_words
+from valuenet.display.results import result_in_words, rules_in_words
 from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import printable
 from valuenet.go.game import Game
@@ -13,18 +14,22 @@ BAR_WIDTH = 20
 
 def game_report(game: Game, model: Model, extrapolate: bool = False) -> str:
     """A heading, and one line for the position after each move."""
-    _, values, leads, _, is_guess = judge_game(game, model, extrapolate)
+    judgement = judge_game(game, model, extrapolate)
+    tally = end_on_count(game, judgement, model)
+    _, values, leads, _, is_guess = judgement
     leads = None if leads is None else black_signs(game) * leads
-    conditions = f"{game.size}x{game.size}, komi {game.komi:g}"
+    conditions = f"{game.size}x{game.size}, {rules_in_words(game)}, komi {game.komi:g}"
     if game.handicap_stones:
         conditions += f", {game.handicap_stones} handicap stones"
+    if game.compensation and not game.ruleset.by_territory:
         conditions += f" (White gets {game.compensation} more points for them)"
 
     lines = [
         game.source,
         f"Black: {game.black or '?'}   White: {game.white or '?'}",
         f"{conditions}. {result_in_words(game.result) or 'The result is unknown.'}",
-        f"Judged by {model.name}, with area scoring and no search"
+        f"Judged by {model.name}, with no search"
+        + ". The last figures are the count's" * (tally is not None)
         + ". It was not trained for such a game, so these are guesses" * is_guess,
         "",
         "Move  Played       Black's win rate" + ("" if leads is None else f"{'Lead':>18}"),

@@ -6,6 +6,7 @@ import numpy as np
 
 from valuenet.display.language import t
 from valuenet.display.numerals import points_in_words
+from valuenet.go.game import Game
 
 
 def count_in_words(area: np.ndarray, komi: float) -> str:
@@ -16,6 +17,16 @@ def count_in_words(area: np.ndarray, komi: float) -> str:
 
 def komi_in_words(komi: float) -> str:
     return t("Komi: {komi}", komi=points_in_words(komi))
+
+
+def rules_in_words(game: Game) -> str:
+    name = {
+        "Japanese": t("Japanese rules"),
+        "Korean": t("Korean rules"),
+        "Chinese": t("Chinese rules"),
+        "NZ": t("New Zealand rules"),
+    }.get(game.ruleset.name) or t("{name} rules", name=game.ruleset.name)
+    return t("{rules} (assumed: the record names none)", rules=name) if game.assumes_rules else name
 
 
 def result_in_words(result: str) -> str:

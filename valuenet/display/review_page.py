@@ -8,10 +8,11 @@ from valuenet.analysis.turning_points import TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
 from valuenet.display.numerals import number, points_in_words
-from valuenet.display.results import result_in_words
+from valuenet.display.results import result_in_words, rules_in_words
 from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
+from valuenet.go.game import counted_result
 from valuenet.records.annotation import LETTERS
 
 # The page may run its own script, and fetch nothing.
@@ -75,16 +76,31 @@ def _lettered(point: TurningPoint) -> list[tuple[str, str]]:
 
 def about_the_judge(review: Review) -> list[str]:
     """How far the review can be trusted."""
-    sentences = [
-        *_reliability(review.judge),
-        t(
-            "It assumes players like those it learned from, and area scoring with komi {komi}. "
-            "Counting by territory can differ by a point.",
-            komi=points_in_words(review.positions[0].komi),
-        ),
-    ]
-    if points := review.game.compensation:
-        sentences.append(t("That komi includes {points} for the handicap stones.", points=points))
+    game, sentences = review.game, _reliability(review.judge)
+    if game.ruleset.by_territory:
+        sentences.append(
+            t(
+                "It assumes players like those it learned from. It counts area, and its figures "
+                "are converted to territory, to within about a point."
+            )
+        )
+    else:
+        sentences.append(
+            t(
+                "It assumes players like those it learned from, and area scoring with komi {komi}. "
+                "Counting by territory can differ by a point.",
+                komi=points_in_words(game.area_komi()),
+            )
+        )
+        if points := game.compensation:
+            sentences.append(
+                t("That komi includes {points} for the handicap stones.", points=points)
+            )
+    if review.count:
+        result = result_in_words(counted_result(review.count.margin))
+        sentences.append(
+            t("The graphs end on a count of the last position: {result}", result=result)
+        )
     return [warning(review), *sentences] if review.is_guess else sentences
 
 
@@ -146,6 +162,7 @@ def _facts(review: Review) -> dict[str, str]:
         t("Black"): game.black,
         t("White"): game.white,
         t("Date"): game.date,
+        t("Rules"): rules_in_words(game),
         t("Komi"): points_in_words(game.komi),
         t("Handicap"): str(game.handicap_stones or ""),
         t("Result"): result_in_words(game.result),
@@ -212,5 +229,9 @@ def annotated_sgf(review: Review) -> bytes:
     for point in review.turning_points:
         comments[point.move].append(describe(review, point))
     better = {point.move: point.variation for point in review.turning_points}
-    komi = review.game.komi if review.game.has_komi else None
-    return review.record.annotated(list(map("\n".join, comments)), rates, better, komi)
+    game = review.game
+    komi = game.komi if game.has_komi else None
+    # Rules that the reader stated, or that the komi showed only as it was first written.
+    is_needed = game.rules != review.record.game.rules or (game.usual_rules and not game.rules)
+    rules = game.ruleset.name if is_needed else ""
+    return review.record.annotated(list(map("\n".join, comments)), rates, better, komi, rules)

@@ -14,7 +14,7 @@ from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.position import Position, check_size, refusal
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay, stones_lost
 from valuenet.go.rules import KO, OCCUPIED, SUICIDE, SUPERKO, judge_move
-from valuenet.go.rulesets import TROMP_TAYLOR, Rules, rules_by_komi, rules_named
+from valuenet.go.rulesets import TROMP_TAYLOR, Rules, known_rules, rules_by_komi, rules_named
 
 
 class RecordError(BadInput):
@@ -90,7 +90,7 @@ class Game:
 
     @property
     def ruleset(self) -> Rules:
-        """The rules that it names, or else those of its source, or else those that suit its komi."""
+        """The rules that it names, or else its source's, or else those that suit its komi."""
         return rules_named(self.rules) or rules_named(self.usual_rules) or rules_by_komi(self.komi)
 
     @property
@@ -116,11 +116,10 @@ class Game:
         """
         if not self.ruleset.by_territory:
             return self.komi + self.compensation
-        game = self.opening(move_number)
-        stones = game.position().stones
-        ahead = np.sum(stones == BLACK) - np.sum(stones == WHITE)
-        ahead += game.captured_by(WHITE) - game.captured_by(BLACK)
-        return float(self.komi + ahead + sign_of(game.turns[-1]) / 2)
+        position = self.position(move_number)
+        lost = stones_lost(self.size, self._actions_until(position.move_number))
+        black, white = (np.sum(position.stones == side) + lost[side] for side in (BLACK, WHITE))
+        return float(self.komi + black - white + sign_of(position.to_move) / 2)
 
     def area_position(self, move_number: int | None = None) -> Position:
         """The position as models must be shown it, with the `area_komi`."""
@@ -130,6 +129,11 @@ class Game:
     def captured_by(self, colour: int) -> int:
         """How many of the other side's stones have left the board in play."""
         return int(stones_lost(self.size, self.actions)[opponent(colour)])
+
+    def as_stated(self, komi: float | None = None, rules: str | None = None) -> "Game":
+        """The game with a reader's own komi and rules, where given, in place of the record's."""
+        game = self if komi is None else replace(self, komi=komi, has_komi=True)
+        return game if rules is None else replace(game, rules=known_rules(rules).name)
 
     def with_turn(self, colour: int) -> "Game":
         return replace(self, turns=(*self.turns[:-1], colour))
@@ -184,7 +188,7 @@ class Game:
         count = len(self.moves) if move_number is None else move_number
         if not 0 <= count <= len(self.moves):
             raise IndexError(f"{self.source} has positions 0 to {len(self.moves)}, not {count}")
-        actions = self.actions[: count + sum(s.after_moves <= count for s in self.setup)]
+        actions = self._actions_until(count)
         board, history = np.zeros(1, BOARD)[0], np.empty(len(actions) + 1, np.uint64)
         done, hashes = replay(board, self.size, actions, history)
         if done < len(actions):
@@ -196,6 +200,9 @@ class Game:
             raise RecordError(f"{self.source}: {cause}", "impossible move", move=played + is_move)
         give_turn(board, self.turns[count])
         return Position.from_board(board, history[:hashes], self.komi)
+
+    def _actions_until(self, moves: int) -> np.ndarray:
+        return self.actions[: moves + sum(stone.after_moves <= moves for stone in self.setup)]
 
     def opening(self, moves: int | None) -> "Game":
         """The game as it stood after at most that many moves."""

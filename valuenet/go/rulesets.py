@@ -1,4 +1,4 @@
-"""The rules that people play under. `Position` knows only the paper's: area and positional superko."""
+"""The rules that people play under. `Position` knows only area and positional superko."""
 
 import re
 from typing import Literal, NamedTuple

@@ -63,6 +63,9 @@ class AnalysingEngine(Engine):
                 request.colour or GTP_COLOURS[self.game.turns[-1]],
                 request.report,
             )
+            if request.bans and self.name.startswith("KataGo"):
+                # Lizzie asks for these by `lz-analyze`, but reads the answer in the named format.
+                self._wanted = self._wanted._replace(like_katago=True)
             position = self._task(colour)[0].area_position()
             if name in ANALYSES:
                 search = self._analyser(position, request.bans)

@@ -1,9 +1,10 @@
-"""The one count: playouts and a network say what is dead, and the game's rules do the rest."""
+"""The one count: playouts, a network and reading say what is dead, and the rules do the rest."""
 
 import numpy as np
 
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.counting.agreed import Count, count
+from valuenet.go.counting.life import read_out
 from valuenet.go.counting.playouts import PlayedOut, played_out
 from valuenet.go.game import Game
 from valuenet.go.position import Position
@@ -27,9 +28,11 @@ def final_guess(position: Position, evaluator: Evaluator | None) -> PlayedOut:
             position.board, position.history, evaluator.models[0].usual_komi
         )
     judged = whoever_moves(position, evaluator) if evaluator else None
-    if judged is None:
-        return guess
-    return guess._replace(ownership=guess.ownership + NETWORKS_SAY * (judged - guess.ownership))
+    if judged is not None:
+        guess = guess._replace(
+            ownership=(1 - NETWORKS_SAY) * guess.ownership + NETWORKS_SAY * judged
+        )
+    return read_out(position.before_passes(), guess)
 
 
 def whoever_moves(position: Position, evaluator: Evaluator) -> np.ndarray | None:
@@ -41,6 +44,6 @@ def whoever_moves(position: Position, evaluator: Evaluator) -> np.ndarray | None
 
 
 def judged_ownership(position: Position, evaluator: Evaluator) -> np.ndarray | None:
-    """(size, size), for the side to move, averaged over all views. None if the evaluator has none."""
+    """(size, size), for the side to move, averaged over all views. None if it gives none."""
     _, _, ownership = judge_positions(evaluator, [position] * SYMMETRIES, np.arange(SYMMETRIES))
     return None if ownership is None else ownership.mean(0)

@@ -28,6 +28,7 @@ class PersonsGame:
         model = model.unchecked()  # by territory, a pass moves the komi that it is shown
         settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)
         self._player = Player(model, settings, resigns=False, refereed=False)
+        self._player.check_memory(start.size)
         self._judge = NetworkEvaluator(model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move; NaN if the model has none

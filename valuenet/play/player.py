@@ -18,8 +18,11 @@ from valuenet.nets.model import Model
 from valuenet.play.counter import count_game, whoever_moves
 from valuenet.play.ending import PASS, RESIGN, Turn, harmless_moves
 from valuenet.search.evaluators import Evaluator
+from valuenet.search.forest import check_tree_size
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
+
+KEPT_SEARCHES = 2  # a tree holds part of the last search beside the new one
 
 
 class Player:
@@ -54,6 +57,10 @@ class Player:
     def moves(self, games: Mapping[int, Game]) -> list[str]:
         """The next move of several games, each under the number of its slot."""
         return [turn.move(self.resigns) for turn in self._searched([*games.values()], [*games])]
+
+    def check_memory(self, size: int) -> None:
+        """Refuse now, and not in the middle of a game, more simulations than a tree can hold."""
+        check_tree_size(size, KEPT_SEARCHES * self.search.settings.simulations)
 
     def ownership(self, position: Position) -> np.ndarray:
         """(size, size), for the side to move: averaged over all views, and over who moves next."""
@@ -99,8 +106,8 @@ class Player:
             positions, slots=slots, seconds=seconds, watch=watch, allowed=allowed
         )
         return [
-            Turn(game, position, *answers, self.search.evaluator, self.refereed)
-            for game, position, *answers in zip(
+            Turn(game, position, value, ranking, ownership, self.search.evaluator, self.refereed)
+            for game, position, value, ranking, ownership in zip(
                 games, positions, found.value, found.ranking, found.ownership, strict=True
             )
         ]

@@ -67,11 +67,12 @@ class Record:
         black_rates: np.ndarray,
         better: Mapping[int, Sequence[str]],
         komi: float | None = None,
+        rules: str = "",
     ) -> bytes:
         """The record as UTF-8 SGF, with more comments, and with each `better` line as a variation.
 
         `comments` and `black_rates` are by the number of moves played, and `better` by move.
-        `komi` is the one that they assume.
+        `komi` and `rules` are those that they assume.
         """
         root = tree = Tree()
         last = -1
@@ -79,6 +80,8 @@ class Record:
             node = {name: list(values) for name, values in node.items()}
             if komi is not None:
                 node.pop("KM", None)
+            if rules:
+                node.pop("RU", None)
             if moves != last:
                 ours = sgf_grammar.escape_text((SIGNATURE + comments[moves]).encode())
                 node["C"] = [b"\n\n".join([*node.get("C", ()), ours])]
@@ -91,14 +94,16 @@ class Record:
                 tree = tree.children[0]
             tree.sequence.append(node)
             last = moves
-        root.sequence[0] |= self._root_changes(komi)
+        root.sequence[0] |= self._root_changes(komi, rules)
         return sgf_grammar.serialise_game_tree(root)
 
-    def _root_changes(self, komi: float | None) -> Node:
+    def _root_changes(self, komi: float | None, rules: str) -> Node:
         """What another program needs, to see the game that was judged."""
         game, changes = self.game, {"CA": [b"UTF-8"]}
         if komi is not None:  # as a decimal, which no dialect takes for a code
             changes["KM"] = [str(float(komi)).encode()]
+        if rules:
+            changes["RU"] = [rules.encode()]
         if not any("AB" in node for node in self._nodes()) and game.handicap and game.setup:
             stones = (stone for stone in game.setup if stone[:2] == (0, BLACK))
             changes["AB"] = [sgf_point(stone.vertex, game.size) for stone in stones]

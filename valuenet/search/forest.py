@@ -152,11 +152,7 @@ class Forest:
         if slots <= old_slots and nodes <= old_nodes:
             return
         slots, nodes = max(slots, old_slots), old_nodes if nodes <= old_nodes else nodes * 5 // 4
-        if slots * nodes * (self.size**2 + 1) * (EDGE.itemsize + 4) > MAX_TREE_BYTES:
-            raise BadInput(
-                f"the trees would take over {MAX_TREE_BYTES // 2**30} GB: "
-                "use fewer simulations, or fewer games at once"
-            )
+        check_tree_size(self.size, nodes, slots)
         self.trees = Trees(
             *(_grown(array, slots) for array in self.trees[:2]),
             *(_grown(array, slots, nodes) for array in self.trees[2:]),
@@ -213,6 +209,14 @@ class Forest:
 
     def _positions(self, leaves: np.ndarray) -> list[Position]:
         return [self.position(leaf["slot"], leaf["node"]) for leaf in leaves]
+
+
+def check_tree_size(size: int, nodes: int, trees: int = 1) -> None:
+    if trees * nodes * (size**2 + 1) * (EDGE.itemsize + 4) > MAX_TREE_BYTES:
+        raise BadInput(
+            f"the trees would take over {MAX_TREE_BYTES // 2**30} GB: "
+            "use fewer simulations, or fewer games at once"
+        )
 
 
 def rollout_policy(name: str) -> RolloutPolicy | None:

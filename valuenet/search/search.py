@@ -11,7 +11,7 @@ from torch import nn
 from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
-from valuenet.search.evaluators import LEAST_PRIOR, Evaluator, as_evaluator
+from valuenet.search.evaluators import Evaluator, as_evaluator
 from valuenet.search.forest import Forest, SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import MAX_HISTORY
@@ -50,7 +50,7 @@ class Search:
                  reached the position, that part of its tree is kept and added to.
         seconds: stop this soon, even with simulations left.
         watch:   called after each batch of leaves. The search stops if it returns True.
-        allowed: (n, moves) of bool: the first moves that may be tried. A pass always may.
+        allowed: (n, moves) of bool: the first moves that may be tried. With none left, it passes.
         """
         deadline = time.monotonic() + seconds
         if isinstance(positions, Position):
@@ -95,7 +95,7 @@ class Search:
 def _only(allowed: np.ndarray, priors: np.ndarray) -> np.ndarray:
     """(n, moves). Where a move is ruled out, the others share its prior."""
     kept = priors * allowed
-    kept[:, -1] = np.maximum(priors[:, -1], LEAST_PRIOR)
+    kept[:, -1] += ~kept.any(1)
     return np.where(allowed.all(1, keepdims=True), priors, kept / kept.sum(1, keepdims=True))
 
 

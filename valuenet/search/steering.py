@@ -1,4 +1,4 @@
-"""Steering by the lead. Far ahead or behind, every move has the same value, but not the same lead."""
+"""Steering by the lead. Far ahead or behind, moves differ in points, though not in value."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def lead_weights(roots: np.ndarray) -> np.ndarray:
 def write_bonuses(
     nodes: np.ndarray, edges: np.ndarray, node: int, weight: float, size: int, bonus: np.ndarray
 ) -> None:
-    """Fill `bonus` (moves,) for a node's `edges` (moves,): how far each move's lead beats their mean.
+    """Fill `bonus` (moves,) for a node's `edges`: how far each move's lead is above their mean.
 
     It levels off at about `size` points, so that no gain in points is worth the game.
     """

@@ -20,9 +20,7 @@ class Count(NamedTuple):
     """Each array is (size, size)."""
 
     dead: np.ndarray  # of bool
-    area: (
-        np.ndarray
-    )  # +1 for Black's points, -1 for White's, 0 for neither's. By territory, no stones
+    area: np.ndarray  # +1 for Black's points, -1 for White's. By territory, no stone is one
     gaps: np.ndarray  # of bool: where a border is open, so that the area behind it is a guess
     margin: float  # Black's, after komi
     seki: np.ndarray  # of bool: the stones that live only because neither side can attack

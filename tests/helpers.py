@@ -10,10 +10,10 @@ import pytest
 
 import valuenet as vn
 from valuenet import storage
-from valuenet.analysis.judges import judges
 from valuenet.go.coordinates import to_vertex
-from valuenet.go.game import counted_result
+from valuenet.go.game import SetUp, counted_result
 from valuenet.go.planes import SENSIBLE
+from valuenet.nets.judges import judges
 
 short_names = pytest.mark.xfail(
     chardet.__version__.startswith("5."), reason="Colab's chardet misreads a few words of Korean"
@@ -22,6 +22,15 @@ short_names = pytest.mark.xfail(
 
 def drawn(diagram, to_move=vn.BLACK, komi=0):
     return vn.Position.from_diagram(diagram, to_move=to_move, komi=komi)
+
+
+def game_of(diagram, rules, komi=0, to_move=vn.BLACK):
+    """A game that starts from a drawn board."""
+    stones = drawn(diagram).stones
+    setup = [
+        SetUp(0, int(stones.flat[n]), to_vertex(n, len(stones))) for n in np.flatnonzero(stones)
+    ]
+    return vn.Game(len(stones), komi, (), (to_move,), tuple(setup), rules=rules)
 
 
 def played(position, moves):

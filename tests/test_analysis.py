@@ -21,12 +21,13 @@ CLIENT = Path(__file__).parent / "sabaki"
 INFO = r"info move (\w+) visits (\d+) winrate (\d+) prior \d+ lcb \d+ order (\d+) pv (\w+)"
 
 
-def served(*lines, size=2, evaluator=None):
+def served(*lines, size=2, evaluator=None, name="valuenet", models=()):
     player = vn.Player(evaluator or constant(), vn.SearchSettings(simulations=30), resigns=False)
     engine, output = (
-        AnalysingEngine(lambda _: Seat(player, 0.5), size),
+        AnalysingEngine(lambda _: Seat(player, 0.5, models), size),
         io.StringIO(),
     )
+    engine.name = name
     engine.serve(lines, output)
     return output.getvalue().split("\n\n")[:-1]
 
@@ -54,7 +55,10 @@ def test_genmove_reports_and_then_plays_its_most_visited_move():
 
 @pytest.mark.parametrize(
     "line",
-    ["analyze red 10", "lz-analyze b fast", "genmove_analyze b 1 2", "kata-analyze ownership yes"],
+    [
+        *("analyze red 10", "lz-analyze b fast", "genmove_analyze b 1 2"),
+        *("kata-analyze ownership yes", "lz-analyze avoid b Z9 1", "lz-analyze 10 allow b A1"),
+    ],
 )
 def test_bad_arguments_are_refused_and_the_engine_goes_on(line):
     assert served(line, "name") == ["? syntax error", "= valuenet"]
@@ -69,12 +73,13 @@ def test_sabakis_client_library_gets_analysis_on_both_boards():
     done = subprocess.run([*command, "--simulations", "16"], capture_output=True, timeout=300)
     seen = json.loads(done.stdout)
     for name in ("lz-analyze", "analyze"):
-        assert name in seen["commands"] and (seen[name]["id"], seen[name]["afterwards"]) == (7, "2")
+        assert (seen[name]["id"], seen[name]["afterwards"]) == (7, "2")
         reports = [re.findall(INFO, line) for line in seen[name]["content"].strip().splitlines()]
         visits = [sum(int(move[1]) for move in report) for report in reports]
         assert len(reports) >= 2 and visits[0] < visits[-1]
     for name in ("genmove_analyze", "lz-genmove_analyze"):
         assert re.search(r"info move .*\nplay [A-T]\d+$", seen[name]["content"])
+    assert "scoreLead" in seen["as_sabaki_asks"]["content"]
     assert "O" in seen["board"] and seen["other_size"]["error"]
     assert re.search(r"move [A-T]1\d|move [K-T]", seen["analyze"]["content"])
 
@@ -104,3 +109,32 @@ def test_a_failed_move_is_an_error_and_the_engine_goes_on():
 
     replies = served("7 lz-genmove_analyze b 10", "name", evaluator=failing)
     assert replies == ["?7 too many simulations", "= valuenet"]
+
+
+def reported(reply):
+    return {move[0] for move in re.findall(INFO, reply.splitlines()[-1])}
+
+
+def test_lizzies_avoid_and_allow_hold_for_one_request():
+    lines = "10 allow b C3,D4 1", "10 avoid b A1:E4,pass 1 avoid w C5 1", "10"
+    allowed, avoided, free = served(*(f"lz-analyze {line}" for line in lines), size=5)
+    assert reported(allowed) <= {"C3", "D4"} and reported(allowed)
+    assert all(move.endswith("5") for move in reported(avoided)) and "C5" in reported(avoided)
+    assert reported(free) - {"C3", "D4"}
+
+
+def test_a_ban_reaches_as_deep_as_it_is_asked_to():
+    (reply,) = served("lz-genmove_analyze b allow b C3 1 allow w A1 2", size=5)
+    line = reply.splitlines()[-2].split(" pv ")[1].split()
+    assert line[:2] == ["C3", "A1"] and len(line) > 2 and reply.endswith("play C3")
+
+
+def test_under_katagos_name_a_ban_is_answered_in_the_format_that_lizzie_then_reads():
+    name, reply = served("name", "lz-analyze 10 allow b C3 1", size=5, name="KataGo")
+    assert name == "= KataGo" and "move C3" in reply and "winrate 0.5000" in reply
+
+
+def test_an_analysis_warns_of_an_unknown_komi_where_genmove_refuses(go9, caplog):
+    lines = "komi 30", "kata-genmove_analyze b", "genmove w"
+    _, analysis, move = served(*lines, size=9, models=[go9])
+    assert "\nplay " in analysis and "guesses" in caplog.text and move.startswith("? go9")

@@ -8,7 +8,7 @@ import pytest
 import valuenet as vn
 from helpers import constant, drawn, marked, played
 from valuenet.go.counting import life
-from valuenet.go.counting.agreed import in_seki
+from valuenet.play.counter import final_guess
 
 # Whoever takes A7 or E7 loses its stones, even with two outside liberties open.
 SEKI = """
@@ -83,7 +83,7 @@ def test_a_seki_with_open_outside_liberties_is_nobodys(player):
     count = player.count(position)
     assert not count.dead.any() and not count.gaps.any()
     assert marked(count.area == 0) == {"A7", "E7", "B5", "C5"} and count.margin == 7 - 38
-    assert in_seki(position, count.dead).sum() == 10
+    assert count.seki.sum() == 10
 
 
 def test_a_group_with_one_big_eye_is_dead(player):
@@ -98,10 +98,29 @@ def test_an_open_border_is_closed_straight_and_shown(player):
 
 
 def test_passing_does_not_change_the_count(go9):
-    player = vn.Player(go9)
+    judge = vn.NetworkEvaluator(go9)
     for game in itertools.islice(vn.bundled_games(), 2):
         position = game.position(60)
         first, *others = (
-            player.final_ownership(played(position, "pass " * passes)) for passes in range(3)
+            final_guess(played(position, "pass " * passes), judge).ownership for passes in range(3)
         )
         assert all(np.array_equal(first, other) for other in others)
+
+
+def test_a_chain_that_can_gain_liberties_by_capturing_is_in_no_seki(player):
+    """No liberty of Black's three stones is safe for White to take, until White has captured."""
+    position = drawn(
+        """
+        . X X X . O X O .
+        O O O O O O X O O
+        X X X X X X X . O
+        O O O O O O O O O
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        """
+    )
+    count = player.count(position)
+    assert np.array_equal(count.dead, position.stones == vn.BLACK) and not count.seki.any()

@@ -132,6 +132,26 @@ def test_the_final_count_takes_dead_stones_off():
     assert ask(engine, "komi 5", "final_score") == "= 0"
 
 
+def test_a_handicap_that_is_sent_as_moves_is_compensated():
+    engine = engine_of(vn.Player(constant()), 5, 0.5)
+    ask(engine, "play b C1", "play b C2", "play w D1", *WALLS[2:5], *WALLS[6:])
+    assert ask(engine, "final_score") == "= B+2.5"
+    assert ask(engine, "kgs-rules aga", "final_score") == "= B+3.5"
+
+
+@pytest.mark.parametrize(("size", "stones"), [(9, 3), (13, 5), (19, 4), (19, 9)])
+def test_white_does_not_resign_at_the_start_of_a_handicap_game(size, stones):
+    model = vn.load_model("go9" if size == 9 else "go19")
+    engine = engine_of(vn.Player(model, vn.SearchSettings(simulations=8)), size, 0.5)
+    assert re.fullmatch(r"= [A-T]\d+", ask(engine, f"fixed_handicap {stones}", "genmove w"))
+
+
+def test_a_suicide_is_accepted_under_rules_that_allow_it(engine):
+    moves = ["play b A9", "play w A8", "play w B8", "play w C9"]
+    assert ask(engine, *moves, "play b B9") == "? illegal move"
+    assert ask(engine, "kgs-rules new_zealand", "play b B9", "showboard").count("X") == 0
+
+
 def test_the_clock_limits_a_search():
     def counting(leaves):
         evaluated.append(len(leaves))

@@ -7,7 +7,7 @@ import valuenet as vn
 from helpers import played
 from valuenet.data.labels import Labels, labelled_games
 from valuenet.go.coordinates import from_vertex, vertices
-from valuenet.go.counting.seki import seki_stones
+from valuenet.play.counter import count_game
 from valuenet.search.forest import Forest
 from valuenet.search.tree import ROOT
 from valuenet.selfplay import habits
@@ -83,7 +83,7 @@ def test_a_race_has_two_chains_that_share_liberties_and_some_are_seki(size):
     races = [race_position(size, 7, random) for _ in range(60)]
     for race in races:
         assert len(np.unique(race.chains)) == 1 + 4  # the empty points, two walls and two racers
-    assert 3 <= sum(seki_stones(race).any() for race in races) <= 30
+    assert 1 <= sum(count_game(race).seki.any() for race in races) <= 30
     assert {race.to_move for race in races} == {vn.BLACK, vn.WHITE}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, scatterbrain
-from valuenet.analysis.judging import as_judged
+from valuenet.analysis.judging import judge_game, needs_guessing
 from valuenet.data.batches import make_batch
 from valuenet.go.game import SetUp
 from valuenet.gtp.engine import Engine, Seat
@@ -49,12 +49,12 @@ def test_a_model_file_keeps_the_handicap_that_it_knows(go9, tmp_path):
     model = vn.load_model(tmp_path / "model.safetensors")
     stones = [SetUp(0, vn.BLACK, vertex) for vertex in ("C3", "G7", "C7")]
     two, three = (vn.Game(9, 0.5, (), (vn.WHITE,), stones[:n], handicap=n) for n in (2, 3))
-    assert as_judged(two, model)[0].komi == 2.5
-    assert as_judged(replace(two, handicap=0), model)[0].komi == 2.5  # the record has no HA
+    assert not needs_guessing(two, model)
+    assert two.by_area().komi == replace(two, handicap=0).by_area().komi == 2.5  # with no HA too
     played_as_moves = vn.Game(9, 0.5, ("C3", "G7", "C7"), [vn.BLACK] * 3 + [vn.WHITE], handicap=3)
     for game in (three, played_as_moves):
         with pytest.raises(vn.OutsideTraining, match="at most 2 handicap stones, not 3"):
-            as_judged(game, model)
+            needs_guessing(game, model)
 
 
 @pytest.mark.parametrize("name", ["go9", "go19"])
@@ -74,7 +74,8 @@ def test_one_compensation_serves_review_gtp_and_training(read, tmp_path, rules, 
     game = read(f"(;SZ[9]KM[0.5]RU[{rules}]RE[B+R];B[cc];B[gg];B[cg];W[gc];B[ee])")
     assert game.komi == 0.5 and game.by_area().by_area().komi == 0.5 + points
     model = vn.Model(vn.DualHeadNetwork(49, 4, 1), 9, (0, 7), most_handicap=3)
-    assert as_judged(game, model)[0].komi == 0.5 + points
+    shown = 0.5 + points - 0.5 * game.ruleset.by_territory  # White is next, and may be last
+    assert judge_game(game, model).positions[-1].komi == shown
     data = vn.Dataset.from_games([game])
     assert data.komi.tolist() == [0.5 + points] and len(data) == 2
 
@@ -83,4 +84,4 @@ def test_one_compensation_serves_review_gtp_and_training(read, tmp_path, rules, 
     engine = Engine(lambda _: Seat(player, 7), 9)
     assert engine.reply(f"loadsgf {tmp_path / 'game.sgf'}").startswith("=")
     engine.reply("genmove w")
-    assert seen == {0.5 + points}
+    assert seen == {shown}

@@ -148,3 +148,29 @@ def test_windows_commands(monkeypatch):
     monkeypatch.setattr(engines, "_Engine", lambda command, _: started.append(command) or Mock())
     vn.GtpPlayer(r"C:\Go\GNUGo.exe --level 1")
     assert started[0][:3] == [r"c:\go\gnugo.exe", "--mode", "gtp"]
+
+
+class Scripted:
+    """Plays its moves, and then passes."""
+
+    def __init__(self, moves):
+        self.name, self.left = "script", iter(moves)
+
+    def moves(self, games):
+        return [next(self.left, "pass") for _ in games]
+
+
+@pytest.mark.parametrize(("rules", "result"), [("Chinese", "B+2"), ("Japanese", "B+3")])
+def test_dead_stones_that_a_program_leaves_come_off_for_the_count(rules, result):
+    black, white = ([f"{column}{row}" for row in range(1, 10)] for column in "EF")
+    players = Scripted(black), Scripted([*white, "A5"])
+    [(_, game)] = vn.play_match(*players, 1, rules=rules, opening_moves=0)
+    assert game.position().score() < 0 and (game.result, game.rules) == (result, rules)
+
+
+@pytest.mark.skipif(not Path(engines.DEBIAN_GAMES, "gnugo").exists(), reason="needs GNU Go")
+def test_another_program_is_told_of_a_handicap():
+    stones = tuple(SetUp(0, vn.BLACK, vertex) for vertex in ("C3", "G7"))
+    with vn.GtpPlayer("gnugo --level 1") as gnu_go:
+        gnu_go.moves({0: Game(9, 0.5, (), (vn.WHITE,), stones, rules="Chinese")})
+        assert sorted(gnu_go._engines[0].ask("list_stones black").split()) == ["C3", "G7"]

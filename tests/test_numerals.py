@@ -88,7 +88,7 @@ def test_boards_convert_their_captions_graphs_and_trees():
 
 def test_a_review_leaves_names_comments_and_properties_as_they_were(monkeypatch):
     quick_judges(monkeypatch)
-    sgf = b"(;SZ[9]KM[6.5]PB[Bot 1.5]RE[B+3.5];B[ee]C[worth 2.5])"
+    sgf = b"(;SZ[9]KM[6.5]RU[Chinese]PB[Bot 1.5]RE[B+3.5];B[ee]C[worth 2.5])"
     review = review_record(Record.parse(sgf, "g.sgf"), progress_bar=False)
     page, saved = review_page.review_page(review), review_page.annotated_sgf(review).decode()
     for text in (">Bot 1.5<", '"worth 2.5"', ">6,5<", "Hitam menang 3,5 poin.", "komi 6,5."):

@@ -1,13 +1,18 @@
 """Passing, resigning and dead stones."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import valuenet as vn
-from helpers import constant, drawn, marked, owned
+from helpers import constant, drawn, marked, owned, sign
+from valuenet.go.coordinates import from_vertex
 from valuenet.go.counting.agreed import count
-from valuenet.go.counting.endgame import dead_stones, has_points_to_gain, is_settled
-from valuenet.go.counting.seki import seki_stones
+from valuenet.go.counting.endgame import dead_stones, has_points_to_gain
+from valuenet.go.counting.playouts import PlayedOut
+from valuenet.go.game import SetUp
+from valuenet.play.counter import count_game
 
 WALLS = ". . X O .\n" * 5  # Black has 15 points and White 10
 WITH_DEAD_STONE = ". . X O .\n" * 2 + "O . X O .\n" + ". . X O .\n" * 2  # as it stands, 5 and 11
@@ -59,20 +64,19 @@ def player(evaluator, **options):
 @pytest.mark.parametrize(("colour", "sign"), [(vn.BLACK, 1), (vn.WHITE, -1)])
 def test_a_chain_on_the_other_sides_points_is_dead(colour, sign):
     position = drawn(WITH_DEAD_STONE, colour)
-    assert marked(dead_stones(position, sign * OWNERSHIP)) == {"A3"}
+    assert marked(dead_stones(position, OWNERSHIP)) == {"A3"}
     assert has_points_to_gain(position.board, sign * OWNERSHIP) == (colour == vn.BLACK)
-    assert is_settled(position, sign * OWNERSHIP)
 
 
 def test_doubt_or_an_open_border_is_not_settled():
-    assert not is_settled(drawn(WALLS), 0.4 * OWNERSHIP)
-    assert not is_settled(drawn(WALLS.replace("X", ".", 1)), OWNERSHIP)
+    assert player(constant(0.9, 0.4 * OWNERSHIP)).move(drawn(WALLS)) != "pass"
+    assert player(eager_to_pass(0.9, OWNERSHIP)).move(drawn(WALLS.replace("X", ".", 1))) != "pass"
 
 
 def test_seki():
     in_seki = {"B9", "C9", "D9", "F9", *(f"{column}8" for column in "ABCDEF")}
-    assert marked(seki_stones(drawn(SEKI))) == in_seki
-    assert not any(seki_stones(drawn(board)).any() for board in (WALLS, NOT_SEKI, DAME))
+    assert marked(count_game(drawn(SEKI)).seki) == in_seki
+    assert not any(count_game(drawn(board)).seki.any() for board in (WALLS, NOT_SEKI, DAME))
 
 
 @pytest.mark.parametrize("has_ownership_head", [True, False])
@@ -85,7 +89,8 @@ def test_a_seki_is_neither_counted_as_a_kill_nor_thrown_away(go9, has_ownership_
 
 def test_a_gap_in_a_wall_does_not_cost_the_territory():
     position = drawn(WALLS.replace("X", ".", 1))
-    assert position.score() == -6 and count(position, OWNERSHIP).margin == 4  # C5 touches White
+    guess = PlayedOut(OWNERSHIP, shared=OWNERSHIP == 0)
+    assert position.score() == -6 and count(position, guess).margin == 4  # C5 touches White
 
 
 @pytest.mark.parametrize(("colour", "komi"), [(vn.BLACK, 0.5), (vn.WHITE, 5.5)])
@@ -156,3 +161,62 @@ def test_dead_stones_on_a_finished_board(go9, has_ownership_head):
     )
     judge = player(go9 if has_ownership_head else constant())
     assert marked(judge.dead_stones(position.play("pass").play("pass"))) == {"A6", "J3"}
+
+
+def test_white_plays_on_in_a_handicap_game_that_it_would_resign_if_it_were_even():
+    moves = [f"{column}{row}" for row in range(1, 10) for column in "GH"][:-1]
+    even = vn.Game(9, 0.5, moves, rules="Chinese")
+    stones = tuple(SetUp(0, vn.BLACK, vertex) for vertex in ("C3", "C7"))
+    given = replace(even, setup=stones, handicap=2)
+    beaten = player(constant(-0.99, owned("X X X X X X X O O\n" * 9)))
+    assert beaten.move(even) == "resign" != beaten.move(given)
+
+
+@pytest.mark.parametrize("value", [-0.99, 0.99])
+def test_the_lead_steers_a_search_whose_value_is_saturated(value):
+    def stone_on_c3_is_worth_five(value):
+        def evaluate(leaves):
+            positions = leaves.positions()
+            signs = np.array([sign(position.to_move) for position in positions])
+            leads = [5.0 * (position.stones[2, 2] == vn.BLACK) for position in positions]
+            policy = np.ones(leaves.legal.shape)
+            policy[:, :12], policy[:, 13:] = 0.01, 0.01
+            policy[:, 0], policy[:, 12] = 0.5, 0.4  # A5, and then C3
+            policy[signs < 0] = np.eye(26)[12] + 0.001  # White takes C3 if it can
+            return vn.Evaluation(value * signs, policy / 2, None, signs * leads)
+
+        return vn.Player(evaluate, vn.SearchSettings(simulations=40), resigns=False)
+
+    assert stone_on_c3_is_worth_five(value).move(vn.Position(5)) == "C3"
+    assert stone_on_c3_is_worth_five(0.3).move(vn.Position(5)) == "A5"
+
+
+def test_it_does_not_run_a_dead_ladder_that_its_policy_loves():
+    ladder = drawn(
+        """
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . X . . . . . .
+        . X O . . . . . .
+        . . X X . . . . .
+        . . . . . . . . .
+        """,
+        vn.WHITE,
+    )
+
+    def runner(leaves):
+        policy = np.full(leaves.legal.shape, 0.001)
+        policy[:, from_vertex("D3", 9)] = 0.9
+        return constant()(leaves)._replace(policy=policy)
+
+    assert player(runner).move(ladder) == "D3"  # with no search, it is the policy alone
+    assert vn.Player(runner, vn.SearchSettings(simulations=20)).move(ladder) != "D3"
+
+
+def test_too_many_simulations_are_refused_before_the_game(valuenet):
+    for simulations in (99_999_999_999, 9_000_000):
+        message, output = valuenet(f"play --simulations {simulations}")
+        assert "simulations" in message and not output

@@ -12,11 +12,11 @@ from sgfmill import sgf
 import valuenet as vn
 from helpers import quick_judges, sign
 from valuenet.analysis import review as reviews
-from valuenet.analysis.judges import Judge, judge_for, judge_of, judges
 from valuenet.analysis.turning_points import TurningPoint, severity, sharpened
 from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
+from valuenet.nets.judges import Judge, judge_for, judge_of, judges
 from valuenet.nets.network import Heads
 from valuenet.records.annotation import MAX_BYTES, Record
 
@@ -268,7 +268,7 @@ def test_a_longer_game_has_more_suspects_up_to_a_limit():
 
 
 def test_moves_that_place_a_handicap_are_not_judged(quick):
-    game = Record.parse(b"(;KM[0.5];B[aa];B[sa];W[dd];B[pp])", "game.sgf").game
+    game = Record.parse(b"(;KM[0.5]RU[Chinese];B[aa];B[sa];W[dd];B[pp])", "game.sgf").game
     review = vn.review_game(game)
     assert review.positions[0].komi == 2.5 and review.values[0] == review.values[1]
     assert all(point.move > 2 for point in review.turning_points)

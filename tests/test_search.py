@@ -303,7 +303,7 @@ def test_a_bad_answer_from_an_evaluator_is_refused(value, policy, message):
         ({"mix": 1.5}, "from 0 to 1"),
         ({"simulations": -1}, "at least 0"),
         ({"root": "ucb"}, "puct or gumbel"),
-        ({"simulations": 10**9}, "fewer simulations"),
+        ({"simulations": 10**7}, "fewer simulations"),
         ({"mix": 1, "rollouts": "missing"}, "no such file"),
     ],
 )

@@ -83,4 +83,5 @@ def test_a_game_in_the_terminal(valuenet, monkeypatch, model):
 def test_a_terminal_game_is_counted_with_the_readers_dead_stones(valuenet, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("e5\ncount\ne5\n"))
     output = valuenet("play --simulations 0 --out g.sgf")[1]
-    assert " x " in output and next(vn.read_games("g.sgf")).result == "W+88"
+    assert " x " in output and "Estimate: W+88" in output
+    assert next(vn.read_games("g.sgf")).result == ""

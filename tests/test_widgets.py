@@ -104,7 +104,7 @@ def test_the_network_opens_when_the_reader_takes_white():
 
 
 def test_the_count_marks_dead_stones_and_a_click_corrects_them():
-    game = PersonsGame(vn.load_model("go9"), vn.Position(9, 7), vn.BLACK, simulations=2)
+    game = PersonsGame(vn.load_model("go9"), vn.Game(9, 7, ()), vn.BLACK, simulations=2)
     for move in f"{WALLS} C3 H3 C7 H7 B5 A1 pass pass".split():
         game.play(move)
     assert np.flatnonzero(game.dead).tolist() == [from_vertex("A1", 9)]
@@ -228,7 +228,7 @@ def test_an_upload_is_reviewed_or_its_fault_is_shown_as_text(monkeypatch):
     komi.value = "6,5"
     assert len(result.children[0].children[0].scene["frames"]) == 3
     upload(panel, "own.sgf", b"(;SZ[9]KM[0.5];B[ee])")
-    assert "komi 6.5" in result.children[0].children[1].value
+    assert "Komi: <bdi>6.5" in result.children[0].children[1].value
     komi.value = "seven"
     assert "Type the komi as a number" in result.children[0].value
     komi.value = ""

@@ -23,6 +23,8 @@ async function main() {
   seen.board = (await send("showboard")).content;
   await send("boardsize", "19");
   seen.analyze = await analyse("analyze", "B", "5");
+  const chosen = ["analyze", "kata-analyze", "lz-analyze"].find((name) => seen.commands.includes(name));
+  seen.as_sabaki_asks = await analyse(chosen, "B", "5");
   seen["lz-genmove_analyze"] = await send("lz-genmove_analyze", "B", "5");
   seen.other_size = await send("boardsize", "7");
   await engine.stop();

@@ -11,18 +11,18 @@ from valuenet.play.counter import count_game
 from valuenet.search.evaluators import NetworkEvaluator
 
 MOST_GAPS = 0.04  # of the board's points. People's records often stop a few moves early
-FULL_BOARD = 0.4  # likewise, the stones: with fewer, only passes or a result show the end
+FEWEST_STONES, FEWEST_WITH_NO_ENDING = 0.2, 0.4  # likewise. An ending is two passes, or a margin
 
 
 def end_on_count(game: Game, judgement: Judgement, model: Model) -> Count | None:
     """If the game is finished, give its count to the positions from the last stone on."""
     last = judgement.positions[-1]
     was_counted = last.is_over or game.margin is not None
-    is_full = not game.result and np.mean(last.stones != EMPTY) > FULL_BOARD
-    if not (was_counted or is_full):
+    fewest = FEWEST_STONES if was_counted else FEWEST_WITH_NO_ENDING
+    if np.mean(last.stones != EMPTY) < fewest or (game.result and not was_counted):
         return None
     tally = count_game(game, NetworkEvaluator(model.unchecked()))
-    if tally.gaps.mean() > MOST_GAPS * was_counted or (tally.area == 0).all():
+    if tally.gaps.mean() > MOST_GAPS * was_counted:
         return None
 
     stones = max((n for n, move in enumerate(game.moves, 1) if move != "pass"), default=0)

@@ -14,6 +14,7 @@ from valuenet.nets.inference import join_evaluations
 from valuenet.nets.model import Model, OutsideTraining
 
 AT_ONCE = 32  # positions
+KOMI_SLACK = 2  # points
 
 
 class Judgement(NamedTuple):
@@ -36,6 +37,9 @@ def judge_game(
     with naming(game):
         is_guess = needs_guessing(game, model, extrapolate)
     positions = [game.area_position(number) for number in range(len(game.moves) + 1)]
+    lowest, highest = model.komi_range  # by territory, each pass moves the komi by a point
+    shown = [position.komi for position in positions[game.placing_moves :]]
+    is_guess |= min(shown) < lowest - KOMI_SLACK or max(shown) > highest + KOMI_SLACK
     model, parts = model.unchecked(), []
     for first in range(0, len(positions), AT_ONCE):
         batch = positions[first : first + AT_ONCE]

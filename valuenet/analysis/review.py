@@ -8,7 +8,6 @@ from tqdm.auto import tqdm
 
 from valuenet import glance
 from valuenet.analysis.final_count import end_on_count
-from valuenet.analysis.judges import Judge, judge_for, judge_of
 from valuenet.analysis.judging import black_signs, judge_game, naming
 from valuenet.analysis.lines import LineFinder
 from valuenet.analysis.mistakes import Inquiry
@@ -17,6 +16,7 @@ from valuenet.errors import BadInput, refused_as
 from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game
 from valuenet.go.position import Position
+from valuenet.nets.judges import Judge, judge_for, judge_of
 from valuenet.nets.model import Model, as_model
 from valuenet.records.annotation import Record
 from valuenet.records.sgf import format_sgf

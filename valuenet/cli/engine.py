@@ -82,9 +82,9 @@ def gtp(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with redirect_stdout(sys.stderr):
-        from valuenet.analysis.judges import judge_for, judges
         from valuenet.gtp.analysis import AnalysingEngine
         from valuenet.gtp.engine import Seat
+        from valuenet.nets.judges import judge_for, judges
 
         @cache
         def seat(name: str) -> tuple[Seat, int]:
@@ -134,7 +134,6 @@ def match(
     from tqdm.auto import tqdm
 
     from valuenet.display.match_report import match_report
-    from valuenet.go.game import Game
     from valuenet.nets.model import OutsideTraining, weights_digest
     from valuenet.play.match import MatchGame, play_match
 
@@ -145,11 +144,10 @@ def match(
         choosiest = min(models, key=lambda model: len(model.sizes), default=None)
         size = (choosiest.board_size if choosiest else 9) if size is None else size
         komi = (choosiest.usual_komi if choosiest else 7) if komi is None else komi
-        shown = Game(size, komi, (), rules=rules).area_komi()
         try:
             for side in sides:
                 for model in side.models:
-                    model.check(size, shown, extrapolate=extrapolate or side.extrapolates)
+                    model.check(size, komi, extrapolate=extrapolate or side.extrapolates)
         except OutsideTraining as error:
             raise OutsideTraining(f"{error}: see --extrapolate") from None
         options: dict[str, Any] = dict(size=size, komi=komi, opening_moves=opening_moves, seed=seed)

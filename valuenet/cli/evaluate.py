@@ -18,8 +18,8 @@ def evaluate(
     device: Device = "auto",
 ) -> None:
     """Print Black's win rate, and the lead in points, after every move of a game."""
-    from valuenet.analysis.judges import judge_for
     from valuenet.go.game import RecordError
+    from valuenet.nets.judges import judge_for
     from valuenet.records.files import each_record
 
     games = enumerate(each_record(expanded(record)), 1)

@@ -44,9 +44,9 @@ def play(
     """Play a game against a model, here in the terminal."""
     check_most(simulations=simulations)
 
-    from valuenet.analysis.judges import judge_for
     from valuenet.go.board import BLACK, WHITE
     from valuenet.go.game import Game
+    from valuenet.nets.judges import judge_for
     from valuenet.play.person import PersonsGame
     from valuenet.records.files import write_games
 

@@ -13,7 +13,6 @@ from typing import Any
 import anywidget
 import traitlets
 
-from valuenet.analysis.judges import Judge, judge_for, judges
 from valuenet.display.language import current_language, direction, t, translations
 from valuenet.display.numerals import POINTS
 from valuenet.display.scenes import web_file
@@ -23,6 +22,7 @@ from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import Game
 from valuenet.go.position import Position
+from valuenet.nets.judges import Judge, judge_for, judges
 from valuenet.nets.model import load_model
 from valuenet.storage import SHIPPED
 

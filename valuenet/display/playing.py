@@ -11,7 +11,6 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from valuenet.analysis.judges import judge_for, judges
 from valuenet.analysis.review import Review
 from valuenet.display import live, review_page, scenes
 from valuenet.display.language import t
@@ -26,6 +25,7 @@ from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import IllegalMove
 from valuenet.go.rulesets import CHINESE
+from valuenet.nets.judges import judge_for, judges
 from valuenet.nets.model import Model, as_model
 from valuenet.play.person import PersonsGame
 from valuenet.records.sgf import format_sgf

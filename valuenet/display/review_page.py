@@ -2,7 +2,6 @@
 
 from html import escape
 
-from valuenet.analysis.judges import Judge
 from valuenet.analysis.review import Review
 from valuenet.analysis.turning_points import TurningPoint
 from valuenet.display import scenes
@@ -13,6 +12,7 @@ from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import counted_result
+from valuenet.nets.judges import Judge
 from valuenet.records.annotation import LETTERS
 
 # The page may run its own script, and fetch nothing.

@@ -133,7 +133,10 @@ class Model:
     def check_game(self, game: Game) -> None:
         """Raise `OutsideTraining` unless the model knows the game's set-up, size and komi."""
         self.check_set_up(game)
-        self.check(game.size, game.area_komi(game.placing_moves))
+        # Training keeps a territory game's own komi, which is half a point from what is shown.
+        lowest, highest = self.komi_range
+        shown = game.area_komi(game.placing_moves)
+        self.check(game.size, shown if lowest <= shown <= highest else game.by_area().komi)
 
     def doubt_about(self, game: Game) -> str:
         """Why a game is outside the model's training. Empty if it is not."""

@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from valuenet.analysis.judges import judge_for
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, WHITE
 from valuenet.go.coordinates import to_vertex
@@ -18,6 +17,7 @@ from valuenet.go.position import Position
 from valuenet.go.rollouts import is_finished
 from valuenet.go.rulesets import known_rules
 from valuenet.go.symmetry import move_table
+from valuenet.nets.judges import judge_for
 from valuenet.nets.model import load_model
 from valuenet.play.counter import count_game
 from valuenet.play.ending import RESIGN

@@ -90,8 +90,9 @@ def closed(position: Position, dead: np.ndarray) -> Closing:
     """The game once neither side has a neutral point to fill. `dead` is (size, size) of bool."""
     game, side = Closing.start(position, dead), position.to_move
     # A chain that is already under threat is alive by agreement, so its owner gets to mend it.
-    game = _mended(_mended(game, side, NOWHERE), opponent(side), NOWHERE)
-    passes = 0
+    ours = _mended(game, side, NOWHERE)
+    game, passes = _mended(ours, opponent(side), NOWHERE), 0
+    side = opponent(side) if ours.moves else side
     while passes < 2:
         after = _after_largest_move(game, side)
         keeps_turn = after is not None and after.moves[-1][0] != side

@@ -20,7 +20,7 @@ def one_game(model: vn.Model, stones: int, simulations: int, seed: int) -> vn.Ga
     setup = tuple(SetUp(0, vn.BLACK, vertex) for vertex in fixed_handicap(SIZE, stones))
     game = vn.Game(SIZE, KOMI, (), (vn.WHITE,), setup, handicap=stones, rules="Chinese")
     white = vn.Player(model, vn.SearchSettings(simulations=simulations, seed=seed))
-    with vn.GtpPlayer(f"gnugo --seed {seed}") as black:
+    with vn.GtpPlayer(f"gnugo --never-resign --seed {seed}") as black:
         while not game.result:
             mover = white if game.turns[-1] == vn.WHITE else black
             game = after_move(game, *mover.moves({0: game}))

@@ -3,6 +3,7 @@ import shlex
 import shutil
 import sys
 from itertools import islice
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -12,7 +13,7 @@ from helpers import played, scatterbrain
 from valuenet.analysis.intervals import elo_difference
 from valuenet.data.dataset import game_key
 from valuenet.display.match_report import match_report
-from valuenet.go.game import Game
+from valuenet.go.game import Game, SetUp
 from valuenet.play import engines
 from valuenet.play.match import random_openings
 
@@ -173,4 +174,4 @@ def test_another_program_is_told_of_a_handicap():
     stones = tuple(SetUp(0, vn.BLACK, vertex) for vertex in ("C3", "G7"))
     with vn.GtpPlayer("gnugo --level 1") as gnu_go:
         gnu_go.moves({0: Game(9, 0.5, (), (vn.WHITE,), stones, rules="Chinese")})
-        assert sorted(gnu_go._engines[0].ask("list_stones black").split()) == ["C3", "G7"]
+        assert sorted(gnu_go.ask("list_stones black").split()) == ["C3", "G7"]

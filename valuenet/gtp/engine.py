@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -241,12 +242,15 @@ class Engine:
         self._reset_clocks()
 
     def _game(self, to_move: int) -> Game:
-        """A controller may send a handicap as plain moves. They count as in a record."""
+        """A controller may send a handicap as plain moves. They count as in a record.
+
+        It sends a diagram so too, but there the sides do not go on to take turns.
+        """
         game = self.game.with_turn(to_move)
-        if game.setup:
-            return game
         going_on = replace(game, moves=(*game.moves, "A1"), turns=(*game.turns, to_move))
-        return replace(game, handicap=stones_before_white(going_on))
+        stones = stones_before_white(going_on)
+        takes_turns = all(one != other for one, other in pairwise(game.turns[stones:-1]))
+        return replace(game, handicap=stones) if takes_turns and not game.setup else game
 
     def _task(self, colour: str) -> tuple[Game, float]:
         """The game that a side must move in, and the seconds that it may take."""

@@ -72,7 +72,7 @@ class GtpPlayer:
         self._start = partial(_Engine, [program, *words[1:]], timeout)
         self._engines = {0: self._start()}
         try:
-            self.name = f"{self._engines[0].ask('name')} {self._engines[0].ask('version')}".strip()
+            self.name = f"{self.ask('name')} {self.ask('version')}".strip()
         except BaseException:
             self.close()
             raise
@@ -81,6 +81,11 @@ class GtpPlayer:
         for slot in games.keys() - self._engines.keys():
             self._engines[slot] = self._start()
         return [self._engines[slot].next_move(game) for slot, game in games.items()]
+
+    def ask(self, command: str) -> str:
+        """Its reply to any command."""
+        self._engines[0].forget_board()
+        return self._engines[0].ask(command)
 
     def close(self) -> None:
         while self._engines:
@@ -134,6 +139,9 @@ class _Engine:
         move = self.ask(f"genmove {mover}").lower()
         self._told = [*commands, f"play {mover} {move}"]
         return move if move in ("pass", "resign") else move.upper()
+
+    def forget_board(self) -> None:
+        self._told = []
 
     @cached_property
     def _knows_kgs_rules(self) -> bool:

@@ -134,7 +134,8 @@ def test_the_final_count_takes_dead_stones_off():
 
 def test_a_handicap_that_is_sent_as_moves_is_compensated():
     engine = engine_of(vn.Player(constant()), 5, 0.5)
-    ask(engine, "play b C1", "play b C2", "play w D1", *WALLS[2:5], *WALLS[6:])
+    turns = ["w D1", "b C3", "w D2", "b C4", "w D3", "b C5", "w D4", "b pass", "w D5"]
+    ask(engine, *WALLS[:2], *(f"play {move}" for move in turns))
     assert ask(engine, "final_score") == "= B+2.5"
     assert ask(engine, "kgs-rules aga", "final_score") == "= B+3.5"
 

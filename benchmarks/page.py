@@ -27,7 +27,7 @@ MOST_BYTES = 1_000_000
 TIME_THE_WORKER = """{
   function inWorker() {
     let began;
-    addEventListener("message", ({ data }) => data.network && (began ??= performance.now()));
+    addEventListener("message", ({ data }) => data.name && (began ??= performance.now()));
     const send = postMessage.bind(self);
     self.postMessage = (answer) => {
       send({ ...answer, took: performance.now() - began });

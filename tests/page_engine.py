@@ -3,11 +3,14 @@
 import json
 import shutil
 import subprocess
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
 
+from valuenet.display import live
 from valuenet.go.coordinates import from_vertex
+from valuenet.nets.model import load_model
 
 WEB = Path(__file__).parents[1] / "web"
 
@@ -18,7 +21,11 @@ needs_node = pytest.mark.skipif(
 
 
 def ask(question, cases, model=None):
-    asked = json.dumps({"question": question, "cases": cases, "model": model and str(model)})
+    given = {}
+    if model:  # what a board gets from the library
+        given["model"], given["usualKomi"] = str(model), load_model(model, "cpu").usual_komi
+        given["counterFile"] = b64encode(live.weights()["counter"]).decode()
+    asked = json.dumps({"question": question, "cases": cases} | given)
     done = subprocess.run(
         ["node", WEB / "tests" / "answer.js"], input=asked, capture_output=True, encoding="utf-8"
     )

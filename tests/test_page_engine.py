@@ -10,8 +10,7 @@ import valuenet as vn
 from page_engine import as_data, ask, needs_node
 from valuenet.data.inputs import encode
 from valuenet.go import planes
-from valuenet.go.coordinates import from_vertex, to_vertex
-from valuenet.go.counting.agreed import count
+from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
 from valuenet.go.handicap import fixed_handicap
 from valuenet.nets.inference import infer
@@ -123,72 +122,10 @@ def test_puct_gives_the_librarys_visits():
     assert ask("visits", cases, GO9) == ours.tolist()
 
 
-def test_a_count_given_the_same_ownership_and_dead_stones():
-    games = [game.opening(30 + 3 * n) for n, game in enumerate(islice(vn.bundled_games(), 20))]
-    positions = [game.position() for game in games]
-    guesses = vn.load_model("go9").evaluate([p.with_turn(vn.BLACK) for p in positions]).ownership
-    ours = list(map(count, positions, guesses))
-    cases = [
-        {
-            "game": as_data(g),
-            "ownership": o.ravel().tolist(),
-            "dead": np.flatnonzero(c.dead).tolist(),
-        }
-        for g, o, c in zip(games, guesses, ours, strict=True)
-    ]
-    for theirs, expected in zip(ask("count", cases), ours, strict=True):
-        assert theirs["owners"] == expected.area.ravel().tolist()
-        assert sorted(theirs["gaps"]) == np.flatnonzero(expected.gaps).tolist()
-        assert theirs["margin"] == expected.margin
-    assert any(each.gaps.any() for each in ours) and any(each.dead.any() for each in ours)
-
-
 def test_handicap_stones_stand_where_the_library_puts_them():
     cases = [{"size": size, "stones": n} for size in (9, 13, 19) for n in range(2, 10)]
     for case, points in zip(cases, ask("handicap", cases), strict=True):
         assert [to_vertex(point, case["size"]) for point in points] == fixed_handicap(**case)
-
-
-def drawn(diagram, passes=0):
-    """The page sets up only black stones, so each stone is played as a move. Then White passes."""
-    stones = vn.Position.from_diagram(diagram).stones
-    points = np.flatnonzero(stones).tolist()
-    moves, turns = (
-        points + [stones.size] * passes,
-        stones.flat[points].tolist() + [vn.WHITE] * passes,
-    )
-    return {"size": len(stones), "komi": 7, "handicap": [], "moves": moves, "turns": turns}
-
-
-def run_job(name, game, option=None):
-    return ask("job", [{"name": name, "game": game, "option": option}], GO9)[0]
-
-
-FINISHED = """
-    . . . . X O . . .
-    . O . X X O . O .
-    . . . X O O . . .
-    X X X X O . . X .
-    . . . X O O . . .
-    . X . X X O O O O
-    . . . . X O . . .
-    . X . X X O . O .
-    . . . X O O . . .
-"""
-
-
-def test_dead_stones_are_found_at_the_end():
-    game = drawn(FINISHED)
-    (tally,) = ask("count", [{"game": game, "ownership": run_job("finalOwnership", game)}])
-    assert [to_vertex(point, 9) for point in tally["dead"]] == ["B8", "H6"]
-    assert (tally["margin"], tally["gaps"]) == (41 - 40 - 7, [])
-
-
-def test_the_network_meets_a_pass_with_a_pass_only_if_the_borders_are_closed():
-    closed = FINISHED.replace(". O . X X", ". . . X X").replace("O . . X .", "O . . . .")
-    opened = closed.replace(". . . . X O . . .", ". . . . . . . . .", 1)
-    assert run_job("move", drawn(closed, passes=1), {"simulations": 0}) == from_vertex("pass", 9)
-    assert to_vertex(run_job("move", drawn(opened, passes=1), {"simulations": 0}), 9)[1] == "9"
 
 
 def test_a_review_finds_a_planted_blunder():
@@ -198,7 +135,8 @@ def test_a_review_finds_a_planted_blunder():
         moves.append("A9" if len(moves) == 4 else best)
         position = position.play(moves[-1])
     judge = {"simulations": 8, "noise": 0.186, "lead_noise": 5.3}
-    review = run_job("review", as_data(vn.Game(9, 7, moves)), judge)
+    job = {"name": "review", "game": as_data(vn.Game(9, 7, moves)), "option": judge}
+    (review,) = ask("job", [job], GO9)
     worst = review["turningPoints"][0]
     assert worst["move"] == 5 and worst["before"] - worst["after"] > 0.3 and worst["pointsLost"] > 2
     assert len(review["standings"]) == 9 and review["standings"][5]["value"] < -0.3

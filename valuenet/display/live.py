@@ -7,10 +7,11 @@ import json
 from collections.abc import Iterable
 from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import anywidget
+import numpy as np
+import safetensors.numpy
 import traitlets
 
 from valuenet.display.language import current_language, direction, t, translations
@@ -20,10 +21,14 @@ from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
+from valuenet.go.counting import life, playouts
 from valuenet.go.game import Game
+from valuenet.go.patterns import load_rollout_policy
 from valuenet.go.position import Position
+from valuenet.go.rollouts import MOVES_PER_POINT
 from valuenet.nets.judges import Judge, judge_for, judges
 from valuenet.nets.model import load_model
+from valuenet.play.counter import NETWORKS_SAY
 from valuenet.storage import SHIPPED
 
 Plan = dict[str, Any]
@@ -45,7 +50,7 @@ class LiveBoard(anywidget.AnyWidget):
         self.on_msg(lambda _, asked, buffers: self._send_weights(asked))
 
     def _send_weights(self, asked: dict[str, str]) -> None:
-        self.send(asked, [_model_files()[asked["name"]].read_bytes()])
+        self.send(asked, [weights()[asked["name"]]])
 
     def __repr__(self) -> str:
         return f"LiveBoard: {self.plan['kind']}"
@@ -118,12 +123,33 @@ def as_html(plan: Plan) -> str:
 
 
 def weights() -> dict[str, bytes]:
-    """The model file of each network that the boards use, by its name."""
-    return {name: path.read_bytes() for name, path in _model_files().items()}
+    """The files that the boards ask for, by name: each network's own, and the counter's."""
+    names = [judge.name for judge in judges().values()]
+    models = {name: (SHIPPED / f"{name}.safetensors").read_bytes() for name in names}
+    return models | {"counter": _counter_file()}
 
 
-def _model_files() -> dict[str, Path]:
-    return {judge.name: SHIPPED / f"{judge.name}.safetensors" for judge in judges().values()}
+def _counter_file() -> bytes:
+    """What `web/engine/counting/` needs to count as the library does."""
+    settings = {
+        "networks_say": NETWORKS_SAY,
+        "moves_per_point": MOVES_PER_POINT,
+        "playouts": playouts.PLAYOUTS,
+        "learning_share": playouts.LEARNING_SHARE,
+        "reply_reach": playouts.REPLY_REACH,
+        "largest_sacrifice": playouts.LARGEST_SACRIFICE,
+        "sacrifice_credit": playouts.SACRIFICE_CREDIT,
+        "sacrifice_reward": playouts.SACRIFICE_REWARD,
+        "most_empty_points": life.MOST_EMPTY_POINTS,
+        "fewest_stones": life.FEWEST_STONES,
+        "most_eye_points": life.MOST_EYE_POINTS,
+        "most_boards": life.MOST_BOARDS,
+        "deepest": life.DEEPEST,
+        "plainly_alive": life.PLAINLY_ALIVE,
+    }
+    # A browser's exp can differ in the last bit, and one other move changes every later playout.
+    strengths = np.exp(load_rollout_policy().weights.astype(np.float32))
+    return safetensors.numpy.save({"strengths": strengths}, {"settings": json.dumps(settings)})
 
 
 @cache

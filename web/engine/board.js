@@ -1,4 +1,4 @@
-// Stones, chains and captures: the board that ladder reading and rollouts play on.
+// Stones, chains and captures: the board that reading and playouts play on.
 //
 // A chain's stones form a ring through `next`, and all know one of them as their `head`. The rings
 // are joined as in the library's go/board.py, so both read a ladder's moves in the same order.
@@ -116,11 +116,16 @@ export class Board {
     this.head[point] = this.next[point] = point;
     for (const beside of this.grid.neighbours[point]) {
       if (this.colour[beside] !== colour || this.head[beside] === this.head[point]) continue;
-      const [own, other] = [this.chain(point), this.chain(beside)];
-      const [[head], smaller] = own.length < other.length ? [other, own] : [own, other];
-      for (const stone of smaller) this.head[stone] = head;
-      [this.next[head], this.next[smaller[0]]] = [this.next[smaller[0]], this.next[head]];
+      const [own, other] = [this.head[point], this.head[beside]];
+      if (this.chain(own).length < this.chain(other).length) this.join(other, own);
+      else this.join(own, other);
     }
+  }
+
+  /** Make two chains one, under the first one's head. @param {number} head @param {number} other */
+  join(head, other) {
+    for (const stone of this.chain(other)) this.head[stone] = head;
+    [this.next[head], this.next[other]] = [this.next[other], this.next[head]];
   }
 
   /** Take a stone's chain off the board, and return its number of stones. @param {number} point */

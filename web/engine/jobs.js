@@ -1,11 +1,13 @@
 // All that a page can ask of a network. Each job is a generator, which yields often so that it can
 // be stopped. What it yields, if anything, is its result so far.
 
-import { chooseMove, finalOwnership } from "./player.js";
+import { finalOwnership } from "./counting/counter.js";
+import { chooseMove } from "./player.js";
 import { lastPosition } from "./position.js";
 import { review } from "./review.js";
 import { Node, simulate } from "./search.js";
 
+/** @import { Counter } from "./counting/counter.js" */
 /** @import { Evaluate } from "./network.js" */
 /** @import { Strength } from "./player.js" */
 /** @import { Game } from "./position.js" */
@@ -19,11 +21,13 @@ export const JOBS = {
     return evaluate(lastPosition(game).asSeen());
   },
 
-  /** @param {Game} game @param {Evaluate} evaluate @param {Strength} strength */
-  move: (game, evaluate, strength) => chooseMove(lastPosition(game), evaluate, strength),
+  /** @param {Game} game @param {Evaluate} evaluate @param {Strength} strength @param {Counter} counter */
+  move: (game, evaluate, strength, counter) =>
+    chooseMove(lastPosition(game), evaluate, strength, counter),
 
-  /** @param {Game} game @param {Evaluate} evaluate */
-  finalOwnership: (game, evaluate) => finalOwnership(lastPosition(game), evaluate),
+  /** @param {Game} game @param {Evaluate} evaluate @param {unknown} _ @param {Counter} counter */
+  finalOwnership: (game, evaluate, _, counter) =>
+    finalOwnership(lastPosition(game), evaluate, counter),
 
   /** The mover's value after each legal stone. @param {Game} game @param {Evaluate} evaluate */
   *valuesAfter(game, evaluate) {

@@ -1,16 +1,13 @@
-// The network as an opponent: which move to play, when to pass, and what is dead at the end.
+// The network as an opponent: which move to play, and when to pass. Its rule for passing is simpler
+// than that of the library's play/ending.py.
 
-import { SURE, area, deadStones, without } from "./counting.js";
-import { BLACK, WHITE, signOf } from "./grid.js";
-import { sum } from "./lists.js";
-import { rollout } from "./rollouts.js";
+import { SURE, area, deadStones, without } from "./counting/agreed.js";
+import { finalOwnership } from "./counting/counter.js";
 import { search } from "./search.js";
 
+/** @import { Counter } from "./counting/counter.js" */
 /** @import { Evaluate } from "./network.js" */
 /** @import { Position } from "./position.js" */
-
-const ROLLOUTS = 100;
-const NETWORKS_SAY = 0.3; // in a count. A small network takes many dead groups for living ones
 
 /**
  * @typedef {object} Strength
@@ -22,8 +19,9 @@ const NETWORKS_SAY = 0.3; // in a count. A small network takes many dead groups 
  * @param {Position} position
  * @param {Evaluate} evaluate
  * @param {Strength} strength
+ * @param {Counter} counter
  */
-export function* chooseMove(position, evaluate, { simulations, temperature }) {
+export function* chooseMove(position, evaluate, { simulations, temperature }, counter) {
   const { board } = position;
   const root = yield* search(position.asSeen(), evaluate, simulations);
   const scores = root.priors.map((prior, move) => {
@@ -36,31 +34,8 @@ export function* chooseMove(position, evaluate, { simulations, temperature }) {
   if (best === board.pass || !position.passes) return best;
 
   // It meets a pass with a pass, unless it has a neutral point to take or something is in doubt.
-  const ownership = yield* finalOwnership(position, evaluate);
+  const ownership = yield* finalOwnership(position, evaluate, counter);
   const owners = area(without(board, deadStones(board, ownership)));
   const isSettled = owners.every((owner, point) => !owner || owner * ownership[point] > SURE);
   return isSettled && owners[best] ? board.pass : best;
-}
-
-/**
- * For Black, by point: who owns it in a game that its players have ended, whoever moves next.
- * @param {Position} position
- * @param {Evaluate} evaluate
- */
-export function* finalOwnership(position, evaluate) {
-  const [judged, played] = /** @type {number[][][]} */ ([[], []]);
-  for (const colour of [BLACK, WHITE]) {
-    const seen = position.asSeen(colour);
-    judged.push(evaluate(seen).ownership.map((each) => signOf(colour) * each));
-    for (let n = 0; n < ROLLOUTS / 2; n++) {
-      played.push(rollout(seen.board));
-      yield;
-    }
-  }
-  return position.board.colour.map((_, point) => {
-    const [byNetwork, byRollouts] = [judged, played].map(
-      (maps) => sum(maps.map((map) => map[point])) / maps.length,
-    );
-    return byRollouts + NETWORKS_SAY * (byNetwork - byRollouts);
-  });
 }

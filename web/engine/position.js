@@ -84,6 +84,14 @@ export class Position {
     return position;
   }
 
+  /** The same stones, no older for the passes that led here, and with no ko. @param {number} komi */
+  beforePasses(komi) {
+    let past = /** @type {Position} */ (this);
+    while (past.passes && past.previous) past = past.previous;
+    const board = Object.assign(this.board.copy(), { ko: NOWHERE });
+    return new Position(board, komi, past.previous, past.lastMove).asSeen();
+  }
+
   /** How many stones this colour has captured so far. @param {number} colour */
   capturesOf(colour) {
     let total = 0;

@@ -1,5 +1,5 @@
-// A game's review, by the method of the library's analysis/review.py. The network judges every
-// position, the moves that look worst are suspects, and a search before and after each decides.
+// A game's review. The network judges every position, the moves that look worst are suspects, and
+// a search before and after each decides. The library's analysis/review.py goes further.
 
 import { signOf } from "./grid.js";
 import { range, sum } from "./lists.js";

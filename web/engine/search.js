@@ -1,6 +1,6 @@
 // Tree search by PUCT, as in chapter 8, with the library's default settings.
 
-import { area } from "./counting.js";
+import { area } from "./counting/agreed.js";
 import { signOf } from "./grid.js";
 import { sum } from "./lists.js";
 

@@ -6,16 +6,25 @@ import { FEATURE_VERSION } from "./planes.js";
 /** @typedef {{ shape: number[], numbers: Float32Array }} Tensor */
 
 /**
+ * A network's arrays, by the names that torch gives them.
  * @param {ArrayBuffer} file
- * @returns {Record<string, Tensor>} By the names that torch gives them.
  */
 export function readWeights(file) {
-  const start = 8 + new DataView(file).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(file.slice(8, start)));
-  const { __metadata__: about, ...arrays } = header;
+  const { about, tensors } = readArrays(file);
   if (about.architecture !== '"dual"' || Number(about.feature_version) !== FEATURE_VERSION) {
     throw new Error("the page runs only dual-head networks on the 49 planes");
   }
+  return tensors;
+}
+
+/**
+ * @param {ArrayBuffer} file
+ * @returns {{ about: Record<string, string>, tensors: Record<string, Tensor> }}
+ */
+export function readArrays(file) {
+  const start = 8 + new DataView(file).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(file.slice(8, start)));
+  const { __metadata__: about, ...arrays } = header;
   /** @type {Record<string, Tensor>} */
   const tensors = {};
   for (const [name, { dtype, shape, data_offsets: ends }] of Object.entries(arrays)) {
@@ -25,7 +34,7 @@ export function readWeights(file) {
       tensors[name] = { shape, numbers: Float32Array.from(new Uint16Array(bytes), fromHalf) };
     }
   }
-  return tensors;
+  return { about, tensors };
 }
 
 /** A 16-bit float has a sign, 5 bits of exponent and 10 of fraction. @param {number} bits */

@@ -14,7 +14,7 @@ import {
   resultInWords,
 } from "./words.js";
 
-/** @import { count } from "../engine/counting.js" */
+/** @import { count } from "../engine/counting/agreed.js" */
 /** @import { Position } from "../engine/position.js" */
 /** @import { Frame } from "../view/viewer.js" */
 

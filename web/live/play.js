@@ -1,6 +1,6 @@
 // A game against the network. Each action keeps the state before it, so Undo takes back anything.
 
-import { count } from "../engine/counting.js";
+import { count } from "../engine/counting/agreed.js";
 import { BLACK, EMPTY, WHITE, handicapPoints } from "../engine/grid.js";
 import { lastPosition } from "../engine/position.js";
 import { writeRecord } from "../records/sgf.js";

@@ -1,4 +1,4 @@
-// The page's side of the worker. It fetches a network's weights when they are first needed.
+// The page's side of the worker. It fetches weights when they are first needed.
 
 /** @import { JOBS } from "../engine/jobs.js" */
 /** @import { Game } from "../engine/position.js" */
@@ -29,6 +29,8 @@
  * @typedef {<Job extends keyof typeof JOBS>(job: Job, game: Game, option?: unknown,
  *   onMore?: (result: ResultOf<Job>) => void) => Promise<ResultOf<Job>>} Think
  */
+
+const JOBS_THAT_COUNT = ["move", "finalOwnership"]; // they need the "counter" file too
 
 export class Thinker {
   /** @type {Worker | undefined} */
@@ -86,16 +88,19 @@ export class Thinker {
    * @param {(result: any) => void} [onMore]
    */
   async #run(request, signal, onMore) {
-    const [id, network] = [++this.#jobs, this.networkFor(request.game.size).name];
+    const id = ++this.#jobs;
+    const { name, usual_komi: usualKomi } = this.networkFor(request.game.size);
     // A page on disk may not start a worker from a file, but it may from a text.
     const worker = (this.#worker ??= new Worker(
       URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })),
     ));
-    await (this.#loading[network] ??= this.fetchWeights(network).then((file) =>
-      worker.postMessage({ network, file }, [file]),
-    ));
+    for (const needed of JOBS_THAT_COUNT.includes(request.job) ? [name, "counter"] : [name]) {
+      await (this.#loading[needed] ??= this.fetchWeights(needed).then((file) =>
+        worker.postMessage({ name: needed, file }, [file]),
+      ));
+    }
     signal.throwIfAborted();
-    worker.postMessage({ id, network, ...request });
+    worker.postMessage({ id, name, usualKomi, ...request });
 
     const over = new AbortController();
     /** @type {Promise<any>} */

@@ -1,9 +1,11 @@
 // Answers the Python tests, which compare this engine with the library.
-// It reads a question as JSON: its name, the path of a model file, and a list of cases.
+// It reads a question as JSON: its name, a list of cases, and what the page would be given.
 
 import { readFileSync } from "node:fs";
 
-import { count } from "../engine/counting.js";
+import { count } from "../engine/counting/agreed.js";
+import { loadCounter } from "../engine/counting/counter.js";
+import { playedOut } from "../engine/counting/playouts.js";
 import { handicapPoints } from "../engine/grid.js";
 import { JOBS } from "../engine/jobs.js";
 import { loadNetwork } from "../engine/network.js";
@@ -14,8 +16,19 @@ import { useLanguage } from "../live/language.js";
 import { komiInWords, leadInWords, resultInWords } from "../live/words.js";
 import { RecordError, readRecord, writeRecord } from "../records/sgf.js";
 
-const { question, model, cases } = JSON.parse(readFileSync(0, "utf8"));
+const { question, cases, model, counterFile, usualKomi } = JSON.parse(readFileSync(0, "utf8"));
 const evaluate = model && loadNetwork(new Uint8Array(readFileSync(model)).buffer);
+const counter = counterFile && {
+  ...loadCounter(new Uint8Array(Buffer.from(counterFile, "base64")).buffer),
+  usualKomi,
+};
+
+function finish(steps) {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
 
 const QUESTIONS = {
   rules(game) {
@@ -35,14 +48,13 @@ const QUESTIONS = {
     for (let done = 0; done < simulations; done++) simulate(root, evaluate);
     return root.priors.map((_, move) => root.children.get(move)?.visits ?? 0);
   },
-  count: ({ game, ownership, dead }) => count(lastPosition(game), ownership, dead),
-  handicap: ({ size, stones }) => handicapPoints(size, stones),
-  job({ name, game, option }) {
-    for (const steps = JOBS[name](game, evaluate, option); ;) {
-      const { done, value } = steps.next();
-      if (done) return value;
-    }
+  playouts: (game) => finish(playedOut(lastPosition(game).board, counter)),
+  count(game) {
+    const ownership = finish(JOBS.finalOwnership(game, evaluate, undefined, counter));
+    return { ownership, ...count(lastPosition(game), ownership) };
   },
+  handicap: ({ size, stones }) => handicapPoints(size, stones),
+  job: ({ name, game, option }) => finish(JOBS[name](game, evaluate, option, counter)),
   read(text) {
     try {
       return readRecord(text);

@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 
 import puppeteer from "puppeteer-core";
 
+import { loadCounter } from "../engine/counting/counter.js";
 import { COLUMNS, toVertex } from "../engine/grid.js";
 import { range } from "../engine/lists.js";
 import { loadNetwork } from "../engine/network.js";
@@ -70,6 +71,13 @@ async function passByKeyboard() {
 test("a whole 9×9 game by keyboard, to a counted end", async () => {
   const file = readFileSync(new URL("valuenet/models/go9.safetensors", ROOT));
   const evaluate = loadNetwork(new Uint8Array(file).buffer); // it chooses the reader's moves too
+  const [, base64] = /detail: "(.*)"/.exec(
+    readFileSync(new URL("engine/counter.js", SITE), "utf8"),
+  );
+  const counter = {
+    ...loadCounter(new Uint8Array(Buffer.from(base64, "base64")).buffer),
+    usualKomi: 7,
+  };
   await page.goto(new URL("index.html", SITE).href);
   for (let tabs = 0; !(await isFocused(".vn-board")); tabs++) {
     assert.ok(tabs < 30, "Tab does not reach the board");
@@ -79,7 +87,7 @@ test("a whole 9×9 game by keyboard, to a counted end", async () => {
   let [position] = replay({ size: 9, komi: 7, handicap: [], moves: [] });
   const rates = new Set();
   for (;;) {
-    const choosing = chooseMove(position, evaluate, { simulations: 0 });
+    const choosing = chooseMove(position, evaluate, { simulations: 0 }, counter);
     let step = choosing.next();
     while (!step.done) step = choosing.next();
     await (step.value === 81 ? passByKeyboard() : playByKeyboard(step.value));

@@ -12,7 +12,7 @@ LANDING_BOARD = '<div id="landing-board"></div>'
 
 
 def publish(site: Path) -> None:
-    """A page on disk can load scripts and no other data, so each network's file becomes one."""
+    """A page on disk can load scripts and no other data, so each file of weights becomes one."""
     start = "valuenetLive.startAll(document.currentScript.src);"
     files = {"live.js": f"{web_file('live.js')}\n{start}\n", "live.css": web_file("live.css")}
     for name, weights in live.weights().items():

@@ -1,11 +1,12 @@
-// Counting a game as people do: dead stones come off, and a gap in a wall is overlooked.
+// Counting a game by area as people do: dead stones come off, and a gap in a wall is overlooked.
 // Areas and ownership are lists by point, with +1 for Black and -1 for White.
 
-import { EMPTY, signOf } from "./grid.js";
-import { range, sum } from "./lists.js";
+import { EMPTY, signOf } from "../grid.js";
+import { range, sum } from "../lists.js";
+import { regions } from "./regions.js";
 
-/** @import { Board } from "./board.js" */
-/** @import { Position } from "./position.js" */
+/** @import { Board } from "../board.js" */
+/** @import { Position } from "../position.js" */
 
 export const SURE = 0.6; // ownership beyond this, 80%, is not in doubt
 const FEWEST_BEHIND_A_GAP = 3; // points; fewer are just a pocket among the neutral ones
@@ -73,7 +74,8 @@ export function count({ board, komi }, ownership, dead = deadStones(board, owner
 }
 
 /** @param {Board} board @returns {number[]} */
-const stoneSigns = (board) => board.colour.map((colour) => (colour === EMPTY ? 0 : signOf(colour)));
+export const stoneSigns = (board) =>
+  board.colour.map((colour) => (colour === EMPTY ? 0 : signOf(colour)));
 
 /**
  * Spread both colours over the empty points. One that both reach at once stops them.
@@ -91,23 +93,4 @@ function nearestStones(board) {
     if (left.length === free.length) return owners;
     free = left;
   }
-}
-
-/**
- * The connected sets of the points that pass a test.
- * @param {Board} board
- * @param {(point: number) => boolean} belongs
- */
-function regions(board, belongs) {
-  const unseen = new Set(range(board.pass).filter(belongs));
-  const found = [];
-  for (const start of unseen) {
-    const region = [start];
-    unseen.delete(start);
-    for (const point of region) {
-      region.push(...board.grid.neighbours[point].filter((beside) => unseen.delete(beside)));
-    }
-    found.push(region);
-  }
-  return found;
 }

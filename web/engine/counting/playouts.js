@@ -1,0 +1,128 @@
+// Who owns each point of a game that its players have ended, found by playing it out many times.
+// These are the playouts of the library's go/counting/playouts.py, move for move. They give up
+// stones only where that can kill, and learn from each other as they go.
+
+import { BLACK, EMPTY, NOWHERE, WHITE, signOf } from "../grid.js";
+import { range } from "../lists.js";
+import { area } from "./agreed.js";
+import { rolloutPolicy } from "./patterns.js";
+import { PlayoutBoard } from "./playout_board.js";
+import { randomStream } from "./randomness.js";
+
+/** @import { Board } from "../board.js" */
+/** @import { Counter } from "./counter.js" */
+
+/** @typedef {{ mover: number, move: number, isSacrifice: boolean }} Turn */
+
+/**
+ * The mean owner of each point. It depends on the stones alone.
+ * @param {Board} start
+ * @param {Counter} counter
+ */
+export function* playedOut(start, counter) {
+  const { playouts, learning_share, moves_per_point } = counter.settings;
+  const learning = Math.floor(playouts / learning_share); // these only teach the others
+  const [learner, total] = [new Learner(start, counter), start.colour.map(() => 0)];
+  for (let number = 0; number < playouts; number++) {
+    const board = new PlayoutBoard(start, number % 2 ? WHITE : BLACK);
+    const random = randomStream(0, number);
+    /** @type {Turn[]} */
+    const turns = [];
+    for (let passes = 0; passes < 2 && turns.length < moves_per_point * board.pass;) {
+      const move = learner.nextMove(board, random);
+      const isSacrifice = move !== board.pass && board.selfAtariSize(move) > 1;
+      turns.push({ mover: board.toMove, move, isSacrifice });
+      passes = move === board.pass ? passes + 1 : 0;
+      board.play(move);
+    }
+    const owners = area(board);
+    learner.learn(turns, owners);
+    if (number >= learning) owners.forEach((owner, point) => (total[point] += owner));
+    yield;
+  }
+  return total.map((each) => each / (playouts - learning));
+}
+
+/** Chooses both sides' moves, and remembers what came of them. */
+class Learner {
+  /** @param {Board} board @param {Counter} counter */
+  constructor({ size, pass }, { strengths, settings }) {
+    this.size = size;
+    this.settings = settings;
+    this.odds = rolloutPolicy(strengths, size);
+    this.sums = new Float64Array(pass);
+    // By the mover's colour and a move: the last reply to it that won both points,
+    this.reply = range(3).map(() => new Int32Array(pass + 1).fill(NOWHERE));
+    // and whether a sacrifice there is still worth trying.
+    this.credit = range(3).map(() => new Int32Array(pass).fill(settings.sacrifice_credit));
+  }
+
+  /**
+   * The last good reply, or else a draw from the policy.
+   * @param {PlayoutBoard} board
+   * @param {() => number} random
+   */
+  nextMove(board, random) {
+    const reply = this.reply[board.toMove][board.lastMove];
+    if (reply !== NOWHERE && board.colour[reply] === EMPTY && this.isSensible(board, reply)) {
+      return reply;
+    }
+    const { empties } = board;
+    let total = 0;
+    for (let slot = 0; slot < empties.length; slot++) {
+      const move = empties[slot];
+      if (this.isSensible(board, move)) total += this.odds(board, move);
+      this.sums[slot] = total;
+    }
+    const drawn = random() * total;
+    return empties.find((_, slot) => this.sums[slot] > drawn) ?? board.pass;
+  }
+
+  /** @param {PlayoutBoard} board @param {number} move */
+  isSensible(board, move) {
+    if (board.isOwnEye(move) || !board.isPlayable(move)) return false;
+    const stones = board.selfAtariSize(move);
+    if (stones <= 1) return true;
+    const hasCredit = this.credit[board.toMove][move] > 0;
+    return hasCredit && stones <= this.settings.largest_sacrifice && leavesOneEye(board, move);
+  }
+
+  /**
+   * Judge each move of a playout by who owns its point at the end.
+   * @param {Turn[]} turns
+   * @param {number[]} owners A pass is nobody's.
+   */
+  learn(turns, owners) {
+    const { size, settings } = this;
+    let previous = size * size;
+    for (const { mover, move, isSacrifice } of turns) {
+      const [hasWon, reply] = [owners[move] === signOf(mover), this.reply[mover]];
+      if (isSacrifice) this.credit[mover][move] += hasWon ? settings.sacrifice_reward : -1;
+      const rows = Math.abs(Math.floor(move / size) - Math.floor(previous / size));
+      const columns = Math.abs((move % size) - (previous % size));
+      const isNear = Math.max(rows, columns) <= settings.reply_reach;
+      if (hasWon && owners[previous] === signOf(mover) && isNear) reply[previous] = move;
+      else if (reply[previous] === move) reply[previous] = NOWHERE;
+      previous = move;
+    }
+  }
+}
+
+/**
+ * Would the mover's chain through `move`, once captured, leave room for only one eye? So it is with
+ * up to three stones, and with any shape that has one point at its heart.
+ * @param {Board} board
+ * @param {number} move
+ */
+function leavesOneEye(board, move) {
+  const { size, grid } = board;
+  const friends = grid.neighbours[move].filter((at) => board.colour[at] === board.toMove);
+  const stones = [...new Set([move, ...friends.flatMap((at) => board.chain(at))])];
+  /** @param {number} point */
+  const isIn = (point) => stones.includes(point);
+  const mostNeighbours = Math.max(...stones.map((at) => grid.neighbours[at].filter(isIn).length));
+  const hasSquare = stones.some(
+    (at) => at % size < size - 1 && [at + 1, at + size, at + size + 1].every(isIn),
+  );
+  return mostNeighbours + Number(hasSquare) >= stones.length - 1;
+}

@@ -3,6 +3,7 @@
 
 import { add } from "../view/dom.js";
 import { explore } from "./explore.js";
+import { askKernel } from "./kernel.js";
 import { language, useLanguage } from "./language.js";
 import { layersLens } from "./lenses/layers.js";
 import { movesLens } from "./lenses/moves.js";
@@ -56,6 +57,7 @@ function start(parent, { kind, languages, options, line }, thinker) {
   if (kind === "play") play(element, thinker, options);
   else if (kind === "review") reviewer(element, thinker);
   else explore(element, thinker, line, LENSES[kind]);
+  return element;
 }
 
 /**
@@ -94,19 +96,9 @@ function weightsFrom(address) {
 export const widget = {
   /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
   render({ model, el }) {
-    /** @param {string} name @returns {Promise<ArrayBuffer>} */
-    const askKernel = (name) =>
-      new Promise((resolve) => {
-        /** @param {{ name: string }} message @param {DataView[]} buffers */
-        function hear(message, [{ buffer, byteOffset, byteLength }]) {
-          if (message.name !== name) return;
-          model.off("msg:custom", hear);
-          resolve(/** @type {ArrayBuffer} */ (buffer.slice(byteOffset, byteOffset + byteLength)));
-        }
-        model.on("msg:custom", hear);
-        model.send({ name });
-      });
     const plan = model.get("plan");
-    start(el, plan, new Thinker(plan.networks, askKernel));
+    /** @type {Thinker} */
+    const thinker = new Thinker(plan.networks, (name) => askKernel(model, name, el, notice));
+    const notice = add(start(el, plan, thinker), "p", { class: "vn-notice", role: "status" });
   },
 };

@@ -156,7 +156,7 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     expect(uploading).to_contain_text("It gives no komi.")
     page.get_by_placeholder("Komi").fill("6,5")
     page.keyboard.press("Enter")
-    expect(uploading).to_contain_text("komi 6.5")
+    expect(uploading).to_contain_text("Komi: 6.5")
     upload("(;SZ[9]KM[7];B[ee];W[cc])")
     expect(uploading.locator("input[type=range]")).to_have_attribute("max", "2")
     upload(" " * 15_000_000)

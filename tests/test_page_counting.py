@@ -9,7 +9,6 @@ import valuenet as vn
 from page_engine import as_data, ask, needs_node
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.playouts import played_out
-from valuenet.nets import fast_copy
 from valuenet.play.counter import final_guess
 from valuenet.storage import SHIPPED
 
@@ -62,9 +61,8 @@ def marked(points, size=9):
 
 
 @pytest.fixture
-def agreed_counts(monkeypatch):
+def agreed_counts():
     """The page's counts of some games, once they have been held to the library's."""
-    monkeypatch.setattr(fast_copy, "cpu_has_fast_bf16", lambda: False)  # the page has 32 bits
 
     def counts(games, path=GO9):
         player = vn.Player(vn.load_model(path, "cpu"))

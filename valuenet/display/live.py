@@ -145,7 +145,7 @@ def _counter_file() -> bytes:
         "most_eye_points": life.MOST_EYE_POINTS,
         "most_boards": life.MOST_BOARDS,
         "deepest": life.DEEPEST,
-        "plainly_alive": life.PLAINLY_ALIVE,
+        "beyond_doubt": life.BEYOND_DOUBT,
     }
     # A browser's exp can differ in the last bit, and one other move changes every later playout.
     strengths = np.exp(load_rollout_policy().weights.astype(np.float32))

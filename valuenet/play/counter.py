@@ -22,24 +22,22 @@ def count_game(game: Game | Position, evaluator: Evaluator | None = None) -> Cou
 
 def final_guess(position: Position, evaluator: Evaluator | None) -> PlayedOut:
     """Who owns each point of a game that its players have ended. No pass or komi changes it."""
-    guess = played_out(position.stones)
-    if isinstance(evaluator, NetworkEvaluator) and evaluator.models:
-        position = Position.from_board(
-            position.board, position.history, evaluator.models[0].usual_komi
-        )
     judged = whoever_moves(position, evaluator) if evaluator else None
-    if judged is not None:
-        guess = guess._replace(
-            ownership=(1 - NETWORKS_SAY) * guess.ownership + NETWORKS_SAY * judged
-        )
-    return read_out(position.before_passes(), guess)
+    return read_out(position.before_passes(), blended(played_out(position.stones), judged))
+
+
+def blended(guess: PlayedOut, for_black: np.ndarray | None) -> PlayedOut:
+    """The playouts' guess, with a network's ownership (size, size) given its say."""
+    if for_black is None:
+        return guess
+    return guess._replace(ownership=(1 - NETWORKS_SAY) * guess.ownership + NETWORKS_SAY * for_black)
 
 
 def whoever_moves(position: Position, evaluator: Evaluator) -> np.ndarray | None:
     """(size, size), for Black: the evaluator's ownership, averaged over who moves next."""
     # After a pass, a network expects the game to be counted with every stone alive.
     stones = position.before_passes()
-    black, white = (judged_ownership(stones.with_turn(side), evaluator) for side in (BLACK, WHITE))
+    black, white = (_steady(stones.with_turn(side), evaluator) for side in (BLACK, WHITE))
     return None if black is None or white is None else (black - white) / 2
 
 
@@ -47,3 +45,13 @@ def judged_ownership(position: Position, evaluator: Evaluator) -> np.ndarray | N
     """(size, size), for the side to move, averaged over all views. None if it gives none."""
     _, _, ownership = judge_positions(evaluator, [position] * SYMMETRIES, np.arange(SYMMETRIES))
     return None if ownership is None else ownership.mean(0)
+
+
+def _steady(position: Position, evaluator: Evaluator) -> np.ndarray | None:
+    """A model is asked at its usual komi, and in 32 bits, though a search may run it in 16."""
+    if not (isinstance(evaluator, NetworkEvaluator) and evaluator.models):
+        return judged_ownership(position, evaluator)
+    model = evaluator.models[0]
+    position = Position.from_board(position.board, position.history, model.usual_komi)
+    ownership = model.evaluate([position], all_symmetries=True).ownership
+    return None if ownership is None else ownership[0]

@@ -1,13 +1,13 @@
 """The one rule for passing and resigning. The search proposes a move, and the count may veto it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from valuenet.go.board import WHITE, sign_of
 from valuenet.go.coordinates import to_vertex
-from valuenet.go.counting.agreed import Count
+from valuenet.go.counting.agreed import Count, count
 from valuenet.go.counting.closing import next_move
 from valuenet.go.counting.endgame import SURE, dead_stones, without_stones
 from valuenet.go.counting.playouts import played_out
@@ -15,7 +15,7 @@ from valuenet.go.counting.regions import beside
 from valuenet.go.game import Game
 from valuenet.go.planes import BINS, SELF_ATARI_SIZE, SENSIBLE, feature_planes
 from valuenet.go.position import Position
-from valuenet.play.counter import count_game, judged_ownership
+from valuenet.play.counter import blended, count_game, judged_ownership
 from valuenet.search.evaluators import Evaluator
 
 PASS, RESIGN = "pass", "resign"
@@ -25,7 +25,7 @@ DEFICIT_PER_STONE = 0.02  # likewise: what a weaker Black may still lose, for ea
 TOO_EARLY, TOO_EARLY_WITH_HANDICAP = 0.2, 0.5  # stones on the board, as a share of its points
 TOO_CLOSE = 2  # points: the opponent's count may differ from ours by this much
 WALLED_OFF = 0.8  # of the board
-QUICK_PLAYOUTS = 32  # for an evaluator that gives no ownership
+QUICK_PLAYOUTS = 32  # for a hasty count, or an evaluator that gives no ownership
 
 
 @dataclass
@@ -39,12 +39,19 @@ class Turn:
     root_ownership: np.ndarray  # (size, size); NaN if the evaluator gives none
     evaluator: Evaluator
     refereed: bool
+    is_hasty: bool = False  # it then counts with a few playouts, and no reading
 
     def move(self, resigns: bool) -> str:
         best = self._vertex(int(self.ranking.argmax()))
         if not (best == PASS or self.position.passes or self._is_hopeless or self._is_late):
             return best  # and no time goes on a count
+        # By area a needless stone costs little, so a hasty count is enough for playing on.
+        may_hurry = best != PASS and not self._by_territory
+        if may_hurry and replace(self, is_hasty=True)._checked(best, resigns) == best:
+            return best
+        return self._checked(best, resigns)
 
+    def _checked(self, best: str, resigns: bool) -> str:
         is_closed = not self.tally.gaps.any() and self._due is None
         is_safe_to_end = min(self.margin, self._strict_margin) > 0
         if is_closed and is_safe_to_end and (self.position.passes or self._is_settled):
@@ -72,7 +79,7 @@ class Turn:
 
     @cached_property
     def tally(self) -> Count:
-        return count_game(self.game, self.evaluator)
+        return self._count(self.game)
 
     @property
     def margin(self) -> float:
@@ -137,8 +144,16 @@ class Turn:
         """A stone inside a territory can cost the last half point, and one in a seki the group."""
         if self.margin < 0 or self.tally.gaps.any() or not (self._by_territory or self._is_settled):
             return False
-        margin = self._sign * count_game(self.game.play(move), self.evaluator).margin
+        margin = self._sign * self._count(self.game.play(move)).margin
         return np.sign(margin) < np.sign(self.margin)
+
+    def _count(self, game: Game | Position) -> Count:
+        if not self.is_hasty:
+            return count_game(game, self.evaluator)
+        stones = (game.position() if isinstance(game, Game) else game).stones
+        return count(
+            game, blended(played_out(stones, QUICK_PLAYOUTS), self._sign * self._ownership)
+        )
 
     @property
     def _by_territory(self) -> bool:

@@ -31,9 +31,9 @@ from valuenet.go.rules import is_playable
 MOST_EMPTY_POINTS = 12  # of a room that is read, beside its outside liberties
 FEWEST_STONES = 4  # of a group that is read
 MOST_EYE_POINTS = 4  # an enemy group with no more room of its own is part of the fight
-MOST_BOARDS = 40_000  # for one question
+MOST_BOARDS = 5000  # for one question
 DEEPEST = 250
-PLAINLY_ALIVE = 0.9  # a group with this much ownership is not read
+BEYOND_DOUBT = 0.9  # a group with this much ownership, either way, is not read
 
 DEAD, SEKI, ALIVE = "dead", "seki", "alive"
 
@@ -55,7 +55,7 @@ def read_out(position: Position, guess: PlayedOut) -> PlayedOut:
     for room in [*rooms(position, BLACK), *rooms(position, WHITE)]:
         sign = sign_of(room.colour)
         support = sign * guess.ownership
-        if support[room.inside & ~room.outer].min() > PLAINLY_ALIVE:
+        if abs(support[room.group].mean()) > BEYOND_DOUBT:
             continue
         if any(support[chains == wall].mean() > 0 for wall in np.unique(chains[room.wall])):
             continue  # the wall itself may be dead

@@ -34,7 +34,8 @@ export function* readOut(board, guess, settings) {
     const sign = signOf(room.colour);
     /** @param {number} point */
     const support = (point) => sign * guess[point];
-    if (room.inner.every((point) => support(point) > settings.plainly_alive)) continue;
+    const groupsSupport = sum(room.group.map(support)) / room.group.length;
+    if (Math.abs(groupsSupport) > settings.beyond_doubt) continue;
     const mayWallBeDead = room.wall.some((stone) => sum(board.chain(stone).map(support)) > 0);
     if (mayWallBeDead) continue;
     const [verdict, inside] = [yield* fate(board, room, settings), [...room.inner, ...room.outer]];

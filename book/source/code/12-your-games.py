@@ -59,7 +59,7 @@ from valuenet.go.coordinates import to_vertex
 
 moves = game_with_a_blunder(at_move=11, length=20)["moves"]
 review = vn.review_game(vn.Game(9, 7, [to_vertex(move, 9) for move in moves]))
-# Turning points are sorted with the largest loss first.
+# Turning points are sorted with the most decisive first.
 assert review.turning_points[0].move == 11
 show.review(review)
 

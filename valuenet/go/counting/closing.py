@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from valuenet.go.board import (
+    BLACK,
     BOARD,
     CELLS,
     EDGE,
@@ -33,6 +34,7 @@ from valuenet.go.ladders import READER, Reader
 from valuenet.go.position import Position
 from valuenet.go.rules import find_liberties, is_playable, owners
 
+CLOSINGS = 5
 ENOUGH_LIBERTIES = 8  # among defences that cost the same, the one with more is better
 
 
@@ -43,12 +45,14 @@ class Closing(NamedTuple):
     living: np.ndarray  # (CELLS,) of bool
     moves: tuple[tuple[int, int], ...]  # each one's colour and move index
     reader: Reader
+    luck: np.ndarray  # (CELLS,): it chooses between moves of the same size
 
     @classmethod
-    def start(cls, position: Position, dead: np.ndarray) -> Self:
+    def start(cls, position: Position, dead: np.ndarray, seed: int = 0) -> Self:
         living = np.zeros(CELLS, np.bool_)
         on_grid(living, position.size)[:] = (position.stones != EMPTY) & ~dead
-        return cls(np.array([position.board], BOARD), living, (), np.empty(1, READER)[0])
+        luck = np.random.default_rng(seed).permutation(CELLS)
+        return cls(np.array([position.board], BOARD), living, (), np.empty(1, READER)[0], luck)
 
     @property
     def size(self) -> int:
@@ -87,8 +91,16 @@ class Closing(NamedTuple):
 
 
 def closed(position: Position, dead: np.ndarray) -> Closing:
-    """The game once neither side has a neutral point to fill. `dead` is (size, size) of bool."""
-    game, side = Closing.start(position, dead), position.to_move
+    """The game once neither side has a neutral point to fill. `dead` is (size, size) of bool.
+
+    The order of the moves can shift a point, so this is the middle one of several closings.
+    """
+    sides = (position.to_move, opponent(position.to_move))
+    games = [_played(Closing.start(position, dead, n), sides[n % 2]) for n in range(CLOSINGS)]
+    return sorted(games, key=lambda game: game.lead(BLACK))[CLOSINGS // 2]
+
+
+def _played(game: Closing, side: int) -> Closing:
     # A chain that is already under threat is alive by agreement, so its owner gets to mend it.
     ours = _mended(game, side, NOWHERE)
     game, passes = _mended(ours, opponent(side), NOWHERE), 0
@@ -123,7 +135,7 @@ def _after_largest_move(game: Closing, side: int) -> Closing | None:
             theirs = _filled(game, opponent(side), cell)
             size = ours.lead(side) - (theirs or game).lead(side)
             if size >= 0:
-                options.append(((size, ours.lead(side) - now, cell), ours))
+                options.append(((size, ours.lead(side) - now, game.luck[cell]), ours))
     return max(options, key=lambda option: option[0])[1] if options else None
 
 

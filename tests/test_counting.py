@@ -97,6 +97,23 @@ def test_an_open_border_is_closed_straight_and_shown(player):
     assert count.margin == 45 - 36 and marked(count.gaps) == {"E1", "F1"}
 
 
+def test_an_open_fight_goes_to_the_side_that_is_to_answer(go9):
+    """Whoever plays F6 takes, or saves, White's two stones."""
+    board = """
+        . . . . . . . . .
+        . . . . . . . O O
+        . . . . . . O X X
+        . O O O O . O X .
+        O O X X X O X . X
+        O X . . X O X X .
+        X . X . X X . X .
+        . . . . . . . . .
+        . . . . . . . . .
+    """
+    dead = [marked(vn.Player(go9).dead_stones(drawn(board, side))) for side in (vn.BLACK, vn.WHITE)]
+    assert dead == [{"F5", "F4"}, set()]
+
+
 def test_passing_does_not_change_the_count(go9):
     judge = vn.NetworkEvaluator(go9)
     for game in itertools.islice(vn.bundled_games(), 2):

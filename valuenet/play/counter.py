@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuenet.go.board import BLACK, WHITE
+from valuenet.go.board import BLACK, WHITE, opponent, sign_of
 from valuenet.go.counting.agreed import Count, count
 from valuenet.go.counting.life import read_out
 from valuenet.go.counting.playouts import PlayedOut, played_out
@@ -22,8 +22,12 @@ def count_game(game: Game | Position, evaluator: Evaluator | None = None) -> Cou
 
 def final_guess(position: Position, evaluator: Evaluator | None) -> PlayedOut:
     """Who owns each point of a game that its players have ended. No pass or komi changes it."""
-    judged = whoever_moves(position, evaluator) if evaluator else None
-    return read_out(position.before_passes(), blended(played_out(position.stones), judged))
+    # Where a fight is left open, the network favours the side that was to answer the last stone.
+    side = opponent(position.to_move) if position.passes % 2 else position.to_move
+    position = position.before_passes().with_turn(side)
+    judged = _steady(position, evaluator) if evaluator else None
+    for_black = None if judged is None else sign_of(side) * judged
+    return read_out(position, blended(played_out(position.stones), for_black))
 
 
 def blended(guess: PlayedOut, for_black: np.ndarray | None) -> PlayedOut:

@@ -1,6 +1,6 @@
 // Playouts, the network and reading say who owns each point, as in the library's play/counter.py.
 
-import { BLACK, WHITE, signOf } from "../grid.js";
+import { opponent, signOf } from "../grid.js";
 import { readArrays } from "../weights.js";
 import { readOut } from "./life.js";
 import { playedOut } from "./playouts.js";
@@ -26,32 +26,34 @@ export function loadCounter(file) {
 }
 
 /**
- * For Black, by point: who owns it in a game that its players have ended, whoever moves next.
+ * For Black, by point: who owns it in a game that its players have ended.
  * @param {Position} position
  * @param {Evaluate} evaluate
  * @param {Counter} counter
  */
 export function* finalOwnership(position, evaluate, counter) {
   const played = yield* playedOut(position.board, counter);
-  const judged = yield* whoeverMoves(position.beforePasses(counter.usualKomi), evaluate);
+  // Where a fight is left open, the network favours the side that was to answer the last stone.
+  const { toMove } = position.board;
+  const side = position.passes % 2 ? opponent(toMove) : toMove;
+  const judged = yield* overViews(position.beforePasses(counter.usualKomi).asSeen(side), evaluate);
   const say = counter.settings.networks_say;
   const guess = played.map((owner, point) => (1 - say) * owner + say * judged[point]);
   return yield* readOut(position.board, guess, counter.settings);
 }
 
 /**
- * For Black: the network's ownership, averaged over who moves next and over all views.
+ * For Black: the network's ownership, averaged over all views.
  * @param {Position} position
  * @param {Evaluate} evaluate
  */
-function* whoeverMoves(position, evaluate) {
+function* overViews(position, evaluate) {
   const mean = position.board.colour.map(() => 0);
-  for (const colour of [BLACK, WHITE]) {
-    for (let view = 0; view < VIEWS; view++) {
-      const { ownership } = evaluate(position.asSeen(colour), view);
-      ownership.forEach((owner, point) => (mean[point] += (signOf(colour) * owner) / (2 * VIEWS)));
-      yield;
-    }
+  const sign = signOf(position.board.toMove);
+  for (let view = 0; view < VIEWS; view++) {
+    const { ownership } = evaluate(position, view);
+    ownership.forEach((owner, point) => (mean[point] += (sign * owner) / VIEWS));
+    yield;
   }
   return mean;
 }

@@ -52,7 +52,9 @@ def drawn(diagram, size=9, passes=0):
     stones = vn.Position.from_diagram("\n".join(row.ljust(size, ".") for row in rows)).stones
     points = np.flatnonzero(stones).tolist()
     moves = [to_vertex(point, size) for point in points] + ["pass"] * passes
-    turns = stones.flat[points].tolist() + [vn.WHITE, vn.BLACK, vn.WHITE][: passes + 1]
+    turns = stones.flat[points].tolist()
+    for _ in range(passes + 1):
+        turns.append(vn.WHITE if turns[-1] == vn.BLACK else vn.BLACK)
     return vn.Game(size, 7, tuple(moves), tuple(turns))
 
 

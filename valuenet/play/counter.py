@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuenet.go.board import BLACK, WHITE, opponent, sign_of
+from valuenet.go.board import BLACK, EMPTY, WHITE, opponent, sign_of
 from valuenet.go.counting.agreed import Count, count
 from valuenet.go.counting.life import read_out
 from valuenet.go.counting.playouts import PlayedOut, played_out
@@ -22,11 +22,14 @@ def count_game(game: Game | Position, evaluator: Evaluator | None = None) -> Cou
 
 def final_guess(position: Position, evaluator: Evaluator | None) -> PlayedOut:
     """Who owns each point of a game that its players have ended. No pass or komi changes it."""
-    # Where a fight is left open, the network favours the side that was to answer the last stone.
+    # After a pass, a network expects the game to be counted with every stone alive.
     side = opponent(position.to_move) if position.passes % 2 else position.to_move
-    position = position.before_passes().with_turn(side)
-    judged = _steady(position, evaluator) if evaluator else None
-    for_black = None if judged is None else sign_of(side) * judged
+    position, for_black = position.before_passes(), None
+    if evaluator and (views := _by_mover(position, evaluator)):
+        # Stones in an open fight go the way of the side that was to answer the last move.
+        for_black = np.where(
+            position.stones != EMPTY, views[side], (views[BLACK] + views[WHITE]) / 2
+        )
     return read_out(position, blended(played_out(position.stones), for_black))
 
 
@@ -39,16 +42,20 @@ def blended(guess: PlayedOut, for_black: np.ndarray | None) -> PlayedOut:
 
 def whoever_moves(position: Position, evaluator: Evaluator) -> np.ndarray | None:
     """(size, size), for Black: the evaluator's ownership, averaged over who moves next."""
-    # After a pass, a network expects the game to be counted with every stone alive.
-    stones = position.before_passes()
-    black, white = (_steady(stones.with_turn(side), evaluator) for side in (BLACK, WHITE))
-    return None if black is None or white is None else (black - white) / 2
+    views = _by_mover(position.before_passes(), evaluator)
+    return (views[BLACK] + views[WHITE]) / 2 if views else None
 
 
 def judged_ownership(position: Position, evaluator: Evaluator) -> np.ndarray | None:
     """(size, size), for the side to move, averaged over all views. None if it gives none."""
     _, _, ownership = judge_positions(evaluator, [position] * SYMMETRIES, np.arange(SYMMETRIES))
     return None if ownership is None else ownership.mean(0)
+
+
+def _by_mover(position: Position, evaluator: Evaluator) -> dict[int, np.ndarray]:
+    """Black's ownership (size, size), with each side to move. Empty if the evaluator has none."""
+    views = {side: _steady(position.with_turn(side), evaluator) for side in (BLACK, WHITE)}
+    return {side: sign_of(side) * view for side, view in views.items() if view is not None}
 
 
 def _steady(position: Position, evaluator: Evaluator) -> np.ndarray | None:

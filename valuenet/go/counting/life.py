@@ -31,7 +31,7 @@ from valuenet.go.rules import is_playable
 MOST_EMPTY_POINTS = 12  # of a room that is read, beside its outside liberties
 FEWEST_STONES = 4  # of a group that is read
 MOST_EYE_POINTS = 4  # an enemy group with no more room of its own is part of the fight
-MOST_BOARDS = 5000  # for one question
+MOST_BOARDS = 20_000  # for one question
 DEEPEST = 250
 BEYOND_DOUBT = 0.9  # a group with this much ownership, either way, is not read
 

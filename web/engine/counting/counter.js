@@ -1,6 +1,6 @@
 // Playouts, the network and reading say who owns each point, as in the library's play/counter.py.
 
-import { opponent, signOf } from "../grid.js";
+import { BLACK, EMPTY, WHITE, opponent, signOf } from "../grid.js";
 import { readArrays } from "../weights.js";
 import { readOut } from "./life.js";
 import { playedOut } from "./playouts.js";
@@ -33,10 +33,15 @@ export function loadCounter(file) {
  */
 export function* finalOwnership(position, evaluate, counter) {
   const played = yield* playedOut(position.board, counter);
-  // Where a fight is left open, the network favours the side that was to answer the last stone.
-  const { toMove } = position.board;
+  const { toMove, colour } = position.board;
   const side = position.passes % 2 ? opponent(toMove) : toMove;
-  const judged = yield* overViews(position.beforePasses(counter.usualKomi).asSeen(side), evaluate);
+  const stones = position.beforePasses(counter.usualKomi);
+  const black = yield* overViews(stones.asSeen(BLACK), evaluate);
+  const white = yield* overViews(stones.asSeen(WHITE), evaluate);
+  // Stones in an open fight go the way of the side that was to answer the last move.
+  const judged = (side === BLACK ? black : white).map((owner, point) =>
+    colour[point] === EMPTY ? (black[point] + white[point]) / 2 : owner,
+  );
   const say = counter.settings.networks_say;
   const guess = played.map((owner, point) => (1 - say) * owner + say * judged[point]);
   return yield* readOut(position.board, guess, counter.settings);

@@ -3,7 +3,7 @@
 python benchmarks/counting.py MODEL RECORDS [--most 200] [--by-area] [--no-gnu-go]
 
 RECORDS may be `expert`, for the bundled games. Only validation games are used, each under its own
-rules, and with its result hidden.
+rules, and with its result hidden. A game stops at its first pass, before any clean-up.
 """
 
 import tempfile
@@ -27,6 +27,10 @@ def is_counted(game: vn.Game, size: int) -> bool:
     return game.size == size and game.margin is not None and is_whole and not game.lacks_komi
 
 
+def as_people_end_it(game: vn.Game) -> vn.Game:
+    return replace(game.opening([*game.moves, "pass"].index("pass")), result="")
+
+
 def gnu_gos_margin(game: vn.Game) -> float:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -42,7 +46,7 @@ def gnu_gos_margin(game: vn.Game) -> float:
 def measured(name: str, margin_of: Callable[[vn.Game], float], games: list[vn.Game]) -> np.ndarray:
     """(2, games) of bool: is the winner right, and is the margin within a point?"""
     started = time.perf_counter()
-    counted = np.array([margin_of(replace(game, result="")) for game in games])
+    counted = np.array([margin_of(as_people_end_it(game)) for game in games])
     seconds = (time.perf_counter() - started) / len(games)
     recorded = np.array([game.margin for game in games])
     off = np.abs(counted - recorded)

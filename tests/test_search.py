@@ -303,7 +303,7 @@ def test_a_bad_answer_from_an_evaluator_is_refused(value, policy, message):
         ({"mix": 1.5}, "from 0 to 1"),
         ({"simulations": -1}, "at least 0"),
         ({"root": "ucb"}, "puct or gumbel"),
-        ({"simulations": 10**7}, "fewer simulations"),
+        ({"simulations": 10**9}, "at most 10,000,000"),
         ({"mix": 1, "rollouts": "missing"}, "no such file"),
     ],
 )
@@ -324,3 +324,8 @@ def test_leads_are_backed_up_like_values_and_a_finished_game_is_counted():
     result = vn.Search(four_for_black, vn.SearchSettings(simulations=200)).run([position])
     assert result.leads[0, -1] == 8.5 and 4 < result.lead[0] <= 8.5
     assert np.isnan(vn.Search(constant(), vn.SearchSettings(simulations=200)).run([position]).lead)
+
+
+def test_a_tree_that_would_fill_the_memory_is_refused():
+    with pytest.raises(ValueError, match="fewer simulations"):
+        vn.Search(constant(), vn.SearchSettings(simulations=10**6)).run([vn.Position(19)])

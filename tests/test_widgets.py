@@ -232,4 +232,4 @@ def test_an_upload_is_reviewed_or_its_fault_is_shown_as_text(monkeypatch):
     komi.value = "seven"
     assert "Type the komi as a number" in result.children[0].value
     komi.value = ""
-    assert "komi 0.5" in result.children[0].children[1].value
+    assert "Komi: <bdi>0.5" in result.children[0].children[1].value

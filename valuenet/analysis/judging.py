@@ -40,6 +40,8 @@ def judge_game(
     lowest, highest = model.komi_range  # by territory, each pass moves the komi by a point
     shown = [position.komi for position in positions[game.placing_moves :]]
     is_guess |= min(shown) < lowest - KOMI_SLACK or max(shown) > highest + KOMI_SLACK
+    if not is_guess:  # a model that was trained at one komi learned such games at that one
+        positions = [p.with_komi(min(max(p.komi, lowest), highest)) for p in positions]
     model, parts = model.unchecked(), []
     for first in range(0, len(positions), AT_ONCE):
         batch = positions[first : first + AT_ONCE]

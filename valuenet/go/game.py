@@ -123,8 +123,7 @@ class Game:
 
     def area_position(self, move_number: int | None = None) -> Position:
         """The position as models must be shown it, with the `area_komi`."""
-        position = self.position(move_number)
-        return Position.from_board(position.board, position.history, self.area_komi(move_number))
+        return self.position(move_number).with_komi(self.area_komi(move_number))
 
     def captured_by(self, colour: int) -> int:
         """How many of the other side's stones have left the board in play."""

@@ -108,6 +108,9 @@ class Position:
             position.board["passes"], position.board["in_turn_since"] = 0, self.move_number
         return position
 
+    def with_komi(self, komi: float) -> Position:
+        return Position.from_board(self.board, self._history, komi)
+
     def as_seen(self) -> Position:
         """For judging people's games. After a pass, a network expects every stone to count."""
         return self.with_turn(self.to_move)

@@ -63,6 +63,7 @@ def _steady(position: Position, evaluator: Evaluator) -> np.ndarray | None:
     if not (isinstance(evaluator, NetworkEvaluator) and evaluator.models):
         return judged_ownership(position, evaluator)
     model = evaluator.models[0]
-    position = Position.from_board(position.board, position.history, model.usual_komi)
-    ownership = model.evaluate([position], all_symmetries=True).ownership
+    ownership = model.evaluate(
+        [position.with_komi(model.usual_komi)], all_symmetries=True
+    ).ownership
     return None if ownership is None else ownership[0]

@@ -7,6 +7,7 @@ import pytest
 
 import valuenet as vn
 from page_engine import as_data, ask, needs_node
+from test_counting import BIG_EYE, OPEN_BORDER
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.playouts import played_out
 from valuenet.play.counter import final_guess
@@ -34,16 +35,6 @@ SEKI = """
     O . . O O O O . .
     O O O O O . . . .
 """
-# Black's eye is a crossed five, and White is on its centre.
-BIG_EYE = """
-    X X X X X O . . .
-    X X . X X O . . .
-    X . O . X O . . .
-    X X . X X O . . .
-    O X X X O O . . .
-    O O O O O . . . .
-"""
-OPEN_BORDER = ". . . . X O . . .\n" * 8
 
 
 def drawn(diagram, size=9, passes=0):

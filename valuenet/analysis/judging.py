@@ -34,6 +34,7 @@ def judge_game(
     on_progress: Callable[[int], object] = lambda positions: None,
 ) -> Judgement:
     """The mean of the model's answers over the 8 symmetries."""
+    game.position(game.placing_moves)  # an impossible start is refused with the name once
     with naming(game):
         is_guess = needs_guessing(game, model, extrapolate)
     positions = [game.area_position(number) for number in range(len(game.moves) + 1)]

@@ -114,16 +114,16 @@ class Game:
         Territory is area less the stones played. So Black owes a point for each stone that it has
         played beyond White's, and half a point for being next, since it may also be last.
         """
-        if not self.ruleset.by_territory:
-            return self.komi + self.compensation
-        position = self.position(move_number)
-        lost = stones_lost(self.size, self._actions_until(position.move_number))
-        black, white = (np.sum(position.stones == side) + lost[side] for side in (BLACK, WHITE))
-        return float(self.komi + black - white + sign_of(position.to_move) / 2)
+        return self.area_position(move_number).komi
 
     def area_position(self, move_number: int | None = None) -> Position:
         """The position as models must be shown it, with the `area_komi`."""
-        return self.position(move_number).with_komi(self.area_komi(move_number))
+        position = self.position(move_number)
+        if not self.ruleset.by_territory:
+            return position.with_komi(self.komi + self.compensation)
+        lost = stones_lost(self.size, self._actions_until(position.move_number))
+        black, white = (np.sum(position.stones == side) + lost[side] for side in (BLACK, WHITE))
+        return position.with_komi(self.komi + black - white + sign_of(position.to_move) / 2)
 
     def captured_by(self, colour: int) -> int:
         """How many of the other side's stones have left the board in play."""
@@ -154,11 +154,13 @@ class Game:
         return after
 
     def _breaks_superko(self) -> bool:
+        if self.ruleset.repetition == "ko":
+            return False
         history = self.position().history
         repeats = history[:-1] == history[-1]
         if self.ruleset.repetition == "situational":
             repeats &= np.array(self.turns[-len(history) : -1]) == self.turns[-1]
-        return self.ruleset.repetition != "ko" and bool(repeats.any())
+        return bool(repeats.any())
 
     @property
     def lacks_komi(self) -> bool:

@@ -115,11 +115,11 @@ class Turn:
     @cached_property
     def _is_settled(self) -> bool:
         """Is the evaluator sure of the count, even if the opponent plays next?"""
-        # A position's own ownership assumes that its mover will mend a cut.
-        theirs = judged_ownership(self.position.play(PASS).as_seen(), self.evaluator)
         views = [self._ownership]
-        if theirs is not None and not self.position.passes:
-            views.append(-theirs)
+        if not self.position.passes:  # its own ownership assumes that its mover will mend a cut
+            theirs = judged_ownership(self.position.play(PASS).as_seen(), self.evaluator)
+            if theirs is not None:
+                views.append(-theirs)
         area = self._sign * without_stones(self.position, self.tally.dead).area()
         checked = (area != 0) & ~self.tally.seki & ~beside(self.tally.seki)
         return all(np.all(area * view > SURE, where=checked) for view in views)

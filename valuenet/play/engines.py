@@ -62,9 +62,8 @@ class GtpPlayer:
             raise BadInput(f"the timeout must be above 0, not {timeout}")
         words = split_command(command) if isinstance(command, str) else list(command)
         if words and PureWindowsPath(words[0]).name.lower() in ("gnugo", "gnugo.exe"):
-            words[1:1] = _gnu_go_options(
-                known_rules(rules)
-            )  # the user's own come later, and so count
+            # The user's own options come later, and so count.
+            words[1:1] = _gnu_go_options(known_rules(rules))
         folders = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
         program = shutil.which(os.path.expanduser(words[0]) if words else "", path=folders)  # noqa: PTH111
         if program is None:

@@ -21,9 +21,9 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from valuenet.analysis.judging import black_signs, needs_guessing
 from valuenet.data.dataset import game_key
 from valuenet.go.game import SetUp
+from valuenet.review.judging import black_signs, needs_guessing
 
 GAMES = Path(__file__).with_suffix(".jsonl")  # made by scripts/amateur_set.py
 SOURCES = {"gnugo": "GNU Go", "record": "Records"}

@@ -12,9 +12,9 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from valuenet.analysis.lines import LineFinder
 from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
 from valuenet.nets.judges import judge_for
+from valuenet.review.lines import LineFinder
 
 UNDECIDED = 0.8
 

@@ -18,11 +18,11 @@ import typer
 from tqdm.auto import tqdm
 
 import valuenet as vn
-from valuenet.analysis.judging import black_signs
 from valuenet.data.dataset import game_key
 from valuenet.go.game import SetUp
 from valuenet.go.handicap import fixed_handicap, handicap_position
 from valuenet.play.match import random_openings
+from valuenet.review.judging import black_signs
 from valuenet.storage import write_atomically
 
 ROOT = Path(__file__).parents[1]

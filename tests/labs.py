@@ -3,7 +3,7 @@
 import ast
 
 from bookkit import sources
-from valuenet.labs.capstone_files import is_definition
+from valuenet.labs.capstone.files import is_definition
 
 
 def solution(page, old="", new=""):

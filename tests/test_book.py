@@ -23,11 +23,11 @@ import torch
 import valuenet as vn
 from bookkit import directed, editions, maths, notebooks, running, search, sources
 from valuenet.analysis import experiments
-from valuenet.book.exercises import CASES, first_miss
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
 from valuenet.display.scenes import web_file
 from valuenet.errors import BadInput
+from valuenet.labs.exercises import CASES, first_miss
 
 PAGES = sources.pages()
 NOTEBOOKS = [page for page in PAGES if sources.code_cells(page)]

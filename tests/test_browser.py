@@ -14,9 +14,10 @@ from playwright.sync_api import expect
 import valuenet as vn
 from browsing import AXE, PHONE, browser, fits, new_page, watch_for_errors  # noqa: F401
 from helpers import quick_judges
-from valuenet.display import review_page, show
+from valuenet.display import show
 from valuenet.display.language import use_language
 from valuenet.records.annotation import MAX_BYTES
+from valuenet.review import page as review_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAME = f"(;SZ[9]KM[7]PB[{HOSTILE}];B[ee]C[{HOSTILE}];W[cc];B[ai];W[gg];B[gc])"

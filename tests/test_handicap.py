@@ -7,10 +7,10 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, scatterbrain
-from valuenet.analysis.judging import judge_game, needs_guessing
 from valuenet.data.batches import make_batch
 from valuenet.go.game import SetUp
 from valuenet.gtp.engine import Engine, Seat
+from valuenet.review.judging import judge_game, needs_guessing
 
 # Walls on D and E of a 7×7 board, each with two eyes, and a dead white stone at B4.
 BLACK = "D1 D2 D3 D4 D5 D6 D7 C2 B2 A2 B1 C6 B6 A6 B7"

@@ -12,10 +12,11 @@ import valuenet as vn
 from bookkit import sources
 from labs import solution
 from valuenet.display import language
-from valuenet.labs import capstone, capstone_baselines, capstone_scoring, capstone_training
+from valuenet.labs import capstone, capstone_baselines, capstone_training
 from valuenet.labs import capstone_checks as checks
-from valuenet.labs.capstone_files import read_design
-from valuenet.labs.capstone_scoring import Score
+from valuenet.labs.capstone import scoring
+from valuenet.labs.capstone.files import read_design
+from valuenet.labs.capstone.scoring import Score
 from valuenet.labs.capstone_training import RULES, AlwaysZero, Rules, expert_games, game_errors
 from valuenet.labs.checking import NotYet
 from valuenet.training.learner import Learner
@@ -114,7 +115,7 @@ def test_a_loss_that_is_not_a_number_is_reported():
         return network
 
     with pytest.raises(ValueError, match="lower the learning rate"):
-        capstone_scoring.score_design(broken, vn.Settings(), replace(SMALL, minutes=1))
+        scoring.score_design(broken, vn.Settings(), replace(SMALL, minutes=1))
 
 
 def test_no_game_is_in_two_parts_and_a_trial_has_the_same_parts():
@@ -159,12 +160,12 @@ def test_a_score_trains_on_the_training_games_and_measures_on_the_held_out_ones(
             nn.init.zeros_(weight)
         return capstone_training.Training(5, seconds, [])
 
-    monkeypatch.setattr(capstone_scoring, "train_within", train)
-    monkeypatch.setattr(capstone_scoring, "match_points", lambda *_: 1.5)
+    monkeypatch.setattr(scoring, "train_within", train)
+    monkeypatch.setattr(scoring, "match_points", lambda *_: 1.5)
     training, _, held_out = expert_games(100, 20)
     decided = abs(held_out.results[100:])
     margin = 1.96 * decided.std(ddof=1) / np.sqrt(20)
-    score = capstone_scoring.score_design(linear, vn.Settings(), SMALL)
+    score = scoring.score_design(linear, vn.Settings(), SMALL)
     assert score == pytest.approx((49 * 81 + 1, 5, decided.mean(), margin, 1.5))
     assert used == [(training, 0.12)]
 

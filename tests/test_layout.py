@@ -11,10 +11,28 @@ import valuenet as vn
 PACKAGE = Path(vn.__file__).parent
 # Each may import only from itself and those before it.
 ORDER = [
-    *("errors", "storage", "glance", "go", "records", "data", "nets", "search", "play", "selfplay"),
-    *("training", "analysis", "pipelines", "gpu_check", "gtp", "book", "display", "labs", "cli"),
-    "__main__",
+    *(
+        "errors",
+        "validation",
+        "storage",
+        "_html",
+        "go",
+        "records",
+        "data",
+        "nets",
+        "search",
+        "play",
+    ),
+    *("selfplay", "training", "review", "analysis", "pipelines", "gpu_check", "gtp"),
+    *("display", "labs", "cli", "__main__"),
 ]
+# These show, or are shown, so they stand with display/.
+WITH_DISPLAY = ("review/page.py", "review/text.py", "labs/exercises.py")
+
+
+def room(path):
+    is_display = path.as_posix() in WITH_DISPLAY
+    return "display" if is_display else path.parts[0].removesuffix(".py")
 
 
 def imported(path):
@@ -28,10 +46,12 @@ def imported(path):
 def test_imports_point_one_way():
     wrong = []
     for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
-        own = ORDER.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+        own = ORDER.index(room(path.relative_to(PACKAGE)))
         for name in imported(path):
-            package, folder, *_ = *name.split("."), ""
-            if package == "valuenet" and folder not in ("__version__", *ORDER[: own + 1]):
+            package, *parts = name.split(".")
+            if package != "valuenet" or not parts:
+                continue
+            if room(Path("/".join(parts[:2]) + ".py")) not in ("__version__", *ORDER[: own + 1]):
                 wrong.append((path.name, name))
     assert not wrong
 

@@ -11,13 +11,14 @@ from matplotlib.text import Text
 import valuenet as vn
 from helpers import quick_judges
 from page_engine import ask, needs_node
-from valuenet.analysis.review import review_record
-from valuenet.display import live, review_page, show
+from valuenet.display import live, show
 from valuenet.display.language import LANGUAGES, t
 from valuenet.display.numerals import with_local_marks
 from valuenet.display.results import komi_in_words, result_in_words
 from valuenet.display.scenes import lead_in_words
 from valuenet.records.annotation import Record
+from valuenet.review import page as review_page
+from valuenet.review.reviewer import review_record
 
 
 @pytest.fixture(autouse=True)

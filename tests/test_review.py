@@ -12,13 +12,13 @@ from sgfmill import sgf
 import valuenet as vn
 from helpers import quick_judges, sign
 from valuenet.analysis import review as reviews
-from valuenet.analysis.turning_points import TurningPoint, severity, sharpened
-from valuenet.display import review_page
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
 from valuenet.nets.judges import Judge, judge_for, judge_of, judges
 from valuenet.nets.network import Heads
 from valuenet.records.annotation import MAX_BYTES, Record
+from valuenet.review import page as review_page
+from valuenet.review.turning_points import TurningPoint, severity, sharpened
 
 HOSTILE = '</script><img src=x onerror="document.title=1">'
 GAME = (
@@ -257,7 +257,7 @@ def test_the_annotated_record_places_a_handicap_that_the_original_only_stated():
 
 def test_evaluate_and_review_give_one_figure_after_passes(quick, valuenet, tmp_path, monkeypatch):
     monkeypatch.setattr(reviews, "MOST_SUSPECTS", 0)
-    monkeypatch.setattr("valuenet.analysis.mistakes.MOST_FALLS", 0)
+    monkeypatch.setattr("valuenet.review.mistakes.MOST_FALLS", 0)
     (tmp_path / "g.sgf").write_text("(;SZ[9]KM[7];B[ee];W[cc];B[];W[])")
     reviewed = (vn.review_game(tmp_path / "g.sgf").values[-1] + 1) / 2
     assert valuenet("evaluate g.sgf")[1].splitlines()[-1].split()[3] == f"{reviewed:.1%}"

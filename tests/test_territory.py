@@ -9,9 +9,9 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, game_of, marked, owned, quick_judges
-from valuenet.display import review_page
 from valuenet.gtp.engine import Engine, Seat
 from valuenet.play.counter import count_game
+from valuenet.review import page as review_page
 
 # Black has 27 points, with a dead stone at B5, and White has 36.
 PLAIN = """

@@ -5,14 +5,14 @@ import pytest
 
 import valuenet as vn
 from helpers import quick_judges, sign
-from valuenet.analysis.judging import Judgement
-from valuenet.analysis.lines import LineFinder
-from valuenet.analysis.mistakes import Inquiry
-from valuenet.analysis.turning_points import TurningPoint, most_decisive
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.dead_ladders import dead_ladder_moves
 from valuenet.go.game import SetUp
 from valuenet.nets.judges import Judge
+from valuenet.review.judging import Judgement
+from valuenet.review.lines import LineFinder
+from valuenet.review.mistakes import Inquiry
+from valuenet.review.turning_points import TurningPoint, most_decisive
 
 QUIET = ["E5", "C3", "A1", "G7", "C7", "G3", "E7", "E3", "C5", "G5", "D8", "F2"]
 # Black's move 9 catches D4, and White runs with moves 10, 12, 14 and 16.

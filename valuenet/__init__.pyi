@@ -1,6 +1,4 @@
-from .analysis.review import review_game as review_game
 from .data.dataset import Dataset as Dataset
-from .display.win_rate import black_win_rate as black_win_rate
 from .go.board import BLACK as BLACK
 from .go.board import EMPTY as EMPTY
 from .go.board import WHITE as WHITE
@@ -15,6 +13,7 @@ from .go.rollouts import rollout_results as rollout_results
 from .go.rollouts import rollout_value as rollout_value
 from .go.symmetry import transform_planes as transform_planes
 from .go.symmetry import transform_policy as transform_policy
+from .go.win_rate import black_win_rate as black_win_rate
 from .nets.alphago import PolicyNetwork as PolicyNetwork
 from .nets.alphago import ValueNetwork as ValueNetwork
 from .nets.dual_head import DualHeadNetwork as DualHeadNetwork
@@ -28,6 +27,7 @@ from .play.player import Player as Player
 from .records.files import bundled_games as bundled_games
 from .records.files import read_games as read_games
 from .records.files import write_games as write_games
+from .review.reviewer import review_game as review_game
 from .search.evaluators import NetworkEvaluator as NetworkEvaluator
 from .search.search import Search as Search
 from .search.settings import SearchSettings as SearchSettings

@@ -9,15 +9,18 @@ import typer
 
 from valuenet import __version__
 from valuenet.cli.capstone import capstone
-from valuenet.cli.engine import gtp, match
 from valuenet.cli.evaluate import evaluate
 from valuenet.cli.experiment import experiment
-from valuenet.cli.listing import models, plot
+from valuenet.cli.gpu_check import gpu_check
+from valuenet.cli.gtp import gtp
+from valuenet.cli.match import match
+from valuenet.cli.models import models
 from valuenet.cli.pipeline import pipeline
 from valuenet.cli.play import play
+from valuenet.cli.plot import plot
 from valuenet.cli.review import review
 from valuenet.cli.selfplay import selfplay
-from valuenet.cli.train import gpu_check, train
+from valuenet.cli.train import train
 from valuenet.errors import BadInput, printable
 
 app = typer.Typer(

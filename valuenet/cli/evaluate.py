@@ -33,6 +33,6 @@ def evaluate(
     except BadInput as error:
         raise BadInput(f"{chosen.source}: {error}") from None
 
-    from valuenet.display.report import game_report
+    from valuenet.review.text import game_report
 
     print(game_report(chosen, model_with(model, network, device), extrapolate))

@@ -12,7 +12,7 @@ from valuenet.cli.common import Device, check_games_file, komi_option, new_file,
 from valuenet.cli.networks import OwnNetwork, model_with
 from valuenet.cli.rules import rules_option
 from valuenet.errors import BadInput, printable
-from valuenet.search.settings import check_most
+from valuenet.validation import check_most
 
 if TYPE_CHECKING:
     from valuenet.go.counting.agreed import Count
@@ -106,9 +106,9 @@ def _standing(game: "PersonsGame") -> str:
     import numpy as np
 
     from valuenet.display.results import result_in_words
-    from valuenet.display.win_rate import black_win_rate
     from valuenet.go.coordinates import vertices_of
     from valuenet.go.game import counted_result
+    from valuenet.go.win_rate import black_win_rate
 
     position, value = game.position, game.values[-1]
     if not (tally := game.tally):

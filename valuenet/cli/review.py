@@ -52,8 +52,8 @@ def review(
         new_file(out or unused_name(f"{record.stem}.review", *ENDINGS)) as page,
         new_file(page.with_suffix(".sgf")) as sgf,
     ):
-        from valuenet.analysis.review import review_record
-        from valuenet.display import review_page
+        from valuenet.review import page as review_page
+        from valuenet.review.reviewer import review_record
 
         judge = model_with(model, network, device) if model and network else model
         judged = review_record(

@@ -18,8 +18,8 @@ from valuenet.cli.common import (
 )
 from valuenet.cli.networks import OwnNetwork, OwnPolicy, model_with
 from valuenet.errors import BadInput
-from valuenet.search.settings import check_most
 from valuenet.storage import expanded
+from valuenet.validation import check_most
 
 MOST_GAMES = 10**7  # all are kept in memory
 

@@ -1,4 +1,4 @@
-"""`valuenet train` and `valuenet gpu-check`."""
+"""`valuenet train`."""
 
 from dataclasses import fields
 from functools import partial
@@ -11,7 +11,6 @@ from typer import Option
 from valuenet.cli.common import Device, Records, read_dataset, shared_device, starting_model
 from valuenet.cli.networks import OWN, builder
 from valuenet.errors import BadInput
-from valuenet.search.settings import check_most
 from valuenet.storage import expanded
 from valuenet.training.settings import Settings
 
@@ -109,23 +108,3 @@ def train(
     if not result.best["step"]:
         print("No step improved on the start, so it is saved as it was: try a lower learning rate")
     print(f"Saved {out / RUN_MODEL}")
-
-
-def gpu_check(
-    device: Annotated[str, Option(help="The device to compare with the CPU.")] = "cuda",
-    seconds: Annotated[float, Option(min=0, help="How long to time each rate.")] = 10.0,
-    batch_size: Annotated[
-        int | None, Option(min=1, help="For training. Default: as in the colab preset.")
-    ] = None,
-    games_at_once: Annotated[int | None, Option(min=1, help="For self-play. Likewise.")] = None,
-) -> None:
-    """Check that a GPU agrees with the CPU, and report its speed."""
-    check_most(batch_size=batch_size, games_at_once=games_at_once)
-
-    from valuenet.gpu_check.agreement import check_device
-    from valuenet.gpu_check.rates import report_rates
-
-    passed = check_device(device)
-    report_rates(device, seconds, batch_size, games_at_once)
-    if not passed:
-        raise typer.Exit(1)

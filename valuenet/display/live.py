@@ -17,7 +17,6 @@ import traitlets
 from valuenet.display.language import current_language, direction, t, translations
 from valuenet.display.numerals import POINTS
 from valuenet.display.scenes import web_file
-from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
@@ -26,6 +25,7 @@ from valuenet.go.game import Game
 from valuenet.go.patterns import load_rollout_policy
 from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
+from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.judges import Judge, judge_for, judges
 from valuenet.nets.model import load_model
 from valuenet.play.counter import NETWORKS_SAY

@@ -11,24 +11,25 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from valuenet.analysis.review import Review
-from valuenet.display import live, review_page, scenes
+from valuenet.display import live, scenes
 from valuenet.display.language import t
 from valuenet.display.results import count_in_words, komi_in_words, result_in_words
 from valuenet.display.tables import block
 from valuenet.display.viewers import illegal_reasons
 from valuenet.display.widget import Board
-from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, WHITE
 from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game, counted_result
 from valuenet.go.position import IllegalMove
 from valuenet.go.rulesets import CHINESE
+from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.judges import judge_for, judges
 from valuenet.nets.model import Model, as_model
 from valuenet.play.person import PersonsGame
 from valuenet.records.sgf import format_sgf
+from valuenet.review import page as review_page
+from valuenet.review.reviewer import Review
 
 HINTS = 3
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from IPython.display import HTML
 
-from valuenet.book.exercises import first_miss
 from valuenet.display.language import current_language, direction, t
 from valuenet.display.numerals import with_local_marks
+from valuenet.labs.exercises import first_miss
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> HTML:

@@ -9,7 +9,6 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from valuenet.analysis.review import review_record
 from valuenet.display import live
 from valuenet.display.language import t
 from valuenet.display.playing import Panel, review
@@ -20,6 +19,7 @@ from valuenet.errors import BadInput, printable
 from valuenet.nets.model import Model, as_model
 from valuenet.records.annotation import MAX_BYTES, Record, check_length
 from valuenet.records.dialects import typed_komi
+from valuenet.review.reviewer import review_record
 
 
 class FileButton(anywidget.AnyWidget):

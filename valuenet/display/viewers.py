@@ -11,12 +11,12 @@ from valuenet.display.numerals import number, with_local_marks
 from valuenet.display.results import count_in_words, result_in_words
 from valuenet.display.scenes import frame, move_name, scene, turn_name
 from valuenet.display.widget import Board
-from valuenet.display.win_rate import black_win_rate
 from valuenet.go import planes
 from valuenet.go.board import EMPTY, sign_of
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.game import counted_result
 from valuenet.go.position import IllegalMove, Position
+from valuenet.go.win_rate import black_win_rate
 
 
 def game_viewer(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, cell_of, give_turn, opponent, sign_of
 from valuenet.go.coordinates import from_vertex, to_vertex
@@ -221,9 +221,9 @@ class Game:
         known: dict[str, object] = {"Black": self.black, "White": self.white, "Date": self.date}
         known |= {"Handicap": self.handicap or "", "Moves": len(self.moves), "Result": self.result}
         try:
-            return glance.facts("Game", known) + self.position()._repr_html_()
+            return _html.facts("Game", known) + self.position()._repr_html_()
         except RecordError as error:
-            return glance.facts("Game", known | {"Broken": error})
+            return _html.facts("Game", known | {"Broken": error})
 
 
 def counted_result(margin: float) -> str:

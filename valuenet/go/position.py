@@ -7,7 +7,7 @@ import operator
 
 import numpy as np
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.errors import BadInput
 from valuenet.go import board as boards
 from valuenet.go import rules
@@ -225,7 +225,7 @@ class Position:
 
     def _repr_html_(self) -> str:
         last = from_vertex(self.last_move or "pass", self.size)
-        return glance.board(self.stones, COLUMNS, last, self._caption())
+        return _html.board(self.stones, COLUMNS, last, self._caption())
 
     def _caption(self) -> str:
         return f"{COLOUR_NAMES[self.to_move]} to move, komi {self.komi:g}"

@@ -15,8 +15,8 @@ from valuenet.go.planes import PLANES
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.fast_copy import playing_copy
 from valuenet.nets.inference import Evaluation
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.nets.inputs import place
 from valuenet.nets.model import Model
 from valuenet.pipelines.presets import ZERO

@@ -10,12 +10,12 @@ from typing import TextIO
 from valuenet.go.dead_ladders import dead_ladder_moves
 from valuenet.go.position import Position
 from valuenet.gtp.engine import Engine
+from valuenet.gtp.info import info_line
 from valuenet.gtp.requests import SHORTEST_INTERVAL, Ban, Request, read_request, with_bans
 from valuenet.gtp.words import parse, reason
 from valuenet.play.engines import GTP_COLOURS
 from valuenet.play.player import Player
 from valuenet.search.search import Search
-from valuenet.search.variations import info_line
 
 ANALYSES = ("lz-analyze", "kata-analyze", "analyze")
 MOVES = ("lz-genmove_analyze", "kata-genmove_analyze", "genmove_analyze")

@@ -7,10 +7,10 @@ import numpy as np
 from valuenet.errors import BadInput
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import Position
+from valuenet.gtp.info import Report
 from valuenet.gtp.words import COLOURS, SYNTAX_ERROR, to_colour, to_count
 from valuenet.nets.inference import Evaluation
 from valuenet.search.evaluators import LEAST_PRIOR, Evaluator, Leaves
-from valuenet.search.variations import Report
 
 SWITCHES = {"ownership": "ownership", "rootInfo": "root"}  # KataGo's, by their names in `Report`
 USUAL_INTERVAL, SHORTEST_INTERVAL = 1.0, 0.05  # seconds

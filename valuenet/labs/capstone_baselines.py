@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from valuenet.labs.capstone_scoring import Score, score_design, score_network
+from valuenet.labs.capstone.scoring import Score, score_design, score_network
 from valuenet.labs.capstone_training import RULES, SIZE, AlwaysZero, Rules
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import device_name

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.data.inputs import Inputs, boards_of, encode
 from valuenet.go.coordinates import vertices
 from valuenet.go.position import Position
@@ -48,7 +48,7 @@ class Evaluation(_Answers):
         if self.policy is not None:
             names = vertices(math.isqrt(self.policy.shape[1]))
             moves, chances = [names[index] for index in self.policy.argmax(1)], self.policy.max(1)
-        return glance.columns(
+        return _html.columns(
             {"Value": self.value, "Lead": self.lead, "Likeliest move": moves, "Its chance": chances}
         )
 

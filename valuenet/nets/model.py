@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.errors import BadInput
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
 from valuenet.go.game import Game
@@ -181,7 +181,7 @@ class Model:
         return f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
 
     def _repr_html_(self) -> str:
-        return glance.facts(self.name, {"Network": type(self.network).__name__} | self.facts())
+        return _html.facts(self.name, {"Network": type(self.network).__name__} | self.facts())
 
     def save(self, path: str | Path, *, half: bool = False) -> None:
         """half: store the weights in 16 bits. They are loaded back into 32."""

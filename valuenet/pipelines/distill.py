@@ -17,7 +17,7 @@ from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import own_layers, traits_of

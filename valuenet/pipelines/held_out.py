@@ -8,7 +8,7 @@ from torch import nn
 
 from valuenet.analysis.intervals import Z
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
-from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.training.losses import measure
 
 GROUPS = 40  # of whole games. Positions of one game are alike, but the groups are independent

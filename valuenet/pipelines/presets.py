@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 from valuenet.errors import BadInput
 from valuenet.go.position import check_size
 from valuenet.records.dialects import typed_komi
-from valuenet.search.settings import check_numbers
 from valuenet.selfplay.search_games import SelfPlaySettings
 from valuenet.selfplay.teacher_games import GameSettings
 from valuenet.training.reinforce import ReinforceSettings
 from valuenet.training.settings import Settings
+from valuenet.validation import check_numbers
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,7 @@ from valuenet.nets.model import load_model
 from valuenet.play.counter import count_game
 from valuenet.play.ending import RESIGN
 from valuenet.search.evaluators import Evaluator, NetworkEvaluator
-from valuenet.search.settings import check_most
+from valuenet.validation import check_most
 
 OPENING_MOVES = 4
 OPENING_TRIES = 100  # for one that has not been played yet

@@ -18,8 +18,8 @@ from valuenet.errors import BadInput
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.nets.devices import device_of
-from valuenet.nets.fast_copy import playing_copy
 from valuenet.nets.inference import Evaluation, infer
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.nets.inputs import inputs_for
 from valuenet.nets.model import Model
 from valuenet.nets.threads import helpers_for

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.data.inputs import Inputs
 from valuenet.errors import BadInput
 from valuenet.go.board import sign_of
@@ -50,7 +50,7 @@ class SearchResult(NamedTuple):
 
     def _repr_html_(self) -> str:
         figures = {"Value": self.value, "Lead": self.lead, "Visits": self.visits.sum(1)}
-        return glance.columns({"Move": self.moves, **figures})
+        return _html.columns({"Move": self.moves, **figures})
 
 
 class Forest:

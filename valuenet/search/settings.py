@@ -1,29 +1,12 @@
 """The settings of a search."""
 
-import math
-import sys
-from collections.abc import Container
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any
 
 from valuenet.errors import BadInput
+from valuenet.validation import check_numbers
 
-MAX_SEED = 2**63 - 1
 REPLY_SECONDS = 60.0  # for another program
 LONG_SEARCH, GROWN_BATCH = 400, 24  # simulations and leaves: see `batch_at`
-
-# Far above any run that the papers report. More would only fill the memory.
-MOST = {
-    **dict.fromkeys(("batch_size", "positions", "at_once", "games_at_once"), 2**16),
-    **dict.fromkeys(("filters", "leaves_at_once"), 2**12),
-    **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
-    **dict.fromkeys(("games_per_shard", "shard_positions", "shard_games", "test_games"), 10**7),
-    "simulations": 10**7,
-    "labellers": 64,
-    "games": 10**8,
-    "seed": MAX_SEED,
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,26 +42,3 @@ class SearchSettings:
     @property
     def uses_gumbel(self) -> bool:
         return self.root == "gumbel"
-
-
-def check_most(**numbers: Any) -> None:
-    for name, value in numbers.items():
-        if value is not None and value > (most := MOST.get(name, sys.float_info.max)):
-            raise BadInput(f"{name} must be at most {most:,}, not {value:,}")
-
-
-def check_numbers(
-    settings: object,
-    counts: Container[str] = (),
-    shares: Container[str] = (),
-    signed: Container[str] = (),
-) -> None:
-    """Unless `signed`, a number is finite and from 0. `counts` start at 1; `shares` end at 1."""
-    for name, value in vars(settings).items():
-        if isinstance(value, Real) and name not in signed:
-            check_most(**{name: value})
-            number, least = float(value), int(name in counts)
-            if name in shares and not 0 <= number <= 1:
-                raise BadInput(f"{name} must be from 0 to 1, not {value}")
-            if not least <= number < math.inf:
-                raise BadInput(f"{name} must be at least {least}, not {value}")

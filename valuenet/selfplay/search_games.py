@@ -20,10 +20,11 @@ from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_s
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
-from valuenet.search.settings import SearchSettings, check_numbers
+from valuenet.search.settings import SearchSettings
 from valuenet.search.tree import ROOT
 from valuenet.selfplay.countable import keep_to_countable_moves
 from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
+from valuenet.validation import check_numbers
 
 OPENING_TEMPERATURE = 1.25  # plus the mover's value
 DECIDED_ONE_IN = 5  # of the decided positions are kept as examples; odd, so both colours are

@@ -22,12 +22,13 @@ from valuenet.go.position import Position
 from valuenet.nets.threads import ahead
 from valuenet.search.evaluators import Evaluator
 from valuenet.search.forest import POINTS_PER_HELPER
-from valuenet.search.settings import SearchSettings, check_numbers
+from valuenet.search.settings import SearchSettings
 from valuenet.search.tree import ROOT
 from valuenet.selfplay import races
 from valuenet.selfplay.countable import keep_to_countable_moves
 from valuenet.selfplay.habits import NO_HABIT, draw_habits, follow_habits
 from valuenet.selfplay.loop import GAMES_AT_ONCE, Slots
+from valuenet.validation import check_numbers
 
 BLUNDER_TEMPERATURE = 2.5
 RELAXATION = 0.5  # at most this much temperature is added for each unit of the mover's value

@@ -11,7 +11,7 @@ from valuenet.data.dataset import Dataset
 from valuenet.data.labels import Labels, with_labels
 from valuenet.go.symmetry import SYMMETRIES
 from valuenet.nets.devices import device_of
-from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.nets.inputs import run
 from valuenet.nets.threads import ahead, helpers_for
 from valuenet.search.evaluators import Evaluator, Leaves

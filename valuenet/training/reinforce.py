@@ -22,13 +22,13 @@ from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.nets.network import NEVER, Heads
 from valuenet.search.evaluators import NetworkEvaluator
-from valuenet.search.settings import check_numbers
 from valuenet.training import processes
 from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.sampled_games import sampled_games
 from valuenet.training.settings import Settings
+from valuenet.validation import check_numbers
 
 
 @dataclass(frozen=True, kw_only=True)

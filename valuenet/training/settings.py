@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from valuenet.errors import BadInput
-from valuenet.search.settings import check_numbers
+from valuenet.validation import check_numbers
 
 DEFAULT_LEARNING_RATES = {"adamw": 0.002, "sgd": 0.003, "muon": 0.004}
 DEFAULT_WEIGHT_DECAYS = {"adamw": 0.05, "sgd": 0.0001, "muon": 0.05}

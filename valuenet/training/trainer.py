@@ -11,12 +11,12 @@ import numpy as np
 import torch
 from torch import nn
 
-from valuenet import glance
+from valuenet import _html
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import check_module, copy_of
 from valuenet.nets.devices import choose_device
-from valuenet.nets.fast_copy import playing_copy
+from valuenet.nets.inference_copy import playing_copy
 from valuenet.nets.inputs import place, reads_komi
 from valuenet.nets.model import Model, as_tensors, is_trained, mark_trained, weights_digest
 from valuenet.nets.traits import description, fixed_size, traits_of
@@ -41,7 +41,7 @@ class TrainingResult(NamedTuple):
 
     def _repr_html_(self) -> str:
         steps = f"{self.best['step']:,.0f} of {self.history[-1]['step']:,.0f}"
-        return glance.facts(
+        return _html.facts(
             "Training", {"Best step": steps, "Validation": summary(self.best)} | self.model.facts()
         )
 

@@ -1,5 +1,5 @@
 // A game's review. The network judges every position, the moves that look worst are suspects, and
-// a search before and after each decides. The library's analysis/review.py goes further.
+// a search before and after each decides. The library's review/reviewer.py goes further.
 
 import { signOf } from "./grid.js";
 import { range, sum } from "./lists.js";

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from valuenet.analysis.judging import Judgement, black_signs
 from valuenet.go.board import EMPTY, sign_of
 from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game
 from valuenet.nets.model import Model
 from valuenet.play.counter import count_game
+from valuenet.review.judging import Judgement, black_signs
 from valuenet.search.evaluators import NetworkEvaluator
 
 MOST_GAPS = 0.04  # of the board's points. People's records often stop a few moves early

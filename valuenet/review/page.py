@@ -2,18 +2,18 @@
 
 from html import escape
 
-from valuenet.analysis.review import Review
-from valuenet.analysis.turning_points import TurningPoint
 from valuenet.display import scenes
 from valuenet.display.language import current_language, direction, isolated, t
 from valuenet.display.numerals import number, points_in_words
 from valuenet.display.results import result_in_words, rules_in_words
-from valuenet.display.win_rate import black_win_rate
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import counted_result
+from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.judges import Judge
 from valuenet.records.annotation import LETTERS
+from valuenet.review.reviewer import Review
+from valuenet.review.turning_points import TurningPoint
 
 # The page may run its own script, and fetch nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"

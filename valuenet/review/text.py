@@ -1,13 +1,13 @@
 """A game's win rates and leads as plain text, for `valuenet evaluate`."""
 
-from valuenet.analysis.final_count import end_on_count
-from valuenet.analysis.judging import black_signs, judge_game
 from valuenet.display.results import result_in_words, rules_in_words
-from valuenet.display.win_rate import black_win_rate
 from valuenet.errors import printable
 from valuenet.go.game import Game
 from valuenet.go.position import COLOUR_NAMES
+from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.model import Model
+from valuenet.review.final_count import end_on_count
+from valuenet.review.judging import black_signs, judge_game
 
 BAR_WIDTH = 20
 

@@ -7,13 +7,13 @@ the rules find the dead ladders, and any other lasting fall is followed back thr
 
 from collections.abc import Iterable
 
-from valuenet.analysis.judging import Judgement, black_signs
-from valuenet.analysis.lines import Line, LineFinder
-from valuenet.analysis.turning_points import TurningPoint, severity
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.dead_ladders import dead_ladder_moves
 from valuenet.go.game import Game
 from valuenet.nets.judges import Judge
+from valuenet.review.judging import Judgement, black_signs
+from valuenet.review.lines import Line, LineFinder
+from valuenet.review.turning_points import TurningPoint, severity
 
 MOST_LADDERS = MOST_FALLS = 3
 LOOK_BACK = 8  # moves

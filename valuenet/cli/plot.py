@@ -1,4 +1,4 @@
-"""`valuenet models` and `valuenet plot`."""
+"""`valuenet plot`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,19 +8,6 @@ from typer import Argument, Option
 from valuenet.cli.common import new_file, unused_name
 from valuenet.errors import BadInput, printable
 from valuenet.storage import expanded, write_atomically
-
-
-def models() -> None:
-    """List the shipped models, and what each knows."""
-    from valuenet.nets.model import load_model, shipped_models
-
-    facts = [{"Model": name} | load_model(name, "cpu").facts() for name in shipped_models()]
-    rows = [list(facts[0]), *(list(each.values()) for each in facts)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
-    print("\nkatago-b7 is KataGo's, for any board, komi and handicap. It is a 3 MB download.")
-    print("katago-b6 is older, weaker and faster, and 4 MB.")
 
 
 def plot(

@@ -9,9 +9,9 @@ from valuenet.analysis.intervals import win_rate_interval
 from valuenet.display.language import isolated, t, without_isolation
 from valuenet.display.numerals import number, with_local_marks
 from valuenet.errors import BadInput
+from valuenet.labs.capstone.files import read_design
+from valuenet.labs.capstone.scoring import POLICY, Score, score_design
 from valuenet.labs.capstone_baselines import measure_baselines, recorded_baselines
-from valuenet.labs.capstone_files import read_design
-from valuenet.labs.capstone_scoring import POLICY, Score, score_design
 from valuenet.labs.capstone_training import RULES, Build, Rules, built
 from valuenet.training.settings import Settings
 

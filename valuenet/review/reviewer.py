@@ -6,12 +6,7 @@ from pathlib import Path
 import numpy as np
 from tqdm.auto import tqdm
 
-from valuenet import glance
-from valuenet.analysis.final_count import end_on_count
-from valuenet.analysis.judging import black_signs, judge_game, naming
-from valuenet.analysis.lines import LineFinder
-from valuenet.analysis.mistakes import Inquiry
-from valuenet.analysis.turning_points import TurningPoint, most_decisive
+from valuenet import _html
 from valuenet.errors import BadInput, refused_as
 from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game
@@ -20,6 +15,11 @@ from valuenet.nets.judges import Judge, judge_for, judge_of
 from valuenet.nets.model import Model, as_model
 from valuenet.records.annotation import Record
 from valuenet.records.sgf import format_sgf
+from valuenet.review.final_count import end_on_count
+from valuenet.review.judging import black_signs, judge_game, naming
+from valuenet.review.lines import LineFinder
+from valuenet.review.mistakes import Inquiry
+from valuenet.review.turning_points import TurningPoint, most_decisive
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.storage import expanded
 
@@ -50,7 +50,7 @@ class Review:
             ]
             for point in self.turning_points
         ]
-        return glance.table([*headings, "Variation"], rows)
+        return _html.table([*headings, "Variation"], rows)
 
 
 def review_game(

@@ -1,1 +1,0 @@
-"""What only the book's chapters use."""

@@ -34,7 +34,7 @@ def main(size: int, records: str, moves: int = 200, validation_only: bool = True
     finder = LineFinder(vn.NetworkEvaluator(model), judge.simulations)
     before = finder.best(chosen)
     after = finder.best(
-        [p.play(line.moves[0]).as_seen() for p, line in zip(chosen, before, strict=True)]
+        [p.play(line.moves[0]).without_passes() for p, line in zip(chosen, before, strict=True)]
     )
     pairs = list(zip(before, after, strict=True))
     swings = {

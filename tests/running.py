@@ -19,13 +19,13 @@ def history(folder):
 
 def stop_after(monkeypatch, steps):
     """Make training stop as if by Ctrl-C, once, after this many gradient steps."""
-    descend, calls = Learner.descend, []
+    optimizer_step, calls = Learner.optimizer_step, []
 
     def counting(*arguments):
         calls.append(None)
         if len(calls) == steps + 1:
             raise KeyboardInterrupt
-        descend(*arguments)
+        optimizer_step(*arguments)
 
-    monkeypatch.setattr(Learner, "descend", counting)
+    monkeypatch.setattr(Learner, "optimizer_step", counting)
     return calls

@@ -50,12 +50,12 @@ def test_each_label_of_a_game_belongs_to_its_position_in_any_view():
     upright, turned = (make_batch(data, data.examples, view).targets for view in (0, 5))
     for n, position in enumerate(data.positions(data.examples)):
         sign = 1 if position.to_move == vn.BLACK else -1
-        assert upright.taught_lead[n] == sign * position.score()
+        assert upright.lead_target[n] == sign * position.score()
         assert np.array_equal(upright.ownership[n], sign * position.area())
-        assert np.array_equal(upright.taught_policy[n] > 0, position.legal_mask())
-    assert upright.taught_value == pytest.approx(np.tanh(upright.taught_lead / 9))
+        assert np.array_equal(upright.policy_target[n] > 0, position.legal_mask())
+    assert upright.value_target == pytest.approx(np.tanh(upright.lead_target / 9))
     assert np.array_equal(turned.ownership, transform_planes(upright.ownership, 5))
-    assert np.array_equal(turned.taught_policy, transform_policy(upright.taught_policy, 5))
+    assert np.array_equal(turned.policy_target, transform_policy(upright.policy_target, 5))
 
 
 def test_games_cover_komi_and_handicaps_and_do_not_depend_on_each_other():
@@ -81,10 +81,10 @@ def test_a_records_label_is_part_the_teachers_and_part_what_happened():
     data = records.excerpts(records.examples[[1, 3]])
     data = labelled_records(counter, data, np.random.default_rng(0), 0.25, result_share=0.6)
     targets, taught = make_batch(data, data.examples).targets, np.tanh(-8 / 9)
-    assert targets.taught_value == pytest.approx([0.4 * taught + 0.6, taught])
-    assert targets.taught_lead.tolist() == [-8, -8]
-    assert targets.taught_policy.sum(1) == pytest.approx(1, abs=1e-3)
-    assert 0.25 < targets.taught_policy[0, 6] < 0.6 and targets.taught_policy[0, 4] == 0
+    assert targets.value_target == pytest.approx([0.4 * taught + 0.6, taught])
+    assert targets.lead_target.tolist() == [-8, -8]
+    assert targets.policy_target.sum(1) == pytest.approx(1, abs=1e-3)
+    assert 0.25 < targets.policy_target[0, 6] < 0.6 and targets.policy_target[0, 4] == 0
 
 
 def test_a_result_is_kept_only_near_the_komi_that_it_was_played_at(teacher, small_data):

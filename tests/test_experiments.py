@@ -77,8 +77,8 @@ def test_every_judges_opinion_is_for_the_side_to_move():
     assert np.sign(bench.opinions(starts, ["go9"], [4, 2], seed=0)).tolist() == [[1, -1]] * 3
 
 
-@pytest.mark.parametrize("helpers", [0, 3])
-def test_threads_change_no_rollout(monkeypatch, helpers):
+@pytest.mark.parametrize("num_workers", [0, 3])
+def test_threads_change_no_rollout(monkeypatch, num_workers):
     starts, threads = bench.judged_positions(7, seed=0)[0], set()
 
     def noted(*args, **options):
@@ -86,10 +86,10 @@ def test_threads_change_no_rollout(monkeypatch, helpers):
         return vn.rollout_results(*args, **options)
 
     monkeypatch.setattr(bench, "rollout_results", noted)
-    monkeypatch.setattr(bench, "helpers_for", lambda device: helpers)
+    monkeypatch.setattr(bench, "num_workers_for", lambda device: num_workers)
     expected = [vn.rollout_results(start, 50, seed=14 + n) for n, start in enumerate(starts)]
     assert np.array_equal(bench.fast_rollouts(starts, 50, seed=2), expected)
-    assert (threading.current_thread() in threads) == (helpers == 0)
+    assert (threading.current_thread() in threads) == (num_workers == 0)
 
 
 def test_a_rollouts_cost_counts_every_thread(monkeypatch):
@@ -100,7 +100,7 @@ def test_a_rollouts_cost_counts_every_thread(monkeypatch):
         return np.zeros(count)
 
     monkeypatch.setattr(bench, "rollout_results", twenty_milliseconds)
-    monkeypatch.setattr(bench, "helpers_for", lambda device: 4)
+    monkeypatch.setattr(bench, "num_workers_for", lambda device: 4)
     _, each = rollouts._timed(lambda starts: bench.fast_rollouts(starts, 1, 0), [None] * 8)
     assert each >= 19
 

@@ -283,7 +283,7 @@ def test_muon_skips_a_step_that_overflowed():
 
     def step(scale):
         before = weights_digest(network)
-        learner.descend(scale * sum(weights.sum() for weights in network.parameters()), 1)
+        learner.optimizer_step(scale * sum(weights.sum() for weights in network.parameters()), 1)
         return weights_digest(network) != before
 
     assert [step(1e-3), step(torch.inf), step(1e-3)] == [True, False, True]

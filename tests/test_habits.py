@@ -24,7 +24,7 @@ def allowed(position, habit, black_owns=None, value=0.0):
     sign = 1 if position.to_move == vn.BLACK else -1
     ownership = sign * (np.zeros((position.size,) * 2) if black_owns is None else black_owns)
     forest, slots = Forest(position.size, vn.SearchSettings(simulations=0)), np.zeros(1, np.int64)
-    forest.plant(0, position, 0, 0)
+    forest.reset(0, position, 0, 0)
     forest.step(slots, lambda _: vn.Evaluation(np.array([value]), None, ownership[None]))
     (running,) = habits.follow_habits(forest.trees, slots, np.array([habit], np.int8))
     names = np.array(vertices(position.size))

@@ -176,7 +176,7 @@ def test_a_file_that_unpacks_to_too_much_is_refused(tiny_katago, monkeypatch):
         vn.load_model(tiny_katago)
 
 
-def test_a_transformers_playing_copy_rounds_only_some_matrices(transformer_model, monkeypatch):
+def test_a_transformers_inference_copy_rounds_only_some_matrices(transformer_model, monkeypatch):
     monkeypatch.setattr(fast_copy, "cpu_has_fast_bf16", lambda: True)
     evaluator = vn.NetworkEvaluator(transformer_model, views="upright")
     weights = evaluator.modules[0].state_dict()

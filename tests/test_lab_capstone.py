@@ -135,14 +135,14 @@ def test_always_zero_errs_by_one_on_each_game_that_was_not_drawn():
 
 @pytest.mark.parametrize("steps", [50, 200])
 def test_the_schedule_ends_with_the_budget_on_a_slow_or_a_fast_machine(monkeypatch, steps):
-    rates, threads, descend = [], set(), Learner.descend
+    rates, threads, optimizer_step = [], set(), Learner.optimizer_step
 
     def watched(learner, loss, step):
-        descend(learner, loss, step)
+        optimizer_step(learner, loss, step)
         rates.append(learner.optimizer.param_groups[0]["lr"])
         threads.add(torch.get_num_threads())
 
-    monkeypatch.setattr(Learner, "descend", watched)
+    monkeypatch.setattr(Learner, "optimizer_step", watched)
     clock = SimpleNamespace(process_time=lambda: 60 * len(rates) / steps)
     monkeypatch.setattr(capstone_training, "time", clock)
     settings = vn.Settings(batch_size=2, learning_rate=0.01, steps=7)

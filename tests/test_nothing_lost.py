@@ -97,7 +97,10 @@ def test_a_pipeline_killed_at_any_moment_ends_as_if_unbroken(
     pipeline, small_data, tmp_path, monkeypatch, one_thread
 ):
     whole = weights_digest(run(pipeline, tmp_path / "whole", small_data).network)
-    steps, games = counted(monkeypatch, Learner, "descend"), counted(monkeypatch, Slots, "_record")
+    steps, games = (
+        counted(monkeypatch, Learner, "optimizer_step"),
+        counted(monkeypatch, Slots, "_record"),
+    )
     started = time.perf_counter()
     run(pipeline, tmp_path / "timed", small_data)
     duration, all_steps, all_games = time.perf_counter() - started, steps.value, games.value
@@ -173,6 +176,8 @@ def test_a_nan_loss_stops_the_run_before_it_is_saved(unfinished, small_data, mon
 def test_a_checkpoint_keeps_the_scale_of_an_fp16_loss(small_data, monkeypatch):
     monkeypatch.setattr(learner, "precision", lambda device: torch.float16)
     first, second = (Learner(vn.ValueNetwork(49, 2, 1, 5), TINY, torch.device("cpu")) for _ in "12")
-    first.descend(torch.inf * first.network.output.bias.sum(), 0)  # an overflow halves the scale
+    first.optimizer_step(
+        torch.inf * first.network.output.bias.sum(), 0
+    )  # an overflow halves the scale
     second.restore(first.state())
     assert second.scaler.get_scale() == first.scaler.get_scale() == 2**15

@@ -12,7 +12,7 @@ import valuenet as vn
 from helpers import scatterbrain
 from valuenet.nets import devices
 from valuenet.nets.inference import _padded
-from valuenet.nets.threads import ahead
+from valuenet.nets.threads import prefetch
 from valuenet.training.batches import training_batches
 
 
@@ -21,23 +21,25 @@ def test_results_come_in_order_whichever_job_ends_first():
         time.sleep(0.002 * (5 - number))
         return number
 
-    assert list(ahead((partial(job, n) for n in range(5)), helpers=3)) == [0, 1, 2, 3, 4]
+    assert list(prefetch((partial(job, n) for n in range(5)), num_workers=3)) == [0, 1, 2, 3, 4]
 
 
-def test_batches_made_by_helpers_are_the_same(small_data):
+def test_batches_made_by_workers_are_the_same(small_data):
     settings = vn.Settings(batch_size=32, komi_spread=2)
-    alone, helped = (training_batches(small_data, settings, 3, helpers) for helpers in (0, 3))
+    alone, helped = (
+        training_batches(small_data, settings, 3, num_workers) for num_workers in (0, 3)
+    )
     for first, second in itertools.islice(zip(alone, helped, strict=True), 5):
         np.testing.assert_equal(first, second)
 
 
-def test_self_play_with_helpers_plays_the_same_games(monkeypatch):
+def test_self_play_with_workers_plays_the_same_games(monkeypatch):
     def helped(leaves):
         batches.append(len(leaves))
         return scatterbrain(leaves)
 
-    helped.helpers, batches = 3, []
-    monkeypatch.setattr("valuenet.search.forest.POINTS_PER_HELPER", 50)
+    helped.num_workers, batches = 3, []
+    monkeypatch.setattr("valuenet.search.forest.POINTS_PER_WORKER", 50)
     settings = vn.SelfPlaySettings(simulations=4)
     alone, together = (
         vn.searched_dataset(vn.search_games(evaluator, range(12), settings, size=5))

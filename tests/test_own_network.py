@@ -231,7 +231,7 @@ def test_a_fast_copy_that_answers_otherwise_is_not_used(go9, monkeypatch):
         return network
 
     monkeypatch.setattr(fast_copy, "_folded", spoiled)
-    assert weights_digest(fast_copy.playing_copy(go9.network)) == weights_digest(go9.network)
+    assert weights_digest(fast_copy.inference_copy(go9.network)) == weights_digest(go9.network)
 
 
 def test_a_subclass_keeps_its_layers_and_its_forward(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 import valuenet as vn
 from helpers import constant, drawn, played, scatterbrain
 from valuenet.go.coordinates import from_vertex, to_vertex
-from valuenet.search.gumbel import tries_due
+from valuenet.search.gumbel import halving_visits
 
 START = vn.Position(3, 0.5)
 
@@ -219,7 +219,7 @@ def test_every_edge_of_a_reused_tree_sums_up_the_leaves_below_it():
     for number in range(1, games["nodes"][0]):
         node = nodes[number]
         above = edges[node["parent"], node["move"]]
-        assert above["child"] == number and above["waiting"] == 0
+        assert above["child"] == number and above["virtual_loss"] == 0
         if searcher.forest.position(0, number).is_over:
             assert above["total"] == -above["visits"] * node["value"]
         else:
@@ -248,8 +248,17 @@ def test_a_deep_search_obeys_superko():
 
 def test_sequential_halving_shares_out_the_simulations():
     # 4 moves get 2 tries each, and then the best 2 get 4 more.
-    assert [tries_due(n, 16, 4) for n in range(16)] == [0] * 4 + [1] * 4 + [2, 2, 3, 3, 4, 4, 5, 5]
-    assert [tries_due(n, 3, 1) for n in range(3)] == [0, 1, 2]
+    assert [halving_visits(n, 16, 4) for n in range(16)] == [0] * 4 + [1] * 4 + [
+        2,
+        2,
+        3,
+        3,
+        4,
+        4,
+        5,
+        5,
+    ]
+    assert [halving_visits(n, 3, 1) for n in range(3)] == [0, 1, 2]
     result = search(scatterbrain, root="gumbel", simulations=16, candidates=4).run([START])
     assert sorted(n for n, _ in visited(result).values()) == [2, 2, 6, 6]
     assert visited(result)[result.moves[0]][0] == 6

@@ -63,7 +63,7 @@ def test_value_labels_are_for_the_side_to_move(games):
         assert np.array_equal(entry.values, movers * np.sign(entry.game.margin))
     data = vn.searched_dataset(games)
     targets = make_batch(data, data.examples).targets
-    assert np.array_equal(targets.taught_value, targets.value)
+    assert np.array_equal(targets.value_target, targets.value)
 
 
 def test_lookahead_blends_the_search_with_the_result():
@@ -78,10 +78,10 @@ def test_lookahead_blends_the_search_with_the_result():
 def test_policy_labels_turn_with_the_board(games, view):
     data = vn.searched_dataset(games)
     targets = make_batch(data, data.examples, view).targets
-    assert np.array_equal(targets.taught_policy, vn.transform_policy(data.search_policies, view))
-    assert targets.taught_policy.sum(1) == pytest.approx(1, abs=0.01)
-    at_the_move = targets.taught_policy[np.arange(len(data)), targets.move]
-    assert np.array_equal(at_the_move, targets.taught_policy.max(1))
+    assert np.array_equal(targets.policy_target, vn.transform_policy(data.search_policies, view))
+    assert targets.policy_target.sum(1) == pytest.approx(1, abs=0.01)
+    at_the_move = targets.policy_target[np.arange(len(data)), targets.move]
+    assert np.array_equal(at_the_move, targets.policy_target.max(1))
 
 
 def test_a_searched_position_keeps_its_komi(games):

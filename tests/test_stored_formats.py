@@ -50,8 +50,8 @@ def test_a_stored_dataset_keeps_its_search_labels():
     data = vn.Dataset.load(STORED / "zero-1" / "games" / "00000.safetensors")
     targets = make_batch(data, data.examples).targets
     assert (len(data), data.game_count) == (66, 8)
-    assert targets.taught_value[0] == pytest.approx(-0.8828, abs=1e-4)
-    assert targets.taught_policy[0].max() == pytest.approx(0.121, abs=1e-3)
+    assert targets.value_target[0] == pytest.approx(-0.8828, abs=1e-4)
+    assert targets.policy_target[0].max() == pytest.approx(0.121, abs=1e-3)
 
 
 def test_a_stored_pipeline_resumes_after_its_first_round(tmp_path):
@@ -74,7 +74,7 @@ def test_a_stored_pipeline_resumes_after_its_first_round(tmp_path):
 def test_a_stored_distillation_keeps_its_labels_and_resumes(tmp_path):
     data = vn.Dataset.load(STORED / "distill-1" / "games" / "00000.safetensors")
     targets = make_batch(data, data.examples).targets
-    assert len(data) == 75 and targets.taught_lead[1] == pytest.approx(4.8952, abs=1e-4)
+    assert len(data) == 75 and targets.lead_target[1] == pytest.approx(4.8952, abs=1e-4)
     assert targets.ownership[1, 0, 0] == pytest.approx(6 / 127)
 
     model = vn.load_model(STORED / "dual-3.safetensors", "cpu")

@@ -45,13 +45,13 @@ def same_weights(first, second):
 def test_each_network_learns(small_data, kind, options):
     settings = vn.Settings(steps=200, batch_size=32, validate_every=200, learning_rate=0.005)
     network = train(kind, small_data, replace(settings, **options)).model.network
-    figures = vn.measure(network, small_data.split()[0])
+    metrics = vn.measure(network, small_data.split()[0])
     if kind != "policy":
-        assert figures["mse"] < 0.85 * figures["constant_mse"] and figures["sign_accuracy"] > 0.6
+        assert metrics["mse"] < 0.85 * metrics["constant_mse"] and metrics["sign_accuracy"] > 0.6
     if kind != "value":
-        assert figures["policy_loss"] < math.log(25) - 0.5
+        assert metrics["policy_loss"] < math.log(25) - 0.5
     if kind == "dual":
-        assert figures["ownership_loss"] < math.log(2) - 0.05
+        assert metrics["ownership_loss"] < math.log(2) - 0.05
 
 
 class Constant(Network):
@@ -72,15 +72,15 @@ def test_figures_worked_out_by_hand():
         vn.Game(2, 0, ["A2"], result="0"),
         vn.Game(2, 0, ["B2", "A2"]),  # no result: it counts for the policy alone
     ]
-    figures = vn.measure(Constant(), vn.Dataset.from_games(games))
-    assert figures["mse"] == pytest.approx((0.25 + 2.25 + 0.25 + 0.25) / 4)
-    assert figures["constant_mse"] == 3 / 4
-    assert figures["sign_accuracy"] == pytest.approx(2 / 3)
-    assert figures["cross_entropy"] == pytest.approx(
+    metrics = vn.measure(Constant(), vn.Dataset.from_games(games))
+    assert metrics["mse"] == pytest.approx((0.25 + 2.25 + 0.25 + 0.25) / 4)
+    assert metrics["constant_mse"] == 3 / 4
+    assert metrics["sign_accuracy"] == pytest.approx(2 / 3)
+    assert metrics["cross_entropy"] == pytest.approx(
         -(2.5 * math.log(0.75) + 1.5 * math.log(0.25)) / 4
     )
-    assert figures["move_accuracy"] == 3 / 6
-    assert figures["policy_loss"] == pytest.approx((math.log(3) + math.log(6)) / 2)
+    assert metrics["move_accuracy"] == 3 / 6
+    assert metrics["policy_loss"] == pytest.approx((math.log(3) + math.log(6)) / 2)
 
 
 def test_early_stopping_restores_the_best_weights(small_data, monkeypatch, tmp_path):

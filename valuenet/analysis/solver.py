@@ -27,7 +27,7 @@ from valuenet.go.board import (
 )
 from valuenet.go.compiled import kernel
 from valuenet.go.position import Position
-from valuenet.go.rules import has_breathless_chain, is_playable, owners
+from valuenet.go.rules import has_chain_without_liberties, is_playable, owners
 
 LARGEST_SIZE = 3
 ILLEGAL = -1
@@ -98,7 +98,7 @@ def _all_moves(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarra
         clear(start, size)  # Black, whose colour is the digit 1, is to move
         for index in range(points):
             set_up(start, cell_of(index, size), code // 3**index % 3)
-        if has_breathless_chain(start):
+        if has_chain_without_liberties(start):
             continue
         is_legal[code], counts[code] = True, owners(start).sum()
         for move in range(points + 1):

@@ -52,11 +52,11 @@ Records = Annotated[
 def shared_device(name: str) -> "torch.device":
     """The device of a command that `torchrun` may run in many processes. Only the first prints."""
     from valuenet.nets.devices import choose_device
-    from valuenet.training import processes
+    from valuenet.training import distributed
 
     device = choose_device(name)
-    processes.join(device)
-    if not processes.is_first():
+    distributed.join(device)
+    if not distributed.is_first():
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
     return device
 
@@ -76,7 +76,7 @@ def read_dataset(
 
     from valuenet.data.dataset import Dataset
     from valuenet.records.files import BUNDLED, read_games
-    from valuenet.training.processes import is_first
+    from valuenet.training.distributed import is_first
 
     if records and records.suffix.lower() == DATASET:
         if play_out:

@@ -74,7 +74,7 @@ def pipeline(
     from valuenet.pipelines.distill import run_distill
     from valuenet.pipelines.run import Run
     from valuenet.pipelines.zero import run_zero
-    from valuenet.training import processes
+    from valuenet.training import distributed
 
     plans = getattr(presets, name.upper())
     if preset not in plans:
@@ -108,7 +108,7 @@ def pipeline(
     if report_games is None:
         report_games = 4 if preset == Preset.smoke else 100
     own = builder(network), builder(policy_network)
-    run = Run(folder, shared_device(device), seed, not processes.is_first(), *own, report_games)
+    run = Run(folder, shared_device(device), seed, not distributed.is_first(), *own, report_games)
     model = None
     if start_from and start_from != NOTHING:
         model = starting_model(start_from, folder, run.stored_origin(), run.own_network)

@@ -70,7 +70,7 @@ def selfplay(
         search_games,
         searched_dataset,
     )
-    from valuenet.training import processes
+    from valuenet.training import distributed
     from valuenet.training.sampled_games import ValueGame, one_position_each, value_games
 
     if supervised and komi_spread:
@@ -88,9 +88,9 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and not models[0].traits.has_value:
         raise BadInput(f"{model} has no value head, so it can only play with --supervised")
-    numbers, out = processes.share(range(games)), expanded(out)
-    if processes.count() > 1:
-        out = out.with_name(f"rank{processes.rank()}-{out.name}")
+    numbers, out = distributed.shard(range(games)), expanded(out)
+    if distributed.count() > 1:
+        out = out.with_name(f"rank{distributed.rank()}-{out.name}")
     check_games_file(out, len(numbers), start.size, DATASET)
 
     def play(numbers: list[int]) -> Iterator[Any]:
@@ -108,7 +108,7 @@ def selfplay(
     save = save_dataset if out.suffix.lower() == DATASET else save_games
     kind = ValueGame if supervised else SearchedGame
     with stopping_tidily(), saving_games(out, len(numbers), recipe, kind, save) as journal:
-        left, quiet = [n for n in numbers if n not in journal.finished], not processes.is_first()
+        left, quiet = [n for n in numbers if n not in journal.finished], not distributed.is_first()
         playing, done = play(left) if left else (), len(journal.finished)
         for game in tqdm(
             playing, total=len(numbers), initial=done, unit="game", leave=False, disable=quiet

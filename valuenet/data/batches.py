@@ -19,9 +19,9 @@ class Targets(NamedTuple):
     value: np.ndarray  # (n,) the result; NaN where unknown
     move: np.ndarray  # (n,) the index of the move played
     ownership: np.ndarray  # (n, size, size) a teacher's, or the last board's if played out, or NaN
-    taught_value: np.ndarray  # (n,) the search's label, or else the result
-    taught_policy: np.ndarray  # (n, size*size + 1) the search's label, or else 1 on the move played
-    taught_lead: np.ndarray  # (n,) a teacher's, in points; NaN without one
+    value_target: np.ndarray  # (n,) the search's label, or else the result
+    policy_target: np.ndarray  # (n, size*size + 1) the search's label, or else 1 on the move played
+    lead_target: np.ndarray  # (n,) a teacher's, in points; NaN without one
 
 
 class Batch(NamedTuple):
@@ -60,14 +60,14 @@ def make_batch(
 
     sign = sign_of(actions // KIND - MOVE).astype(np.float32)
     values = (sign * results).astype(np.float32)
-    taught_values = values.copy()
-    taught_policies = np.zeros(moved.shape, np.float32)
-    taught_policies[np.arange(len(examples)), moves] = 1
+    value_targets = values.copy()
+    policy_targets = np.zeros(moved.shape, np.float32)
+    policy_targets[np.arange(len(examples)), moves] = 1
     if searched.any():
         labels = data.search_values[rows[searched]]
-        taught_values[searched] = np.where(np.isnan(labels), values[searched], labels)
+        value_targets[searched] = np.where(np.isnan(labels), values[searched], labels)
         labels = data.search_policies[rows[searched]]
-        taught_policies[np.flatnonzero(searched)[:, None], moved[searched]] = labels
+        policy_targets[np.flatnonzero(searched)[:, None], moved[searched]] = labels
     ownership, leads = sign[:, None, None] * areas, np.full(len(examples), np.nan, np.float32)
     if len(data.search_leads):
         leads[searched] = data.search_leads[rows[searched]]
@@ -78,7 +78,7 @@ def make_batch(
         by_point[taught[:, None], moved[taught, :-1]] = labels[known] / FULL_OWNERSHIP
     return Batch(
         Inputs(planes, (-sign * komi).astype(np.float32), passed),
-        Targets(values, moves, ownership, taught_values, taught_policies, leads),
+        Targets(values, moves, ownership, value_targets, policy_targets, leads),
     )
 
 

@@ -40,9 +40,9 @@ class Examples(torch.utils.data.Dataset[dict[str, Tensor]]):
             "planes": (inputs.planes[:, None] >> np.arange(PLANES)[:, None, None] & 1).astype("f4"),
             "komi": inputs.komi,
             "passed": inputs.passed,
-            "value": targets.taught_value,
+            "value": targets.value_target,
             "move": targets.move.astype(np.int64),
-            "policy": targets.taught_policy,
+            "policy": targets.policy_target,
             "ownership": targets.ownership,
         }
         rows = zip(*map(torch.from_numpy, arrays.values()), strict=True)

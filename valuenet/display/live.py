@@ -71,7 +71,7 @@ def your_position(game: Game, lens: str = "value") -> LiveBoard:
     if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
         raise BadInput("the game must start on an empty board, and its sides must take turns")
     model = load_model(judge_for(game.size).name)
-    values = model.evaluate(map(Position.as_seen, game.positions())).value
+    values = model.evaluate(map(Position.without_passes, game.positions())).value
     assert values is not None
     moves = [from_vertex(move, game.size) for move in game.moves]
     played = {"size": game.size, "komi": game.komi, "handicap": [], "moves": moves}

@@ -81,7 +81,7 @@ class Position:
         position = cls(len(rows), komi)
         for index, symbol in enumerate("".join(rows)):
             boards.set_up(position.board, boards.cell_of(index, len(rows)), SYMBOLS.index(symbol))
-        if rules.has_breathless_chain(position.board):
+        if rules.has_chain_without_liberties(position.board):
             raise BadInput("the diagram has stones with no liberty")
         boards.give_turn(position.board, to_move)
         position._history[0] = position.board["hash"]
@@ -111,7 +111,7 @@ class Position:
     def with_komi(self, komi: float) -> Position:
         return Position.from_board(self.board, self._history, komi)
 
-    def as_seen(self) -> Position:
+    def without_passes(self) -> Position:
         """For judging people's games. After a pass, a network expects every stone to count."""
         return self.with_turn(self.to_move)
 

@@ -18,7 +18,7 @@ from valuenet.go.board import (
     set_up,
 )
 from valuenet.go.compiled import kernel
-from valuenet.go.rules import has_breathless_chain
+from valuenet.go.rules import has_chain_without_liberties
 
 KIND = 512
 SET_UP, MOVE = 0, 4  # the kind is one of these plus a colour (EMPTY erases a stone)
@@ -50,7 +50,7 @@ def replay(board: Board, size: int, actions: np.ndarray, history: np.ndarray) ->
         else:
             set_up(board, cell, action // KIND - SET_UP)
             complete = done + 1 == len(actions) or actions[done + 1] >= FIRST_MOVE_ACTION
-            if complete and has_breathless_chain(board):
+            if complete and has_chain_without_liberties(board):
                 return done, hashes
             hashes = 0
         history[hashes] = board.hash

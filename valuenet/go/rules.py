@@ -167,7 +167,7 @@ def add_once(cells: np.ndarray, count: int, cell: int) -> int:
 
 
 @kernel
-def has_breathless_chain(board: Board) -> bool:
+def has_chain_without_liberties(board: Board) -> bool:
     """Is there a chain with no liberty? Play never leaves one, but set-up stones can."""
     found = False
     for cell in range(1, CELLS):

@@ -16,7 +16,7 @@ from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inference import Evaluation
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import place
 from valuenet.nets.model import Model
 from valuenet.pipelines.presets import ZERO
@@ -27,7 +27,7 @@ from valuenet.search.settings import SearchSettings
 from valuenet.selfplay.search_games import search_games
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner
-from valuenet.training.losses import Tally
+from valuenet.training.losses import MetricSums
 from valuenet.training.settings import Settings
 
 PLAN = ZERO["colab"]
@@ -92,7 +92,7 @@ def bare_training(network: nn.Module, size: int, batch: int) -> Callable[[], Non
 
 def bare_inference(model: Model, batch: int) -> Callable[[], object]:
     """A pass of the copy that a search runs, likewise."""
-    network = playing_copy(model.network)
+    network = inference_copy(model.network)
     device, dtype = device_of(network), next(network.parameters()).dtype
     planes = _random_planes(batch, model.board_size, device).to(dtype)
     komi, passed = torch.zeros(2, batch, dtype=dtype, device=device)
@@ -107,9 +107,9 @@ def _random_planes(batch: int, size: int, device: torch.device) -> Tensor:
 def _training(network: nn.Module, batch: int) -> Callable[[], None]:
     """A step as `train` takes it, with batches made from the bundled games."""
     data = Dataset.from_games(itertools.islice(bundled_games(), 1000))
-    settings, tally = Settings(batch_size=batch, komi_spread=7), Tally()
+    settings, tally = Settings(batch_size=batch, komi_spread=7), MetricSums()
     learner = Learner(network, settings, device_of(network))
-    batches = training_batches(data, settings, helpers=learner.helpers)
+    batches = training_batches(data, settings, num_workers=learner.num_workers)
     return lambda: tally.add(learner.step(next(batches), 0))
 
 

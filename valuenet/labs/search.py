@@ -18,7 +18,7 @@ from valuenet.labs.checking import NotYet, attempt, passed, require
 from valuenet.nets.inference import Evaluation
 from valuenet.search.evaluators import Leaves
 from valuenet.search.forest import rollout_policy
-from valuenet.search.gumbel import ENTRANT, draw_noise
+from valuenet.search.gumbel import CANDIDATE, draw_noise
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 
@@ -46,7 +46,7 @@ def library_rollouts(
         scratch = Position.from_board(position.board, position.history, position.komi)
         result = play_out(scratch.board, position.komi, stream, strengths)
         if at_root:
-            draw_noise(np.zeros(root.size**2 + 1, ENTRANT), stream)
+            draw_noise(np.zeros(root.size**2 + 1, CANDIDATE), stream)
             at_root = False
         return sign_of(position.to_move) * result
 

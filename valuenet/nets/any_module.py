@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from valuenet.errors import BadInput
-from valuenet.nets.network import NEVER, Heads
+from valuenet.nets.network import MASKED_LOGIT, Heads
 
 SLACK = 1e-3  # for rounding
 ALMOST_ONE = 1 - 1e-7  # whose atanh is still finite
@@ -76,7 +76,7 @@ def as_heads(module: nn.Module, returned: object, planes: Tensor) -> Heads:
             raise refusal(fault)
         if kind == "policy":  # a logit of -inf, times a label of 0, would not be a number
             heads[kind] = F.pad(
-                head.clamp(min=NEVER), (0, size**2 + 1 - head.shape[1]), value=NEVER
+                head.clamp(min=MASKED_LOGIT), (0, size**2 + 1 - head.shape[1]), value=MASKED_LOGIT
             )
         else:
             heads[kind] = head.clamp(-ALMOST_ONE, ALMOST_ONE).atanh()

@@ -19,7 +19,7 @@ from valuenet.nets.traits import fixed_size, is_stock
 IN_32_BITS, IN_16_BITS = 1e-3, 0.1
 
 
-def playing_copy(network: Module) -> Module:
+def inference_copy(network: Module) -> Module:
     """One of our networks has its batch norms folded into their convolutions, and 16 bits where
     that is faster. Each step is kept only if the answers stay the same. Any other is just copied.
     """

@@ -14,9 +14,9 @@ from valuenet.nets.any_module import Module, call_forward, is_ours, komi_argumen
 from valuenet.nets.devices import device_of, layout, mixed_precision, precision, to_device
 from valuenet.nets.katago.planes import katago_planes
 from valuenet.nets.network import Heads, Network
-from valuenet.nets.threads import ahead, helpers_for
+from valuenet.nets.threads import num_workers_for, prefetch
 
-BOARDS_PER_HELPER = 64
+BOARDS_PER_WORKER = 64
 
 
 def inputs_for(
@@ -25,10 +25,10 @@ def inputs_for(
     """The inputs with the planes that this network reads. Only KataGo's need the `boards` (n,)."""
     if not reads_katago_planes(network):
         return inputs
-    cuts = range(BOARDS_PER_HELPER, len(legal), BOARDS_PER_HELPER)
+    cuts = range(BOARDS_PER_WORKER, len(legal), BOARDS_PER_WORKER)
     parts = zip(np.split(boards(), cuts), np.split(legal, cuts), strict=True)
     jobs = (partial(katago_planes, *part, bool(network.suicide_in_areas)) for part in parts)
-    made = ahead(jobs, helpers_for(device_of(network)))
+    made = prefetch(jobs, num_workers_for(device_of(network)))
     return inputs._replace(planes=np.concatenate(list(made)))
 
 

@@ -8,14 +8,14 @@ from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
 
 DEEPEST, LARGEST = 200, 2**24  # AlphaGo Zero's 256 filters in 40 blocks are a sixth of that
-NEVER = -1e4  # a logit whose probability is 0, and that fp16 can hold
+MASKED_LOGIT = -1e4  # a logit whose probability is 0, and that fp16 can hold
 
 
 class Heads(NamedTuple):
     """A network's outputs before tanh or softmax, for the side to move. None for a missing head."""
 
     value: Tensor | None = None  # (n,)
-    policy: Tensor | None = None  # (n, size*size + 1), pass last; NEVER if it cannot pass
+    policy: Tensor | None = None  # (n, size*size + 1), pass last; MASKED_LOGIT if it cannot pass
     ownership: Tensor | None = None  # (n, size, size)
     lead: Tensor | None = None  # (n,), in points after komi
 

@@ -12,31 +12,31 @@ from typing import TypeVar
 
 import torch
 
-MOST_HELPERS = 16
+MAX_WORKERS = 16
 
 Result = TypeVar("Result")
 
 
-def helpers_for(device: torch.device) -> int:
+def num_workers_for(device: torch.device) -> int:
     """None for a CPU, whose cores are busy with the network. Processes of `torchrun` share them."""
     processes = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     cores = max(1, (os.cpu_count() or 1) // processes)
-    return 0 if device.type == "cpu" else min(cores, MOST_HELPERS)
+    return 0 if device.type == "cpu" else min(cores, MAX_WORKERS)
 
 
 @cache
-def pool(helpers: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(helpers, thread_name_prefix="valuenet")
+def pool(num_workers: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(num_workers, thread_name_prefix="valuenet")
 
 
-def ahead(jobs: Iterable[Callable[[], Result]], helpers: int) -> Iterator[Result]:
-    """Each job's result, in order. While the caller uses one, `helpers` more are being made."""
-    if not helpers:
+def prefetch(jobs: Iterable[Callable[[], Result]], num_workers: int) -> Iterator[Result]:
+    """Each job's result, in order. While the caller uses one, `num_workers` more are being made."""
+    if not num_workers:
         yield from (job() for job in jobs)
         return
     started: deque[Future[Result]] = deque()
     for job in jobs:
-        started.append(pool(helpers).submit(job))
-        if len(started) > helpers:
+        started.append(pool(num_workers).submit(job))
+        if len(started) > num_workers:
             yield started.popleft().result()
     yield from (future.result() for future in started)

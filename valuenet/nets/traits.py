@@ -14,7 +14,7 @@ from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.any_module import copy_of, evaluating, is_altered, is_ours
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import run
-from valuenet.nets.network import NEVER, Network
+from valuenet.nets.network import MASKED_LOGIT, Network
 from valuenet.nets.residual_value import ResidualValueNetwork
 
 ARCHITECTURES: dict[str, Any] = {
@@ -39,7 +39,7 @@ def traits_of(network: nn.Module, size: int) -> Traits:
         return Traits(kind != "policy", has_policy, has_policy and kind != "policy")
     with evaluating(network):
         heads = run(network, encode([Position(size)] * 3))
-    can_pass = heads.policy is not None and bool(heads.policy[0, -1] != NEVER)
+    can_pass = heads.policy is not None and bool(heads.policy[0, -1] != MASKED_LOGIT)
     return Traits(heads.value is not None, heads.policy is not None, can_pass)
 
 

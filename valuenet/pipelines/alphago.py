@@ -11,12 +11,12 @@ from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import traits_of
 from valuenet.pipelines.presets import AlphaGoPlan
-from valuenet.pipelines.run import Build, Run, alone_in_its_folder, usual_komi
+from valuenet.pipelines.run import Build, Run, locks_run_folder, usual_komi
 from valuenet.pipelines.strength import SIMULATIONS, report
 from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import SearchSettings
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.reinforce import reinforce
 from valuenet.training.rollout_fit import fit_rollout_policy
 from valuenet.training.run_folder import HISTORY, write_history
@@ -26,7 +26,7 @@ from valuenet.training.trainer import summary
 ROLLOUT_POLICY = "rollout/policy.safetensors"
 
 
-@alone_in_its_folder
+@locks_run_folder
 def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     """Run or resume every stage, and return the value network."""
     run.claim("alphago", records=records.digest())
@@ -41,7 +41,7 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
 
     run.say("Stage 2 of 5: so does the rollout policy")
     run.claim("alphago", rollout_steps=plan.rollout_steps)
-    with processes.first_alone() as is_first:
+    with distributed.first_alone() as is_first:
         if is_first and not (run.folder / ROLLOUT_POLICY).exists():
             policy, history = fit_rollout_policy(
                 records, plan.rollout_steps, seed=run.seed, progress_bar=not run.quiet
@@ -75,7 +75,7 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     value = run.train(
         "value", run.new_network(own_value or stock, start.size), positions, plan.value
     )
-    if run.report_games and processes.is_first():
+    if run.report_games and distributed.is_first():
         alone, searching = SearchSettings(simulations=0), SearchSettings(simulations=SIMULATIONS)
         first, together = Player(supervised, alone), NetworkEvaluator(value, supervised)
         pairs = {

@@ -17,16 +17,16 @@ from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import own_layers, traits_of
 from valuenet.pipelines.presets import DistillPlan, flatten
-from valuenet.pipelines.run import Run, alone_in_its_folder
+from valuenet.pipelines.run import Run, locks_run_folder
 from valuenet.pipelines.strength import Stages
 from valuenet.pipelines.students import first_student, with_ownership
 from valuenet.pipelines.teaching import Teaching
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
@@ -41,7 +41,7 @@ FIRST_TIMED_STEPS = 50
 LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one round
 
 
-@alone_in_its_folder
+@locks_run_folder
 def run_distill(
     plan: DistillPlan,
     run: Run,
@@ -92,7 +92,7 @@ def run_distill(
             labelling = time.perf_counter() - started
 
             learner.settings = replace(settings, steps=last_step)
-            learner.norms_fixed_from = (1 - SETTLING_SHARE) * last_step
+            learner.freeze_bn_from = (1 - SETTLING_SHARE) * last_step
             stop = min(loop.step + settings.validate_every, last_step)
             if plan.minutes:  # short stretches at first, to learn the speed
                 stop = min(stop, max(2 * loop.step, FIRST_TIMED_STEPS))
@@ -100,11 +100,11 @@ def run_distill(
                 stop = min(stop, round_end)
 
             row = {"round": number + 1.0} | loop.learn(lesson.batches, stop)
-            quick = playing_copy(learner.network)
+            quick = inference_copy(learner.network)
             row = loop.validated(row, quick, validation=lesson.validation, records=unseen)
             stages.keep_halfway(model, stop, last_step)
             loop.record(row | {"labelling_seconds": labelling}, lambda: model)
-            run.say(f"Round {number + 1}, step {stop:,}: {_figures(row)}")
+            run.say(f"Round {number + 1}, step {stop:,}: {_describe(row)}")
     folder.publish(model, loop.progress.history)
     network.eval()
     stages.report(model)
@@ -124,12 +124,12 @@ class Lesson:
         allowed = 60 * plan.minutes * LABELLING_SHARE * (done == 0) if plan.minutes else math.inf
         deadline = time.time() + allowed
         if plan.labellers > 1:
-            with processes.first_alone() as is_first:
+            with distributed.first_alone() as is_first:
                 if is_first:
                     teaching.label_side_by_side(run, shards, learner.network, deadline)
         for n in run.counting(shards, len(shards), "shard"):
             is_late = time.time() > deadline and not run.has_shard(n)
-            if processes.from_first(is_late and n > shards[0]):
+            if distributed.from_first(is_late and n > shards[0]):
                 break
             shard = teaching.shard(run, n, learner.network).compacted()
             by_size.setdefault(shard.size, []).append(shard)
@@ -140,10 +140,14 @@ class Lesson:
         kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
         self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
         seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))
-        self.batches = _batches(training, replace(plan.training, seed=seed), done, learner.helpers)
+        self.batches = _batches(
+            training, replace(plan.training, seed=seed), done, learner.num_workers
+        )
 
 
-def _batches(sets: list[Dataset], settings: Settings, done: int, helpers: int) -> Iterator[Batch]:
+def _batches(
+    sets: list[Dataset], settings: Settings, done: int, num_workers: int
+) -> Iterator[Batch]:
     """A batch has one board size. The sizes take turns, as often as each has examples."""
     ends = np.cumsum([len(data) for data in sets])
 
@@ -151,7 +155,9 @@ def _batches(sets: list[Dataset], settings: Settings, done: int, helpers: int) -
         return np.searchsorted(ends, steps * GOLDEN % 1 * ends[-1])
 
     had = np.bincount(whose_turn(np.arange(done)), minlength=len(sets)).tolist()
-    each = [training_batches(data, settings, n, helpers) for data, n in zip(sets, had, strict=True)]
+    each = [
+        training_batches(data, settings, n, num_workers) for data, n in zip(sets, had, strict=True)
+    ]
     return (next(each[whose_turn(step)]) for step in count(done))
 
 
@@ -175,7 +181,7 @@ def _outlook(plan: DistillPlan, history: History) -> tuple[int, int]:
     return number + (more_rounds > 0 and step >= (number + 1) * steps), last_step
 
 
-def _figures(row: dict[str, float]) -> str:
+def _describe(row: dict[str, float]) -> str:
     parts = [f"loss {row['train_loss']:.3f}"]
     if "validation_taught_mse" in row:
         parts.append(f"MSE against the labels {row['validation_taught_mse']:.3f}")

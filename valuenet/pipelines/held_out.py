@@ -8,7 +8,7 @@ from torch import nn
 
 from valuenet.analysis.intervals import Z
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.training.losses import measure
 
 GROUPS = 40  # of whole games. Positions of one game are alike, but the groups are independent
@@ -28,7 +28,7 @@ class Change(NamedTuple):
 
 def changes(old: nn.Module, new: nn.Module, held_out: Sequence[Dataset]) -> dict[str, Change]:
     """The change in the error of each head that both have, on games that neither has learned."""
-    networks, rows = (playing_copy(old), playing_copy(new)), []
+    networks, rows = (inference_copy(old), inference_copy(new)), []
     grouped = [(data, _groups(data)) for data in held_out]
     for group in range(GROUPS):
         parts = [data.select(groups == group) for data, groups in grouped]

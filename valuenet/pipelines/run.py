@@ -18,7 +18,7 @@ from valuenet.nets.inputs import place
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import fixed_size, traits_of
 from valuenet.storage import StorageError, load_json, save_json
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary, train
@@ -44,7 +44,7 @@ class Run:
 
         Each stage claims only as it begins, so the settings of a later one can still be changed.
         """
-        with processes.first_alone() as is_first:
+        with distributed.first_alone() as is_first:
             if is_first:
                 self._claim({"pipeline": pipeline, "seed": self.seed, **facts})
 
@@ -106,9 +106,9 @@ class Run:
 
     def play_shard(self, number: int, games: range, play: Callable[[range], Dataset]) -> Dataset:
         """Unless it is on disk already, each rank plays its share of these games."""
-        if not processes.from_first(self.has_shard(number)):
-            parts = processes.gather(play(processes.share(games)))
-            with processes.first_alone() as is_first:
+        if not distributed.from_first(self.has_shard(number)):
+            parts = distributed.gather(play(distributed.shard(games)))
+            with distributed.first_alone() as is_first:
                 if is_first:
                     Dataset.join(parts).save(self._shard_path(number))
         return self.shard(number)
@@ -117,7 +117,7 @@ class Run:
         return self.folder / "games" / f"{number:05}.safetensors"
 
 
-def alone_in_its_folder(pipeline: Pipeline) -> Pipeline:
+def locks_run_folder(pipeline: Pipeline) -> Pipeline:
     """Decorate a function of a plan and a `Run`."""
 
     @wraps(pipeline)

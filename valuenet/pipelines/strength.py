@@ -10,7 +10,7 @@ from valuenet.play.match import play_match
 from valuenet.play.player import Player
 from valuenet.search.settings import SearchSettings
 from valuenet.storage import write_or_warn
-from valuenet.training import processes
+from valuenet.training import distributed
 
 START, HALFWAY, REPORT = "start.safetensors", "halfway.safetensors", "strength.txt"
 SIMULATIONS = 32  # for a value network, which cannot play without a search
@@ -27,7 +27,7 @@ class Stages:
         """None if the run resumed without it, from a folder that never had it."""
         if weights_digest(self.first.network) == self.run.origin(self.first.network):
             self._keep(self.first, START)
-        processes.gather(None)
+        distributed.gather(None)
         return self._load(START)
 
     def keep_halfway(self, model: Model, step: int, last_step: int) -> None:
@@ -35,14 +35,14 @@ class Stages:
             self._keep(model, HALFWAY)
 
     def report(self, last: Model) -> None:
-        if self.run.report_games and processes.is_first():
+        if self.run.report_games and distributed.is_first():
             names = {"its start": START, "itself at halfway": HALFWAY}
             kept = {label: model for label, name in names.items() if (model := self._load(name))}
             pairs = {f"Against {name}": (player_of(last), player_of(m)) for name, m in kept.items()}
             report(self.run, pairs, last.board_size, last.usual_komi)
 
     def _keep(self, model: Model, name: str) -> None:
-        if processes.is_first() and not (self.run.folder / name).exists():
+        if distributed.is_first() and not (self.run.folder / name).exists():
             model.save(self.run.folder / name)
 
     def _load(self, name: str) -> Model | None:

@@ -18,10 +18,10 @@ from valuenet.nets.any_module import copy_of
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model
-from valuenet.nets.threads import ahead
+from valuenet.nets.threads import prefetch
 from valuenet.nets.traits import fixed_size, own_layers, traits_of
 from valuenet.pipelines.presets import ZeroPlan, flatten
-from valuenet.pipelines.run import Run, alone_in_its_folder, usual_komi
+from valuenet.pipelines.run import Run, locks_run_folder, usual_komi
 from valuenet.pipelines.strength import Stages, player_of, points_won
 from valuenet.selfplay.search_games import search_games, searched_dataset
 from valuenet.training.batches import random_batch
@@ -29,10 +29,10 @@ from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
-from valuenet.training.trainer import knowing_both, most_handicap, summary
+from valuenet.training.trainer import merge_ranges, most_handicap, summary
 
 
-@alone_in_its_folder
+@locks_run_folder
 def run_zero(
     plan: ZeroPlan,
     run: Run,
@@ -64,7 +64,7 @@ def run_zero(
     handicap = max(handicap, most_handicap(records) if records else 0)
     first = Model(network, size, (komi - spread, komi + spread), most_handicap=handicap)
     if start_from and size in start_from.sizes:
-        first = knowing_both(start_from, first)
+        first = merge_ranges(start_from, first)
     model = replace(first, network=copy_of(first.network), name="zero")
 
     settings = replace(plan.training, steps=plan.rounds * plan.training.steps)
@@ -93,7 +93,9 @@ def run_zero(
             older = [run.shard(n) for n in range(max(0, number + 1 - plan.window), number)]
             training, validation = Dataset.join([*older, newest]).split()
             steps = range(loop.step, loop.step + plan.training.steps)
-            batches = ahead((partial(batch_at, step, training) for step in steps), learner.helpers)
+            batches = prefetch(
+                (partial(batch_at, step, training) for step in steps), learner.num_workers
+            )
 
             row = {"round": number + 1.0, "step": float(steps.stop), "new_positions": len(newest)}
             row |= loop.learn(batches, steps.stop)

@@ -117,7 +117,7 @@ class Turn:
         """Is the evaluator sure of the count, even if the opponent plays next?"""
         views = [self._ownership]
         if not self.position.passes:  # its own ownership assumes that its mover will mend a cut
-            theirs = judged_ownership(self.position.play(PASS).as_seen(), self.evaluator)
+            theirs = judged_ownership(self.position.play(PASS).without_passes(), self.evaluator)
             if theirs is not None:
                 views.append(-theirs)
         area = self._sign * without_stones(self.position, self.tally.dead).area()

@@ -97,7 +97,7 @@ class PersonsGame:
 
     def _go_to(self, game: Game) -> None:
         self.game, position = game, game.position()
-        seen = game.area_position().as_seen()
+        seen = game.area_position().without_passes()
         answers = judge_positions(self._judge, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
         self.black_lead = None if lead is None else lead[0] * sign_of(seen.to_move)

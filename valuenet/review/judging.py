@@ -46,7 +46,7 @@ def judge_game(
     model, parts = model.unchecked(), []
     for first in range(0, len(positions), AT_ONCE):
         batch = positions[first : first + AT_ONCE]
-        parts.append(model.evaluate(map(Position.as_seen, batch), all_symmetries=True))
+        parts.append(model.evaluate(map(Position.without_passes, batch), all_symmetries=True))
         on_progress(len(batch))
     answers = join_evaluations(parts)
     values, leads = answers.value, answers.lead

@@ -56,7 +56,7 @@ class LineFinder:
         ahead, left = line, moves
         while left:
             for move in ahead.moves[:left]:
-                position, left = position.play(move).as_seen(), left - 1
+                position, left = position.play(move).without_passes(), left - 1
             (ahead,) = self.best([position])
         turn = (-1) ** moves
         value, lead = min(line.value, turn * ahead.value), min(line.lead, turn * ahead.lead)

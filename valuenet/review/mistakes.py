@@ -29,7 +29,7 @@ class Inquiry:
 
     def __init__(self, game: Game, judgement: Judgement, judge: Judge, finder: LineFinder) -> None:
         self.game, self.judge, self.finder = game, judge, finder
-        self.positions = [position.as_seen() for position in judgement.positions]
+        self.positions = [position.without_passes() for position in judgement.positions]
         self.values, self.leads, self.sides = judgement.values, judgement.leads, black_signs(game)
         self.lines: dict[int, Line] = {}  # by position
         self.set_up = {stone.after_moves for stone in game.setup}

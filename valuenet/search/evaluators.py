@@ -19,10 +19,10 @@ from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.nets.devices import device_of
 from valuenet.nets.inference import Evaluation, infer
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import inputs_for
 from valuenet.nets.model import Model
-from valuenet.nets.threads import helpers_for
+from valuenet.nets.threads import num_workers_for
 from valuenet.nets.traits import traits_of
 
 PASS_PRIOR = 0.002  # for a policy that has no output for a pass
@@ -65,10 +65,11 @@ class NetworkEvaluator:
             raise BadInput(f"views must be random, all or upright, not {views!r}")
         given = [model] if policy is None else [model, policy]
         self.models = [part for part in given if isinstance(part, Model)]
-        self.modules = [playing_copy(p.network if isinstance(p, Model) else p) for p in given]
+        self.modules = [inference_copy(p.network if isinstance(p, Model) else p) for p in given]
         self.views = views
         self.gives_lead = not isinstance(model, Model) or model.gives_lead
-        self.helpers = helpers_for(device_of(self.modules[0]))  # threads that find leaves meanwhile
+        # Threads that find more leaves while a GPU evaluates these.
+        self.num_workers = num_workers_for(device_of(self.modules[0]))
         self._can_pass: bool | None = None  # known after the first policy
 
     def __call__(self, leaves: Leaves) -> Evaluation:

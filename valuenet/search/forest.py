@@ -20,14 +20,14 @@ from valuenet.nets.inference import Evaluation
 from valuenet.nets.threads import pool
 from valuenet.search import simulation
 from valuenet.search.evaluators import Evaluator, Leaves
-from valuenet.search.gumbel import ENTRANT, improve_all
+from valuenet.search.gumbel import CANDIDATE, improve_all
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Gathered, Trees
 from valuenet.search.tree import EDGE, NODE, ROOT
 
 MAX_TREE_BYTES = 4 * 2**30
 GPU_BATCHES = 2  # in a step
-POINTS_PER_HELPER = 8000  # games × their points: less work is not worth a thread
+POINTS_PER_WORKER = 8000  # games × their points: less work is not worth a thread
 
 
 class SearchResult(NamedTuple):
@@ -54,14 +54,14 @@ class SearchResult(NamedTuple):
 
 
 class Forest:
-    """A game's life: `plant`, `step` until it is `idle`, `begin`, `step` likewise, and `play`."""
+    """A game's life: `reset`, `step` until it is `idle`, `begin`, `step` likewise, and `play`."""
 
     def __init__(self, size: int, settings: SearchSettings) -> None:
         self.size, self.settings = size, settings
         moves = size * size + 1
         self.trees = Trees(
             games=np.zeros(0, GAME),
-            entrants=np.zeros((0, moves), ENTRANT),
+            candidates=np.zeros((0, moves), CANDIDATE),
             nodes=np.zeros((0, 1), NODE),
             edges=np.zeros((0, 1, moves), EDGE),
             ownership=np.zeros((0, 1, moves - 1), np.float32),
@@ -70,7 +70,7 @@ class Forest:
         self._compiled_settings = np.array([fields], SETTINGS)[0]
         self._strengths = strengths_of(rollout_policy(settings.rollouts) if settings.mix else None)
 
-    def plant(self, slot: int, position: Position, seed: int, game_number: int) -> None:
+    def reset(self, slot: int, position: Position, seed: int, game_number: int) -> None:
         """Start a new tree. All that is random in it follows from the seed and the number."""
         history = position.history
         if len(history) >= MAX_HISTORY:
@@ -96,11 +96,11 @@ class Forest:
     def step(self, slots: np.ndarray, evaluator: Evaluator, number: int = 0) -> None:
         """Evaluate the next leaves of these games, which have had `number` steps since `begin`."""
         self._compiled_settings["batch_per_game"] = self.settings.batch_at(number, self.size)
-        helpers = getattr(evaluator, "helpers", 0)
-        if helpers and len(slots) * self.size**2 >= 2 * POINTS_PER_HELPER:
-            self._step_with_helpers(slots, evaluator, helpers)
+        num_workers = getattr(evaluator, "num_workers", 0)
+        if num_workers and len(slots) * self.size**2 >= 2 * POINTS_PER_WORKER:
+            self._step_with_workers(slots, evaluator, num_workers)
         elif len((gathered := self._gather(slots)).leaves):
-            self._absorb(gathered, self._ask(gathered, evaluator))
+            self._expand_and_backup(gathered, self._ask(gathered, evaluator))
 
     def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
         """Play a legal move in each game. The subtree below it becomes the tree."""
@@ -119,9 +119,9 @@ class Forest:
         if self.settings.uses_gumbel:
             completed, logits = improve_all(edges, own_values, float(self.settings.value_scale))
             weights = np.exp(logits - logits.max(1, keepdims=True))
-            entrants = self.trees.entrants[slots]
-            finalists = entrants["tries"] == entrants["tries"].max(1, keepdims=True)
-            noisy = logits + entrants["noise"]
+            candidates = self.trees.candidates[slots]
+            finalists = candidates["tries"] == candidates["tries"].max(1, keepdims=True)
+            noisy = logits + candidates["noise"]
             above_all_others = 1 + np.ptp(np.where(prior > 0, noisy, 0), axis=1, keepdims=True)
             ranking = noisy + finalists * above_all_others
         else:
@@ -158,24 +158,24 @@ class Forest:
             *(_grown(array, slots, nodes) for array in self.trees[2:]),
         )
 
-    def _step_with_helpers(self, slots: np.ndarray, evaluator: Evaluator, helpers: int) -> None:
-        """While a GPU judges one batch, threads gather the next and absorb the last."""
-        threads = pool(helpers)
+    def _step_with_workers(self, slots: np.ndarray, evaluator: Evaluator, num_workers: int) -> None:
+        """While a GPU judges one batch, threads gather the next and back up the last."""
+        threads = pool(num_workers)
         shares = min(
-            len(slots) * self.size**2 // POINTS_PER_HELPER, len(slots), GPU_BATCHES * helpers
+            len(slots) * self.size**2 // POINTS_PER_WORKER, len(slots), GPU_BATCHES * num_workers
         )
         gathering = [threads.submit(self._gather, share) for share in np.array_split(slots, shares)]
-        absorbing, per_batch = [], -(-shares // GPU_BATCHES)
+        backups, per_batch = [], -(-shares // GPU_BATCHES)
         try:
             for first in range(0, shares, per_batch):
                 parts = [future.result() for future in gathering[first : first + per_batch]]
                 gathered = Gathered(*map(np.concatenate, zip(*parts, strict=True)))
                 if len(gathered.leaves):
                     answers = self._ask(gathered, evaluator)
-                    absorbing.append(threads.submit(self._absorb, gathered, answers))
+                    backups.append(threads.submit(self._expand_and_backup, gathered, answers))
         finally:
             wait(gathering)  # no thread may touch the trees after this call
-            for future in absorbing:
+            for future in backups:
                 future.result()
 
     def _gather(self, slots: np.ndarray) -> Gathered:
@@ -195,14 +195,16 @@ class Forest:
         answers = evaluator(Leaves(inputs, legal, komi, found["view"], positions, boards))
         return answers if isinstance(answers, Evaluation) else Evaluation(*answers)
 
-    def _absorb(self, gathered: Gathered, answers: Evaluation) -> None:
+    def _expand_and_backup(self, gathered: Gathered, answers: Evaluation) -> None:
         (found, planes, legal), (value, policy, ownership) = gathered, answers
         if value is None and self.settings.mix < 1 and self.settings.simulations:
             raise BadInput("the model has no value head: give it a value network, or use mix 1")
         values = _checked("values", value, (len(found),), -1, default=0)
         policies = _checked("policy", policy, legal.shape, 0, default=1)
         leads = np.full(len(found), np.nan if answers.lead is None else answers.lead, np.float32)
-        simulation.absorb(self.trees, gathered, values, leads, policies, float(self.settings.mix))
+        simulation.expand_and_backup(
+            self.trees, gathered, values, leads, policies, float(self.settings.mix)
+        )
         self.trees.ownership[found["slot"], found["node"]] = (
             np.nan if ownership is None else ownership.reshape(planes.shape)
         )

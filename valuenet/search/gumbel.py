@@ -13,18 +13,18 @@ from valuenet.go.randomness import Stream, random_fraction
 C_VISIT = 50
 
 # What one search knows of a move at the root. Visits kept from an earlier search are not tries.
-ENTRANT = np.dtype([("noise", np.float32), ("tries", np.int32)])
+CANDIDATE = np.dtype([("noise", np.float32), ("tries", np.int32)])
 
 
 @kernel
-def draw_noise(entrants: np.ndarray, stream: Stream) -> None:
-    for move in range(len(entrants)):
-        entrants[move].noise = -np.log(-np.log(random_fraction(stream)))
-        entrants[move].tries = 0
+def draw_noise(candidates: np.ndarray, stream: Stream) -> None:
+    for move in range(len(candidates)):
+        candidates[move].noise = -np.log(-np.log(random_fraction(stream)))
+        candidates[move].tries = 0
 
 
 @kernel
-def tries_due(simulation: int, simulations: int, candidates: int) -> int:
+def halving_visits(simulation: int, simulations: int, candidates: int) -> int:
     """Sequential halving: how many tries the move for this simulation must have had so far."""
     rounds = max(1, int(np.ceil(np.log2(candidates))))
     tries = 0
@@ -68,17 +68,19 @@ def improve(edges: np.ndarray, value: float, scale: float) -> tuple[np.ndarray, 
 
 
 @kernel
-def gumbel_move(logits: np.ndarray, entrants: np.ndarray, simulations: int, candidates: int) -> int:
+def gumbel_move(
+    logits: np.ndarray, candidates: np.ndarray, simulations: int, num_candidates: int
+) -> int:
     """The root move for the next simulation, given the improved `logits` (moves,)."""
     done = allowed = 0
     for move in range(len(logits)):
-        done += entrants[move].tries
+        done += candidates[move].tries
         allowed += logits[move] > -np.inf
-    due = tries_due(done, simulations, min(candidates, allowed))
+    due = halving_visits(done, simulations, min(num_candidates, allowed))
     best_move, best_score = len(logits) - 1, -np.inf
     for move in range(len(logits)):
-        score = logits[move] + entrants[move].noise
-        if entrants[move].tries == due and score > best_score:
+        score = logits[move] + candidates[move].noise
+        if candidates[move].tries == due and score > best_score:
             best_move, best_score = move, score
     return best_move
 

@@ -15,21 +15,22 @@ def puct_move(
     A simulation that still waits for its value counts as a lost game. This *virtual loss* sends
     the next simulation of the same batch down another path. `bonus` (moves,) is added to each Q.
     """
-    visits, waiting, total = 1, 0, value  # the node's own evaluation was its first visit
+    visits, virtual_loss, total = 1, 0, value  # the node's own evaluation was its first visit
     for move in range(len(edges)):
         visits += edges[move].visits
-        waiting += edges[move].waiting
+        virtual_loss += edges[move].virtual_loss
         total += edges[move].total
     untried_q = total / visits - first_play_penalty
-    exploration = c_puct * np.sqrt(visits + waiting)
+    exploration = c_puct * np.sqrt(visits + virtual_loss)
 
     best_move, best_score = len(edges) - 1, -np.inf
     for move in range(len(edges)):
         edge = edges[move]
-        tries = edge.visits + edge.waiting
+        tries = edge.visits + edge.virtual_loss
         score = untried_q + exploration * edge.prior
         if tries > 0:
-            score = (edge.total - edge.waiting) / tries + exploration * edge.prior / (1 + tries)
+            q = (edge.total - edge.virtual_loss) / tries
+            score = q + exploration * edge.prior / (1 + tries)
             score += bonus[move]
         if score > best_score and edge.prior > 0:
             best_move, best_score = move, score

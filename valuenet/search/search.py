@@ -70,7 +70,7 @@ class Search:
             # Taking the root out means that an interrupted search leaves no half-made tree in use.
             if not _follow(forest, slot, self._roots.pop(slot, None), position):
                 number = (int(position.board["hash"]) >> 2) + position.move_number
-                forest.plant(slot, position, self.settings.seed, number)
+                forest.reset(slot, position, self.settings.seed, number)
         forest.step(chosen[~forest.idle(chosen)], self.evaluator)
         priors = forest.trees.edges["prior"][chosen, ROOT]
         if allowed is not None:

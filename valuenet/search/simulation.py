@@ -1,7 +1,7 @@
 """Simulations, for many games at once, in two halves with the evaluator between them.
 
 `gather` walks down each tree to new leaves and writes their planes into one batch. Once the
-evaluator has judged the batch, `absorb` expands those leaves and backs their values up.
+evaluator has judged the batch, `expand_and_backup` expands those leaves and backs their values up.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -68,7 +68,7 @@ class Trees(NamedTuple):
     """Each game has a *slot*, which is its place on the first axis."""
 
     games: np.ndarray  # (slots,) of GAME
-    entrants: np.ndarray  # (slots, moves) of ENTRANT
+    candidates: np.ndarray  # (slots, moves) of CANDIDATE
     nodes: np.ndarray  # (slots, capacity) of NODE
     edges: np.ndarray  # (slots, capacity, moves) of EDGE
     ownership: np.ndarray  # (slots, capacity, size*size); NaN if the evaluator gives none
@@ -85,7 +85,7 @@ def begin(trees: Trees, slots: np.ndarray, simulations: np.ndarray) -> None:
     for n, slot in enumerate(slots):
         game = trees.games[slot]
         game.simulations = game.remaining = simulations[n]
-        draw_noise(trees.entrants[slot], game.stream)
+        draw_noise(trees.candidates[slot], game.stream)
 
 
 @kernel
@@ -104,7 +104,7 @@ def gather(
         while count - first < settings.batch_per_game and (game.nodes == 0 or game.remaining > 0):
             boards[0] = game.board
             node, hashes, is_new = _descend(
-                game, nodes, edges, trees.entrants[slot], board, settings, bonus
+                game, nodes, edges, trees.candidates[slot], board, settings, bonus
             )
             if nodes[node].state == FINISHED:
                 back_up(nodes, edges, node)
@@ -124,7 +124,7 @@ def gather(
 
 
 @kernel
-def absorb(
+def expand_and_backup(
     trees: Trees,
     gathered: Gathered,
     values: np.ndarray,
@@ -178,7 +178,7 @@ def _descend(
     game: Record,
     nodes: np.ndarray,
     edges: np.ndarray,
-    entrants: np.ndarray,
+    candidates: np.ndarray,
     board: Board,
     settings: Record,
     bonus: np.ndarray,
@@ -191,7 +191,7 @@ def _descend(
         value = nodes[node].value
         if node == ROOT and settings.uses_gumbel:
             _, logits = improve(edges[ROOT], value, settings.value_scale)
-            move = gumbel_move(logits, entrants, game.simulations, settings.candidates)
+            move = gumbel_move(logits, candidates, game.simulations, settings.candidates)
         else:
             if game.lead_weight > 0:
                 write_bonuses(nodes, edges[node], node, game.lead_weight, board.size, bonus)
@@ -212,7 +212,7 @@ def _descend(
         nodes[node].lead = black_margin(board, game.komi) * sign_of(board.to_move)
     if is_new or nodes[node].state == FINISHED:
         game.remaining -= 1
-        entrants[first_move].tries += 1
+        candidates[first_move].tries += 1
     return node, hashes, is_new
 
 

@@ -30,7 +30,7 @@ EDGE = np.dtype(
         ("visits", np.int32),  # N(s, a)
         ("total", np.float32),  # W(s, a), the sum of leaf values. Q = total / visits
         ("child", np.int32),
-        ("waiting", np.int16),  # simulations that came this way and have no value yet
+        ("virtual_loss", np.int16),  # simulations that came this way and have no value yet
         ("legal", np.bool_),
     ],
     align=True,
@@ -47,7 +47,7 @@ def expand(edges: np.ndarray, legal: np.ndarray, policy: np.ndarray) -> None:
     for move in range(len(edges)):
         edge = edges[move]
         edge.prior = legal[move] * (policy[move] / total if total > 0 else 1 / count)
-        edge.visits = edge.waiting = 0
+        edge.visits = edge.virtual_loss = 0
         edge.total = 0.0
         edge.child = NO_CHILD
         edge.legal = legal[move]
@@ -57,7 +57,7 @@ def expand(edges: np.ndarray, legal: np.ndarray, policy: np.ndarray) -> None:
 def add_waiting(nodes: np.ndarray, edges: np.ndarray, node: int, count: int) -> None:
     """Change the number of simulations that wait on the path from the root to `node`."""
     while node != ROOT:
-        edges[nodes[node].parent, nodes[node].move].waiting += count
+        edges[nodes[node].parent, nodes[node].move].virtual_loss += count
         node = nodes[node].parent
 
 

@@ -54,7 +54,7 @@ class Slots:
             vacant = np.flatnonzero(self.numbers == VACANT).tolist()
             for slot, number in zip(vacant, self._waiting, strict=False):
                 self._starts[slot] = self._start(number)
-                self.forest.plant(slot, self._starts[slot], self.forest.settings.seed, number)
+                self.forest.reset(slot, self._starts[slot], self.forest.settings.seed, number)
                 self.numbers[slot], self.turn[slot] = number, 0
                 if on_start:
                     on_start(slot)
@@ -76,7 +76,7 @@ class Slots:
         The largest of logits plus Gumbel noise is such a draw, and each search has fresh noise.
         """
         with np.errstate(divide="ignore"):
-            noise = self.forest.trees.entrants["noise"][slots]
+            noise = self.forest.trees.candidates["noise"][slots]
             return (np.log(weights) + temperature[:, None] * noise).argmax(1)
 
     def roots(self, slots: np.ndarray) -> np.ndarray:

@@ -19,9 +19,9 @@ from valuenet.go.coordinates import vertices
 from valuenet.go.game import Game
 from valuenet.go.handicap import fixed_handicap, handicap_position, most_fixed_stones
 from valuenet.go.position import Position
-from valuenet.nets.threads import ahead
+from valuenet.nets.threads import prefetch
 from valuenet.search.evaluators import Evaluator
-from valuenet.search.forest import POINTS_PER_HELPER
+from valuenet.search.forest import POINTS_PER_WORKER
 from valuenet.search.settings import SearchSettings
 from valuenet.search.tree import ROOT
 from valuenet.selfplay import races
@@ -92,7 +92,7 @@ def teacher_games(
     games.forest.make_room(nodes=2)  # now, so that the trees never grow under a helper thread
     temperatures, relaxation = np.zeros(games.moves.shape), np.zeros(len(games.numbers))
     habits, running_moves = np.zeros(games.moves.shape, np.int8), np.zeros_like(games.moves)
-    notes, helpers = Labels.blank(size, *games.moves.shape), getattr(teacher, "helpers", 0)
+    notes, num_workers = Labels.blank(size, *games.moves.shape), getattr(teacher, "num_workers", 0)
 
     def on_start(slot: int) -> None:
         random, moves = np.random.default_rng([seed, games.numbers[slot], 1]), games.moves.shape[1]
@@ -103,11 +103,11 @@ def teacher_games(
 
     def choose(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         games.forest.step(slots, teacher)
-        shares = min(helpers, len(slots) * size**2 // (4 * POINTS_PER_HELPER))
+        shares = min(num_workers, len(slots) * size**2 // (4 * POINTS_PER_WORKER))
         if shares < 2:
             return slots, note_and_draw(slots)
         jobs = (partial(note_and_draw, share) for share in np.array_split(slots, shares))
-        return slots, np.concatenate(list(ahead(jobs, helpers)))
+        return slots, np.concatenate(list(prefetch(jobs, num_workers)))
 
     def note_and_draw(slots: np.ndarray) -> np.ndarray:
         games.forest.begin(slots, 0)
@@ -152,5 +152,5 @@ def _temperatures(
     """(moves,): how loosely each move of one game is drawn. At 0 it is the favourite."""
     usual = np.resize(random.uniform(0.7, 1.2, 2), moves)
     blunder_rate = np.resize(settings.most_blunders * random.random(2), moves)
-    heat = np.where(random.random(moves) < blunder_rate, BLUNDER_TEMPERATURE, usual)
-    return heat * (np.arange(moves) < settings.careful_after * size**2)
+    temperature = np.where(random.random(moves) < blunder_rate, BLUNDER_TEMPERATURE, usual)
+    return temperature * (np.arange(moves) < settings.careful_after * size**2)

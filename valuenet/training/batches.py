@@ -8,8 +8,8 @@ import numpy as np
 from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.go.symmetry import SYMMETRIES
-from valuenet.nets.threads import ahead
-from valuenet.training import processes
+from valuenet.nets.threads import prefetch
+from valuenet.training import distributed
 from valuenet.training.settings import Settings
 
 
@@ -24,14 +24,14 @@ def random_batch(
     views = random.integers(SYMMETRIES if settings.symmetries else 1, size=count)
     shifts = random.integers(-half_points, half_points + 1, count) / 2
     shifts[random.random(count) < 0.5] = 0  # half stay at the komi that was played
-    return make_batch(data, *map(processes.share, (examples, views, shifts)))
+    return make_batch(data, *map(distributed.shard, (examples, views, shifts)))
 
 
 def training_batches(
-    data: Dataset, settings: Settings, first_step: int = 0, helpers: int = 0
+    data: Dataset, settings: Settings, first_step: int = 0, num_workers: int = 0
 ) -> Iterator[Batch]:
     """Shuffled batches without end. Each depends only on the seed and its step, so runs resume."""
-    return ahead(_batch_makers(data, settings, first_step), helpers)
+    return prefetch(_batch_makers(data, settings, first_step), num_workers)
 
 
 def _batch_makers(

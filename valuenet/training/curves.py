@@ -19,7 +19,7 @@ PANELS = {
     "move_accuracy": "Share of moves predicted",
     "win_rate_against_first": "Win rate against the first",
 }
-# What a figure was measured on -> the dashes of its line. The constant always answers 0.
+# What a metric was measured on -> the dashes of its line. The constant always answers 0.
 DASHES = {"validation": "none", "train": "7 4", "records": "9 3 2 3", "": "none", "constant": "2 3"}
 COLOURS = ("#1f6fc4", "#d1590f", "#23864a", "#a03bb0", "#8a6d00", "#c2255c", "#0b8793", "#555555")
 WIDTH, HEIGHT, LINE = 380, 250, 18  # pixels: of a panel, and of a line of the key
@@ -27,7 +27,7 @@ LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 24, 30, HEIGHT - 42
 
 
 def picture(runs: Mapping[str, History]) -> str:
-    """A panel for each figure that the runs have, with a colour for each run."""
+    """A panel for each metric that the runs have, with a colour for each run."""
     panels = {name: lines for name in PANELS if (lines := list(_lines(name, runs)))}
     rows = [row for history in runs.values() for row in history]
     if all(row.get("train_taught_mse") == row.get("train_mse") for row in rows):
@@ -63,9 +63,9 @@ def _lines(name: str, runs: Mapping[str, History]) -> Iterator[tuple[str, str, n
 
 
 def _panel(title: str, lines: list[tuple[str, str, np.ndarray]]) -> Iterator[str]:
-    steps, figures = np.concatenate([points for _, _, points in lines]).T
+    steps, metrics = np.concatenate([points for _, _, points in lines]).T
     across, step_ticks = _axis(np.append(steps, 0), LEFT, RIGHT)
-    up, figure_ticks = _axis(figures, BOTTOM, TOP)
+    up, figure_ticks = _axis(metrics, BOTTOM, TOP)
     yield _text(WIDTH / 2, 18, title) + _text(WIDTH / 2, HEIGHT - 8, "Step")
     for tick in step_ticks:
         yield _text(across(tick), BOTTOM + 16, f"{tick:,.10g}")
@@ -73,7 +73,7 @@ def _panel(title: str, lines: list[tuple[str, str, np.ndarray]]) -> Iterator[str
         yield f'<path d="M{LEFT} {up(tick):.1f}H{RIGHT}" stroke="#ddd"/>'
         yield _text(LEFT - 6, up(tick) + 4, f"{tick:.4g}", "end")
     for _, pen, points in lines:
-        path = " ".join(f"{across(step):.1f},{up(figure):.1f}" for step, figure in points)
+        path = " ".join(f"{across(step):.1f},{up(metric):.1f}" for step, metric in points)
         yield f'<path d="M{path}{"h4" * (len(points) == 1)}" {pen}/>'
 
 

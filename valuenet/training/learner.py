@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, distributed, nn
+from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from valuenet.errors import BadInput
@@ -15,8 +15,8 @@ from valuenet.nets.devices import precision
 from valuenet.nets.inputs import heads_of, place, reads_katago_planes
 from valuenet.nets.model import as_array, as_tensors, weights_of
 from valuenet.nets.network import Heads
-from valuenet.nets.threads import helpers_for
-from valuenet.training import processes
+from valuenet.nets.threads import num_workers_for
+from valuenet.training import distributed
 from valuenet.training.losses import Sums, batch_sums, stacked, total_loss
 from valuenet.training.muon import Muon
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
@@ -43,13 +43,13 @@ class Learner:
         self.network = place(network, device)
         self.settings = settings
         # A batch norm's statistics differ by board size, but a finished network has one set.
-        self.norms_fixed_from = math.inf  # from this step on, it trains with that set
-        self.helpers = helpers_for(device)
+        self.freeze_bn_from = math.inf  # from this step on, it trains with that set
+        self.num_workers = num_workers_for(device)
         self.optimizer = _make_optimizer(network, settings, fused=device.type == "cuda")
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
         self.scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
         self.shared = None
-        if processes.count() > 1 and not alone:  # the wrapper averages the ranks' gradients
+        if distributed.count() > 1 and not alone:  # the wrapper averages the ranks' gradients
             self.shared = DistributedDataParallel(
                 _Heads(network), find_unused_parameters=not is_ours(network)
             )
@@ -60,29 +60,29 @@ class Learner:
         By default it is a `Batch`, and each head is compared with its target.
         """
         self.network.train()
-        for layer in self.network.modules() if step >= self.norms_fixed_from else ():
+        for layer in self.network.modules() if step >= self.freeze_bn_from else ():
             if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
                 layer.eval()
         if loss:
-            self.descend(loss(batch), step)
+            self.optimizer_step(loss(batch), step)
             return {}
         sums = batch_sums(self.network, batch, self.shared)
         if self.shared is None:
-            self.descend(total_loss(sums, self.settings), step)
+            self.optimizer_step(total_loss(sums, self.settings), step)
             return sums
         # Ranks have different numbers of labels, so each divides by those of the whole batch.
-        distributed.all_reduce(whole := stacked(sums))
+        torch.distributed.all_reduce(whole := stacked(sums))
         everyones = {name: (row[0], row[1]) for name, row in zip(sums, whole, strict=True)}
         own = {name: (sums[name][0], count) for name, (_, count) in everyones.items()}
-        self.descend(processes.count() * total_loss(own, self.settings), step)
+        self.optimizer_step(distributed.count() * total_loss(own, self.settings), step)
         return everyones
 
-    def agree(self) -> None:
+    def sync_buffers(self) -> None:
         """Give every rank the first one's batch-norm statistics. The weights agree already."""
         for buffer in self.network.buffers() if self.shared else ():
-            distributed.broadcast(buffer, 0)
+            torch.distributed.broadcast(buffer, 0)
 
-    def descend(self, loss: Tensor, step: int) -> None:
+    def optimizer_step(self, loss: Tensor, step: int) -> None:
         for group in self.optimizer.param_groups:
             group["lr"] = self.settings.learning_rate_at(step)
         self.optimizer.zero_grad()

@@ -13,10 +13,10 @@ from tqdm.auto import tqdm
 from valuenet.data.dataset import Dataset
 from valuenet.nets.devices import device_of
 from valuenet.nets.model import Model, weights_of
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.curves import History, LiveCurves
 from valuenet.training.learner import Learner, Loss
-from valuenet.training.losses import Tally, measure
+from valuenet.training.losses import MetricSums, measure
 from valuenet.training.run_folder import Progress, RunFolder
 
 Row = dict[str, float]
@@ -43,7 +43,7 @@ class Loop:
         self.learner, self.folder, self.keeps_best = learner, folder, keeps_best
         self.progress = folder.resume(learner) if folder else Progress()
         self.step, self._started = self.progress.step, time.perf_counter()
-        show = show and processes.is_first()
+        show = show and distributed.is_first()
         self._bar = tqdm(
             total=learner.settings.steps, initial=self.step, unit="step", disable=not show
         )
@@ -58,32 +58,32 @@ class Loop:
     def learn(
         self, batches: Iterator[Any], until: int, loss: Loss | None = None, *, seeded: bool = True
     ) -> Row:
-        """Take a step on each batch up to that step. The row has the means of their figures.
+        """Take a step on each batch up to that step. The row has the means of their metrics.
 
         seeded: dropout follows from the seed and the step, so that it resumes too.
         """
-        learner, tally, device = self.learner, Tally(), device_of(self.learner.network)
+        learner, tally, device = self.learner, MetricSums(), device_of(self.learner.network)
         self._bar.total = learner.settings.steps
         gpus = [device] if device.type == "cuda" else []
         with torch.random.fork_rng(gpus) if seeded else nullcontext():
             if seeded:
-                torch.manual_seed(hash((learner.settings.seed, self.step)) + processes.rank())
+                torch.manual_seed(hash((learner.settings.seed, self.step)) + distributed.rank())
             for step in range(self.step, until):
                 if sums := learner.step(next(batches), step, loss):
                     tally.add(sums)
                 self._bar.update()
-        learner.agree()
+        learner.sync_buffers()
         self.step = until
-        return {"step": float(until)} | _prefixed("train", tally.figures(learner.settings))
+        return {"step": float(until)} | _prefixed("train", tally.compute(learner.settings))
 
     def validated(
         self, row: Row, network: nn.Module, **held_out: Dataset | Sequence[Dataset] | None
     ) -> Row:
-        """The row with the network's figures on each set that has positions, under its name."""
+        """The row with the network's metrics on each set that has positions, under its name."""
         for label, data in held_out.items():
             if data:
                 row = row | _prefixed(label, measure(network, data, self.learner.settings))
-        if not all(math.isfinite(figure) for name, figure in row.items() if name.endswith("loss")):
+        if not all(math.isfinite(metric) for name, metric in row.items() if name.endswith("loss")):
             raise FloatingPointError(
                 f"the loss stopped being a number by step {self.step}: lower the learning rate"
             )
@@ -92,7 +92,7 @@ class Loop:
     def record(self, row: Row, model: Callable[[], Model], remark: str = "") -> None:
         """Add a row to the history, and save a checkpoint and the `model` for people to use."""
         row = row | {"step": float(self.step), "seconds": time.perf_counter() - self._started}
-        self.progress.history.append(processes.from_first(row))
+        self.progress.history.append(distributed.from_first(row))
         if self.keeps_best and self.progress.best is self.progress.history[-1]:
             self.progress.best_weights = weights_of(self.learner.network)
         if self.folder:
@@ -104,5 +104,5 @@ class Loop:
         self._started = time.perf_counter()
 
 
-def _prefixed(label: str, figures: Row) -> Row:
-    return {f"{label}_{name}": figure for name, figure in figures.items()}
+def _prefixed(label: str, metrics: Row) -> Row:
+    return {f"{label}_{name}": metric for name, metric in metrics.items()}

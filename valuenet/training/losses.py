@@ -1,4 +1,4 @@
-"""How wrong a network is: the loss that it trains on, and the figures that are reported."""
+"""How wrong a network is: the loss that it trains on, and the metrics that are reported."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,11 +15,11 @@ from valuenet.nets.any_module import check_module, evaluating
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, reads_katago_planes, run
 from valuenet.nets.model import BATCH_SIZE, Model
-from valuenet.nets.network import NEVER, Heads
-from valuenet.nets.threads import ahead, helpers_for
+from valuenet.nets.network import MASKED_LOGIT, Heads
+from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.training.settings import Settings
 
-# A figure's name -> its sum over the examples that have a label for it, and their number.
+# A metric's name -> its sum over the examples that have a label for it, and their number.
 Sums = dict[str, tuple[Tensor, Tensor]]
 
 
@@ -29,7 +29,7 @@ def batch_sums(
     """Run the network on a batch and compare each head with its target."""
     heads = run(network, batch.inputs, through)
     targets = (to_device(target, device_of(network)) for target in batch.targets)
-    result, move, areas, taught_value, taught_policy, taught_lead = targets
+    result, move, areas, value_target, policy_target, lead_target = targets
     sums: Sums = {}
 
     def add(name: str, each: Tensor, labelled: Tensor) -> None:
@@ -40,25 +40,25 @@ def batch_sums(
         add("mse", (heads.value.tanh() - result) ** 2, known)
         add("constant_mse", result**2, known)  # of always answering 0
         add("sign_accuracy", heads.value.sign() == result, result != 0)  # a draw has no sign
-        taught, taught_value = ~taught_value.isnan(), taught_value.nan_to_num()
-        add("taught_mse", (heads.value.tanh() - taught_value) ** 2, taught)
-        add("cross_entropy", _cross_entropy(heads.value, taught_value), taught)
+        taught, value_target = ~value_target.isnan(), value_target.nan_to_num()
+        add("taught_mse", (heads.value.tanh() - value_target) ** 2, taught)
+        add("cross_entropy", _cross_entropy(heads.value, value_target), taught)
     if heads.policy is not None:
         # A network that cannot pass is taught nothing of passing.
-        can_pass = heads.policy[:, -1] != NEVER
+        can_pass = heads.policy[:, -1] != MASKED_LOGIT
         learnable = (move != heads.policy.shape[1] - 1) | can_pass
-        taught_policy = torch.cat(
-            [taught_policy[:, :-1], taught_policy[:, -1:] * can_pass[:, None]], 1
+        policy_target = torch.cat(
+            [policy_target[:, :-1], policy_target[:, -1:] * can_pass[:, None]], 1
         )
         add(
-            "policy_loss", F.cross_entropy(heads.policy, taught_policy, reduction="none"), learnable
+            "policy_loss", F.cross_entropy(heads.policy, policy_target, reduction="none"), learnable
         )
         add("move_accuracy", heads.policy.argmax(1) == move, learnable)
     if heads.ownership is not None:
         each_point = _cross_entropy(heads.ownership, areas.nan_to_num())
         add("ownership_loss", each_point.mean((1, 2)), ~areas[:, 0, 0].isnan())
     if heads.lead is not None:
-        taught, error = ~taught_lead.isnan(), heads.lead - taught_lead.nan_to_num()
+        taught, error = ~lead_target.isnan(), heads.lead - lead_target.nan_to_num()
         add("lead_mse", error**2, taught)
         # Leads grow with the board. Beyond a few points, an error counts in proportion.
         scaled = error / batch.inputs.planes.shape[-1]
@@ -83,13 +83,13 @@ def total_loss(sums: Sums, settings: Settings) -> Tensor:
 
 
 def stacked(sums: Sums) -> Tensor:
-    """(figures, 2): each total and its count, cut off from the gradients."""
+    """(metrics, 2): each total and its count, cut off from the gradients."""
     totals, counts = zip(*sums.values(), strict=True)
     return torch.stack([torch.stack(totals).detach(), torch.stack(counts)], dim=1)
 
 
-class Tally:
-    """Sums over many batches. They stay on the device until `figures` is called."""
+class MetricSums:
+    """Sums over many batches. They stay on the device until `compute` is called."""
 
     def __init__(self) -> None:
         self._names: list[str] = []
@@ -100,7 +100,7 @@ class Tally:
         self._names = list(sums)
         self._sums = self._sums + (more if more.is_mps else more.double())  # MPS has no float64
 
-    def figures(self, settings: Settings) -> dict[str, float]:
+    def compute(self, settings: Settings) -> dict[str, float]:
         if not self._names:
             return {}
         sums = {name: (t, c) for name, (t, c) in zip(self._names, self._sums.cpu(), strict=True)}
@@ -122,12 +122,15 @@ def measure(
     if not makers:
         raise BadInput("there are no positions to measure on")
     check_module(network)
-    # KataGo's planes are made by the same helpers, so a helper cannot wait for them.
-    tally, helpers = Tally(), 0 if reads_katago_planes(network) else helpers_for(device_of(network))
+    # KataGo's planes are made by the same workers, so a worker cannot wait for them.
+    tally, num_workers = (
+        MetricSums(),
+        0 if reads_katago_planes(network) else num_workers_for(device_of(network)),
+    )
     with evaluating(network):
-        for batch in ahead(makers, helpers):
+        for batch in prefetch(makers, num_workers):
             tally.add(batch_sums(network, batch))
-    return tally.figures(settings or Settings())
+    return tally.compute(settings or Settings())
 
 
 def _upright_batch(network: nn.Module, data: Dataset, examples: np.ndarray) -> Batch:

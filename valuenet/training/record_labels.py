@@ -11,9 +11,9 @@ from valuenet.data.dataset import Dataset
 from valuenet.data.labels import Labels, with_labels
 from valuenet.go.symmetry import SYMMETRIES
 from valuenet.nets.devices import device_of
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import run
-from valuenet.nets.threads import ahead, helpers_for
+from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.search.evaluators import Evaluator, Leaves
 
 CPU_POINTS, GPU_POINTS = 20_000, 400_000  # in a batch: its positions × their points
@@ -27,20 +27,22 @@ def labelled_records(
     result_share: float = 0.0,
 ) -> Dataset:
     """Label each example. Those shares of its policy and its value are what really happened."""
-    helpers = getattr(teacher, "helpers", 0)
-    parts = _in_batches(data, helpers)
+    num_workers = getattr(teacher, "num_workers", 0)
+    parts = _in_batches(data, num_workers)
     views = (random.integers(SYMMETRIES, size=len(part)) for part in parts)
     jobs = (partial(_leaves, data, *both) for both in zip(parts, views, strict=True))
-    labels = [_blend(teacher, *each, move_share, result_share) for each in ahead(jobs, helpers)]
+    labels = [
+        _blend(teacher, *each, move_share, result_share) for each in prefetch(jobs, num_workers)
+    ]
     return with_labels(data, labels)
 
 
 @torch.inference_mode()
 def ownership_errors(student: nn.Module, data: Dataset) -> np.ndarray:
     """(examples,): the squared error of its ownership, over the board. NaN if either has none."""
-    network, helpers, errors = playing_copy(student), helpers_for(device_of(student)), []
-    jobs = (partial(make_batch, data, part) for part in _in_batches(data, helpers))
-    for inputs, targets in ahead(jobs, helpers):
+    network, num_workers, errors = inference_copy(student), num_workers_for(device_of(student)), []
+    jobs = (partial(make_batch, data, part) for part in _in_batches(data, num_workers))
+    for inputs, targets in prefetch(jobs, num_workers):
         ownership = run(network, inputs).ownership
         if ownership is None:
             return np.full(len(data), np.nan)
@@ -48,8 +50,8 @@ def ownership_errors(student: nn.Module, data: Dataset) -> np.ndarray:
     return np.concatenate(errors).astype(np.float64)
 
 
-def _in_batches(data: Dataset, helpers: int) -> list[np.ndarray]:
-    count = (GPU_POINTS if helpers else CPU_POINTS) // data.size**2
+def _in_batches(data: Dataset, num_workers: int) -> list[np.ndarray]:
+    count = (GPU_POINTS if num_workers else CPU_POINTS) // data.size**2
     return np.split(data.examples, range(count, len(data), count))
 
 
@@ -67,7 +69,7 @@ def _blend(
     answers, unknown = teacher(leaves), np.full(len(leaves), np.nan)
     values = real.value if answers.value is None else answers.value
     values = np.where(np.isnan(real.value), values, values + result_share * (real.value - values))
-    policies = real.taught_policy if answers.policy is None else answers.policy
-    policies = policies + move_share * (real.taught_policy - policies)
+    policies = real.policy_target if answers.policy is None else answers.policy
+    policies = policies + move_share * (real.policy_target - policies)
     ownership = real.ownership if answers.ownership is None else answers.ownership
     return Labels.of(values, policies, ownership, unknown if answers.lead is None else answers.lead)

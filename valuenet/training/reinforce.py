@@ -20,9 +20,9 @@ from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import to_device
 from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
-from valuenet.nets.network import NEVER, Heads
+from valuenet.nets.network import MASKED_LOGIT, Heads
 from valuenet.search.evaluators import NetworkEvaluator
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
@@ -67,7 +67,7 @@ def reinforce(
     def own_games(step: int) -> tuple[Batch, np.ndarray]:
         newest, age = divmod(step, settings.new_opponent_every)
         _check_weights(model, step)
-        with processes.first_alone() as is_first:
+        with distributed.first_alone() as is_first:
             if age == 0 and is_first:
                 model.save(version(newest))
         random = np.random.default_rng([seed, step])
@@ -115,10 +115,10 @@ def reinforce_loss(
         to_device(array, logits.device)
         for array in (sensible, batch.targets.move, advantages.astype(np.float32))
     )
-    surprise = torch.nn.functional.cross_entropy(
-        logits[:, :-1].where(sensible, NEVER), moves, reduction="none"
+    neg_log_prob = torch.nn.functional.cross_entropy(
+        logits[:, :-1].where(sensible, MASKED_LOGIT), moves, reduction="none"
     )
-    return (weights * surprise).mean()
+    return (weights * neg_log_prob).mean()
 
 
 def _play(
@@ -128,11 +128,11 @@ def _play(
     # The learner must be trained on the very view in which it drew each move. In another view the
     # move may be unlikely already, and pushing it further down drives the logits without bound.
     policies = (NetworkEvaluator(learner, views="upright"), NetworkEvaluator(opponent))
-    own = processes.share(range(count))
+    own = distributed.shard(range(count))
     played = sampled_games(
         policies, lambda n, turn: (n + turn) % 2, own, lambda _: start, seed, count
     )
-    games = {number: game for part in processes.gather(list(played)) for number, game in part}
+    games = {number: game for part in distributed.gather(list(played)) for number, game in part}
     return [(games[number], WHITE if number % 2 else BLACK) for number in range(count)]
 
 
@@ -149,6 +149,6 @@ def _learners_moves(
     actions = data.actions[data.examples]
     data = data.select((mover_of(actions) == colours) & (actions % KIND != data.size**2))
     examples = random.permutation(data.examples)[:count]
-    batch = make_batch(data, processes.share(examples))
-    baseline = np.concatenate(processes.gather(batch.targets.value)).mean()
+    batch = make_batch(data, distributed.shard(examples))
+    baseline = np.concatenate(distributed.gather(batch.targets.value)).mean()
     return batch, batch.targets.value - baseline

@@ -47,8 +47,8 @@ def fit_rollout_policy(
         for until in reversed(range(steps, 0, -max(1, steps // VALIDATIONS))):
             row = loop.learn(batches, until, loss)
             error, accuracy = _loss_and_accuracy(weights.detach(), data, validation.examples)
-            figures = {"validation_policy_loss": float(error), "validation_move_accuracy": accuracy}
-            history.append(row | figures)
+            metrics = {"validation_policy_loss": float(error), "validation_move_accuracy": accuracy}
+            history.append(row | metrics)
     return RolloutPolicy(weights.detach().numpy()), history
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from valuenet.errors import BadInput
 from valuenet.nets.model import RUN_MODEL, Model
 from valuenet.storage import load_arrays, reserved, save_arrays, write_or_warn
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.curves import History, picture
 from valuenet.training.learner import Learner, under_prefix, with_prefix
 
@@ -60,12 +60,12 @@ class RunFolder:
                 if (self.path / name).exists():
                     raise BadInput(f"{self.path} has a {name} but no checkpoint: use a new folder")
             self.path.mkdir(parents=True, exist_ok=True)
-        if len(set(processes.gather(progress.step))) > 1:
+        if len(set(distributed.gather(progress.step))) > 1:
             raise BadInput(f"{self.path} differs between machines: all must see the same folder")
         return progress
 
     def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
-        if not processes.is_first():
+        if not distributed.is_first():
             return
         arrays = learner.state() | with_prefix("best/", progress.best_weights)
         path = self.path / CHECKPOINT
@@ -73,7 +73,7 @@ class RunFolder:
 
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
         """Write the files that people use. All can be made again from the checkpoint."""
-        if processes.is_first():
+        if distributed.is_first():
             best.save(self.path / RUN_MODEL)
             write_history(self.path / HISTORY, history)
             write_or_warn(self.path / CURVES, picture({"": history}).encode())
@@ -81,7 +81,7 @@ class RunFolder:
 
 def holding(folder: Path) -> AbstractContextManager[None]:
     """While a run lasts, a second one in its folder is refused."""
-    return reserved(folder, is_folder=True) if processes.is_first() else nullcontext()
+    return reserved(folder, is_folder=True) if distributed.is_first() else nullcontext()
 
 
 def stored_origin(folder: Path) -> str | None:
@@ -122,7 +122,7 @@ def read_history(path: Path) -> History:
 
 def write_history(path: Path, history: list[dict[str, float]]) -> None:
     table = io.StringIO()
-    rows = history[-1:] + history  # the start's row has no training figures
+    rows = history[-1:] + history  # the start's row has no training metrics
     writer = csv.DictWriter(table, list(dict.fromkeys(name for row in rows for name in row)))
     writer.writeheader()
     writer.writerows(history)

@@ -101,7 +101,7 @@ def network_rollouts(
     """(starts, count): results for the side to move, with a policy network playing both sides."""
     results = np.empty((len(starts), count))
     numbers = range(results.size)
-    at_once = ROLLOUTS_ON_A_GPU if getattr(policy, "helpers", 0) else GAMES_AT_ONCE
+    at_once = ROLLOUTS_ON_A_GPU if getattr(policy, "num_workers", 0) else GAMES_AT_ONCE
     games = sampled_games(
         [policy], lambda n, _: 0 * n, numbers, lambda n: starts[n // count], seed, at_once
     )

@@ -16,12 +16,12 @@ from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
 from valuenet.nets.any_module import check_module, copy_of
 from valuenet.nets.devices import choose_device
-from valuenet.nets.inference_copy import playing_copy
+from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import place, reads_komi
 from valuenet.nets.model import Model, as_tensors, is_trained, mark_trained, weights_digest
 from valuenet.nets.traits import description, fixed_size, traits_of
 from valuenet.storage import expanded
-from valuenet.training import processes
+from valuenet.training import distributed
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 class TrainingResult(NamedTuple):
     model: Model  # with the weights that validated best
     best: dict[str, float]  # their row of the history
-    history: list[dict[str, float]]  # step, seconds, and train_ and validation_ figures
+    history: list[dict[str, float]]  # step, seconds, and train_ and validation_ metrics
 
     def _repr_html_(self) -> str:
         steps = f"{self.best['step']:,.0f} of {self.history[-1]['step']:,.0f}"
@@ -77,24 +77,24 @@ def train(
         def best_model() -> Model:
             knows = taught
             if start and data.size in start.sizes:
-                knows = knowing_both(start, taught) if loop.progress.best["step"] else start
+                knows = merge_ranges(start, taught) if loop.progress.best["step"] else start
             best = replace(knows, network=copy_of(taught.network).eval(), name=taught.name)
             best.network.load_state_dict(as_tensors(loop.progress.best_weights))
             mark_trained(best.network)
             return best
 
         def validate(row: Row) -> None:
-            row = loop.validated(row, playing_copy(taught.network), validation=validation)
+            row = loop.validated(row, inference_copy(taught.network), validation=validation)
             loop.record(row, best_model, summary(row))
 
         run = RunFolder(path, _recipe(network, data, settings, path)) if path else None
         learner = Learner(network, settings, device)
         with Loop(learner, run, keeps_best=True, show=progress_bar, watch=watch) as loop:
-            if loop.step and processes.is_first():
+            if loop.step and distributed.is_first():
                 log.warning("Resuming %s from step %d of %d", folder, loop.step, settings.steps)
             if is_trained(network) and not loop.progress.history:
                 validate({})
-            batches = training_batches(training, settings, loop.step, learner.helpers)
+            batches = training_batches(training, settings, loop.step, learner.num_workers)
             patience = settings.patience or np.inf
             while loop.step < settings.steps and loop.progress.validations_since_best < patience:
                 until = min(loop.step + settings.validate_every, settings.steps)
@@ -115,7 +115,7 @@ def _recipe(network: nn.Module, data: Dataset, settings: Settings, folder: Path)
 
 
 def summary(row: dict[str, float], of: str = "validation") -> str:
-    """A history row's main figures with that prefix, in one line."""
+    """A history row's main metrics with that prefix, in one line."""
     parts = []
     if f"{of}_mse" in row:
         parts.append(f"MSE {row[f'{of}_mse']:.3f} (constant {row[f'{of}_constant_mse']:.3f})")
@@ -131,7 +131,7 @@ def most_handicap(training: Dataset) -> int:
     return int(np.quantile(handicaps, 0.99, method="nearest"))
 
 
-def knowing_both(start: Model, taught: Model) -> Model:
+def merge_ranges(start: Model, taught: Model) -> Model:
     """More training adds to a model's range of komi, unless that would span a gap."""
     (low, high), (new_low, new_high) = start.komi_range, taught.komi_range
     if new_low > high + 1 or new_high < low - 1:

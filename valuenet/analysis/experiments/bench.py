@@ -18,7 +18,7 @@ from valuenet.go.rollouts import rollout_results
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.model import load_model
-from valuenet.nets.threads import ahead, helpers_for
+from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner, Loss
@@ -77,7 +77,7 @@ def fast_rollouts(
         return rollout_results(starts[n], count, seed=seed * len(starts) + n, policy=policy)
 
     numbers = range(len(starts))
-    rows = ahead((partial(play, n) for n in numbers), helpers_for(choose_device()))
+    rows = prefetch((partial(play, n) for n in numbers), num_workers_for(choose_device()))
     return np.stack([row for _, row in zip(progress(numbers), rows, strict=True)])
 
 
@@ -108,15 +108,15 @@ def learning_curves(
     loss: Loss | None = None,
     batches: Iterator[Any] | None = None,
 ) -> Curves:
-    """Train, and give each figure (CHECKS,) on each of `tests`, under names such as "test_mse".
+    """Train, and give each metric (CHECKS,) on each of `tests`, under names such as "test_mse".
 
     "seconds" is the processor time of the training so far, without the measuring.
     """
     rows, seconds, started = [], [], time.process_time()
     for _ in stages(network, training, settings, checked_steps(settings.steps), loss, batches):
         seconds.append(time.process_time() - started)
-        figures = {name: measure(network, data) for name, data in tests.items()}
-        rows.append({f"{name}_{k}": v for name, row in figures.items() for k, v in row.items()})
+        metrics = {name: measure(network, data) for name, data in tests.items()}
+        rows.append({f"{name}_{k}": v for name, row in metrics.items() for k, v in row.items()})
         started = time.process_time()
     curves = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     return curves | {"seconds": np.cumsum(seconds)}
@@ -132,7 +132,9 @@ def stages(
 ) -> Iterator[object]:
     """Train, and pause after each of these `steps` (n,)."""
     with Loop(Learner(network, settings, choose_device())) as loop:
-        batches = batches or training_batches(training, settings, helpers=loop.learner.helpers)
+        batches = batches or training_batches(
+            training, settings, num_workers=loop.learner.num_workers
+        )
         for until in steps.tolist():
             yield loop.learn(batches, until, loss, seeded=False)
 
@@ -144,7 +146,7 @@ def each_run(
     run: Callable[..., Curves],
     *keep: str,
 ) -> Curves:
-    """Run every variant with every seed. Each figure to `keep` comes as (variants, seeds, ...).
+    """Run every variant with every seed. Each metric to `keep` comes as (variants, seeds, ...).
 
     So does "test_constant_mse", beside the "steps" (CHECKS,) at which they were measured.
     """

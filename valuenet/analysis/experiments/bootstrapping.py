@@ -49,5 +49,5 @@ def _batches(network: Network, data: Dataset, ahead: int, settings: Settings) ->
             with torch.no_grad():
                 later = run_network(network, make_batch(data, examples[goes_on] + ahead).inputs)
             assert later.value is not None
-            batch.targets.taught_value[goes_on] = (-1) ** ahead * later.value.tanh().cpu().numpy()
+            batch.targets.value_target[goes_on] = (-1) ** ahead * later.value.tanh().cpu().numpy()
         yield batch

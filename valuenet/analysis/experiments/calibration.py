@@ -22,7 +22,7 @@ def run(positions: int, seed: int) -> bench.Curves:
     moves = np.array([position.move_number for position in starts])
     stages = np.digitize(moves, STAGES) - 1
 
-    def figures(name: str) -> bench.Curves:
+    def metrics(name: str) -> bench.Curves:
         values = load_model(name).evaluate(starts).value
         assert values is not None
         said, happened, _ = reliability(values, results)
@@ -30,7 +30,7 @@ def run(positions: int, seed: int) -> bench.Curves:
         mse = mean_by_bin((values - results) ** 2, stages, len(STAGES))
         return {"mse": mse, "histogram": np.array(counts), "said": said, "happened": happened}
 
-    each = [figures(name) for name in MODELS]
+    each = [metrics(name) for name in MODELS]
     return {name: np.stack([model[name] for model in each]) for name in each[0]} | {
         "stages": np.array(STAGES),
         "mean_moves": mean_by_bin(moves, stages, len(STAGES)),  # where each belongs on a graph

@@ -39,5 +39,5 @@ def run(
         counts = {"games": np.array(training.game_count), "positions": np.array(len(training))}
         return bench.learning_curves(network, training, settings, sets) | counts
 
-    figures = ("train_mse", "test_mse", "games", "positions")
-    return bench.each_run(VARIANTS, seeds, steps, one_run, *figures)
+    metrics = ("train_mse", "test_mse", "games", "positions")
+    return bench.each_run(VARIANTS, seeds, steps, one_run, *metrics)

@@ -131,7 +131,8 @@ def _after_largest_move(game: Closing, side: int) -> Closing | None:
     """A move's size is the difference between playing it, and leaving it to the opponent."""
     now, options = game.lead(side), []
     for cell in _cells(_open_border(game)):
-        if ours := _filled(game, side, cell):
+        ours = _filled(game, side, cell)
+        if ours:
             theirs = _filled(game, opponent(side), cell)
             size = ours.lead(side) - (theirs or game).lead(side)
             if size >= 0:
@@ -166,7 +167,8 @@ def _mended(game: Closing, side: int, near: int) -> Closing:
     while (threats := game.threats(side, near)).any():
         options = []
         for cell in _defences(game, side, on_grid(threats, game.size)):
-            if after := game.after(side, cell):
+            after = game.after(side, cell)
+            if after:
                 left = (after.threats(side, near) | _new_threats(game, after, side, cell)).sum()
                 if left < threats.sum():
                     rank = left, -after.lead(side), -_liberties(after.boards[0], cell), cell

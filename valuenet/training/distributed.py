@@ -11,7 +11,6 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
-from torch import distributed
 
 from valuenet.errors import BadInput
 
@@ -23,9 +22,9 @@ Sliceable = TypeVar("Sliceable", bound=Any)
 
 def join(device: torch.device) -> None:
     """Meet the other ranks, if `torchrun` started this process. Each takes a GPU of its own."""
-    if not distributed.is_available() or not distributed.is_torchelastic_launched():
+    if not torch.distributed.is_available() or not torch.distributed.is_torchelastic_launched():
         return
-    if distributed.is_initialized():
+    if torch.distributed.is_initialized():
         return
     backend = "gloo"
     if device.type == "cuda":
@@ -33,17 +32,17 @@ def join(device: torch.device) -> None:
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]) % gpus)
         if device.index is None and int(os.environ["LOCAL_WORLD_SIZE"]) <= gpus:
             backend = "cpu:gloo,cuda:nccl"  # faster, but it cannot share a GPU
-    distributed.init_process_group(backend, timeout=PATIENCE)
-    atexit.register(distributed.destroy_process_group)
+    torch.distributed.init_process_group(backend, timeout=PATIENCE)
+    atexit.register(torch.distributed.destroy_process_group)
 
 
 def count() -> int:
-    joined = distributed.is_available() and distributed.is_initialized()
-    return distributed.get_world_size() if joined else 1
+    joined = torch.distributed.is_available() and torch.distributed.is_initialized()
+    return torch.distributed.get_world_size() if joined else 1
 
 
 def rank() -> int:
-    return distributed.get_rank() if count() > 1 else 0
+    return torch.distributed.get_rank() if count() > 1 else 0
 
 
 def is_first() -> bool:
@@ -51,7 +50,7 @@ def is_first() -> bool:
     return rank() == 0
 
 
-def share(items: Sliceable) -> Sliceable:
+def shard(items: Sliceable) -> Sliceable:
     """This rank's part of a range or array. In order of rank, the parts make up the whole."""
     if 0 < len(items) < count():
         raise BadInput(f"{count()} processes cannot share {len(items)} game(s) or position(s)")
@@ -63,7 +62,7 @@ def gather(own: Item) -> list[Item]:
     if count() == 1:
         return [own]
     everyones: list[Any] = [None] * count()
-    distributed.all_gather_object(everyones, own)
+    torch.distributed.all_gather_object(everyones, own)
     return everyones
 
 

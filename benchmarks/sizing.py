@@ -15,7 +15,6 @@ import valuenet as vn
 from valuenet.data.batches import make_batch
 from valuenet.go.planes import SENSIBLE
 from valuenet.nets.devices import choose_device, device_name
-from valuenet.nets.inputs import place
 from valuenet.search.evaluators import Leaves, judge_positions
 from valuenet.training.learner import Learner
 from valuenet.training.sampled_games import value_games
@@ -49,7 +48,7 @@ def main(device: str = "auto", batch: int = 16) -> None:
     length = np.mean([len(game.moves) for game in games])
 
     positions = list(itertools.islice(itertools.cycle(games[0].positions()[:300]), batch))
-    policy = vn.NetworkEvaluator(place(vn.PolicyNetwork(), chosen))
+    policy = vn.NetworkEvaluator(vn.PolicyNetwork().to(chosen))
     policy_rate = batch / seconds(lambda: judge_positions(policy, positions))
 
     data = vn.Dataset.from_games(games)

@@ -19,7 +19,7 @@ from valuenet.data.inputs import boards_of
 from valuenet.display import show
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
-from valuenet.nets import fast_copy
+from valuenet.nets import inference_copy as copying
 from valuenet.nets.inputs import unpack
 from valuenet.nets.katago import download, reading, transformer
 from valuenet.nets.katago.network import global_inputs
@@ -177,7 +177,7 @@ def test_a_file_that_unpacks_to_too_much_is_refused(tiny_katago, monkeypatch):
 
 
 def test_a_transformers_inference_copy_rounds_only_some_matrices(transformer_model, monkeypatch):
-    monkeypatch.setattr(fast_copy, "cpu_has_fast_bf16", lambda: True)
+    monkeypatch.setattr(copying, "cpu_has_fast_bf16", lambda: True)
     evaluator = vn.NetworkEvaluator(transformer_model, views="upright")
     weights = evaluator.modules[0].state_dict()
     short = {name.split(".")[-2] for name in weights if weights[name].dtype == torch.bfloat16}

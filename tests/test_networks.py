@@ -41,7 +41,12 @@ def test_dropout_acts_only_in_training():
 @pytest.mark.parametrize("size", [2, 9, 19])
 def test_one_dual_head_network_fits_every_board(size):
     heads = run(vn.DualHeadNetwork(num_filters=8).eval(), encode([vn.Position(size)] * 3))
-    assert [head.shape for head in heads] == [(3,), (3, size * size + 1), (3, size, size), (3,)]
+    assert [head.shape for head in heads.tensors()] == [
+        (3,),
+        (3, size * size + 1),
+        (3, size, size),
+        (3,),
+    ]
 
 
 def test_only_the_dual_head_network_sees_komi_and_passes():

@@ -168,7 +168,7 @@ def test_other_settings_are_refused_and_nothing_is_overwritten(unfinished, small
 def test_a_nan_loss_stops_the_run_before_it_is_saved(unfinished, small_data, monkeypatch):
     before, total_loss = files_in(unfinished), learner.total_loss
     monkeypatch.setattr(learner, "total_loss", lambda *sums: total_loss(*sums) * torch.nan)
-    with pytest.raises(FloatingPointError, match="stopped being a number"):
+    with pytest.raises(FloatingPointError, match="became NaN"):
         run("zero", unfinished, small_data)
     assert before.items() <= files_in(unfinished).items()
 

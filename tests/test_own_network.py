@@ -15,7 +15,7 @@ import valuenet as vn
 from helpers import played
 from own_networks import OnlyPoints, OnlyValue, Unusual
 from running import history, stop_after
-from valuenet.nets import fast_copy
+from valuenet.nets import inference_copy as copying
 from valuenet.nets.model import weights_digest
 
 QUICK = vn.Settings(steps=8, batch_size=16, validate_every=4, validation_positions=64)
@@ -199,7 +199,7 @@ def test_a_network_that_cannot_be_made_gets_one_line(valuenet, records, tmp_path
         ),
         (lambda planes: planes.sum((1, 2, 3)), "values from .* is a tanh missing"),
         (lambda planes: planes[:, 0].flatten(1).softmax(1), "leave out the softmax"),
-        (lambda planes: {"value": planes}, "returned dict"),
+        (lambda planes: {"value": planes}, "returned a value of shape"),
         (lambda planes: planes[:, 0, 0, 0].long(), "returned torch.int64"),
         (lambda planes: [planes[:, 0, 0, 0]] * 2, "a second tensor"),
     ],
@@ -230,8 +230,10 @@ def test_a_fast_copy_that_answers_otherwise_is_not_used(go9, monkeypatch):
         nn.init.zeros_(network.to_moves.weight)
         return network
 
-    monkeypatch.setattr(fast_copy, "_folded", spoiled)
-    assert weights_digest(fast_copy.inference_copy(go9.network)) == weights_digest(go9.network)
+    monkeypatch.setattr(copying, "_folded", spoiled)
+    assert weights_digest(copying.inference_copy(go9.network).network) == weights_digest(
+        go9.network
+    )
 
 
 def test_a_subclass_keeps_its_layers_and_its_forward(tmp_path):

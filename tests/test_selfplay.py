@@ -149,7 +149,7 @@ def test_reinforce_makes_the_winners_moves_likelier(result, turn):
     batch, move = make_batch(data, data.examples[[turn]]), from_vertex(game.moves[turn], 5)
     network = vn.PolicyNetwork(num_filters=4, num_layers=1, board_size=5)
     before = run(network, batch.inputs).policy.softmax(1)[0, move]
-    reinforce_loss(network, batch, batch.targets.value).backward()
+    reinforce_loss(run(network, batch.inputs), batch, batch.targets.value).backward()
     torch.optim.SGD(network.parameters(), lr=0.01).step()
     after = run(network, batch.inputs).policy.softmax(1)[0, move]
     assert (after > before) == (game.winner == game.turns[turn])

@@ -35,7 +35,7 @@ from .selfplay.search_games import SelfPlaySettings as SelfPlaySettings
 from .selfplay.search_games import search_games as search_games
 from .selfplay.search_games import searched_dataset as searched_dataset
 from .storage import StorageError as StorageError
-from .training.losses import measure as measure
+from .training.metrics import measure as measure
 from .training.rollout_fit import fit_rollout_policy as fit_rollout_policy
 from .training.selfplay import policy_games as policy_games
 from .training.settings import Settings as Settings

@@ -23,7 +23,7 @@ FORMAT_VERSIONS = {
     "model": 3,
     "rollout-policy": 1,
     "dataset": 3,
-    "checkpoint": 2,
+    "checkpoint": 3,
     "pipeline": 1,
     "result": 1,
     "experiment": 1,

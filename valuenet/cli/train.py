@@ -83,11 +83,11 @@ def train(
     from valuenet.nets.network import check_shape
     from valuenet.nets.traits import fixed_size, traits_of
     from valuenet.training import trainer
-    from valuenet.training.run_folder import stored_origin
+    from valuenet.training.run_folder import stored_recipe
 
     check_shape(filters, depth)
     chosen_device, out = shared_device(device), expanded(out)
-    origin = stored_origin(out)
+    origin = stored_recipe(out).get("origin")
     if start_from and origin == trainer.FROM_NOTHING:
         raise BadInput(f"{out} holds a different run (its origin was {origin}): use a new folder")
     has_start = start_from or origin not in (None, trainer.FROM_NOTHING)

@@ -9,10 +9,11 @@ from torch import nn
 
 from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
+from valuenet.nets.adapter import Adapter
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_name, precision
-from valuenet.nets.inputs import place, run
+from valuenet.nets.inputs import run
 from valuenet.nets.model import load_model
 from valuenet.nets.traits import traits_of
 from valuenet.records.files import bundled_games
@@ -47,7 +48,8 @@ def check_device(name: str) -> bool:
 
     passed = []
     for label, network in networks.items():
-        error, cosine = compare(network, place(copy_of(network), device), batch)
+        as_in_training = Adapter(copy_of(network).to(device), is_fast=True)
+        error, cosine = compare(network, as_in_training, batch)
         passed.append(error <= MAX_OUTPUT_ERROR and cosine >= MIN_GRADIENT_COSINE)
         _report(passed[-1], f"{label}: output error {error:.4f}, gradient cosine {cosine:.4f}")
     passed.append(_trains_and_reloads(data, device))
@@ -68,7 +70,7 @@ def compare(reference: nn.Module, other: nn.Module, batch: Batch) -> tuple[float
             heads = run(network, batch.inputs)
         if heads.policy is not None and not traits_of(network, 9).can_pass:
             heads = heads._replace(policy=heads.policy[:, :-1])
-        outputs.append([head.cpu() for head in heads if head is not None])
+        outputs.append([head.cpu() for head in heads.tensors()])
         loss = LOSS_SCALE * total_loss(batch_sums(network, batch), Settings())
         parts = torch.autograd.grad(loss, list(network.parameters()))
         gradients.append(torch.cat([part.flatten() for part in parts]).cpu().double())
@@ -99,7 +101,7 @@ def _searches_alike(device: torch.device) -> float:
 
 
 def _plays_whole_games(device: torch.device) -> bool:
-    count = 4 if device.type == "cpu" else 512  # enough for the helper threads to be used
+    count = 4 if device.type == "cpu" else 512  # enough for the worker threads to be used
     settings = SelfPlaySettings(simulations=4, games_at_once=count)
     data = searched_dataset(search_games(load_model("go9", device), range(count), settings))
     return bool(data.played_out.mean() > 0.9 and np.isfinite(data.search_values).all())

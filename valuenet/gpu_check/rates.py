@@ -13,11 +13,11 @@ from torch.nn import functional as F
 from valuenet.data.dataset import Dataset
 from valuenet.go.planes import PLANES
 from valuenet.nets.any_module import copy_of
+from valuenet.nets.convolution import fast_convolutions
 from valuenet.nets.devices import choose_device, device_of, layout, mixed_precision, precision
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inference import Evaluation
 from valuenet.nets.inference_copy import inference_copy
-from valuenet.nets.inputs import place
 from valuenet.nets.model import Model
 from valuenet.pipelines.presets import ZERO
 from valuenet.records.files import bundled_games
@@ -27,7 +27,7 @@ from valuenet.search.settings import SearchSettings
 from valuenet.selfplay.search_games import search_games
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner
-from valuenet.training.losses import MetricSums
+from valuenet.training.metrics import MetricSums
 from valuenet.training.settings import Settings
 
 PLAN = ZERO["colab"]
@@ -40,7 +40,7 @@ def report_rates(name: str, seconds: float, batch: int | None, at_once: int | No
     device = choose_device(name)
     torch.manual_seed(0)
     network = DualHeadNetwork(num_filters=PLAN.filters, num_blocks=PLAN.blocks)
-    on_cpu, model = device.type == "cpu", Model(place(network, device), 9, (0, 14))
+    on_cpu, model = device.type == "cpu", Model(network.to(device), 9, (0, 14))
     batch = batch or (CPU_BATCH if on_cpu else PLAN.training.batch_size)
     at_once = at_once or (CPU_BATCH if on_cpu else PLAN.selfplay.games_at_once)
     print(f"Positions per second for {PLAN.blocks} blocks of {PLAN.filters} filters, on 9x9:")
@@ -69,7 +69,7 @@ def report_rates(name: str, seconds: float, batch: int | None, at_once: int | No
 def bare_training(network: nn.Module, size: int, batch: int) -> Callable[[], None]:
     """A step of a dual-head network in plain torch, on one batch that is already on the device."""
     device = device_of(network)
-    network = place(network, device).train()
+    network = network.to(device, memory_format=layout(device)).train()  # type: ignore[call-overload]
     optimizer = torch.optim.AdamW(network.parameters(), fused=device.type == "cuda" or None)
     scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
     planes = _random_planes(batch, size, device).to(precision(device))
@@ -78,7 +78,7 @@ def bare_training(network: nn.Module, size: int, batch: int) -> Callable[[], Non
     areas = torch.rand(batch, size, size, device=device)
 
     def step() -> None:
-        with mixed_precision(device):
+        with mixed_precision(device), fast_convolutions(network):
             value, policy, ownership = network(planes, komi, passed)
             loss = F.mse_loss(value.tanh(), results) + F.cross_entropy(policy, moves)
             loss = loss + F.binary_cross_entropy_with_logits(ownership, areas)

@@ -21,8 +21,9 @@ from valuenet.data.dataset import Dataset
 from valuenet.display.language import t
 from valuenet.display.numerals import number
 from valuenet.errors import BadInput
+from valuenet.nets.adapter import reads_komi
 from valuenet.nets.any_module import evaluating
-from valuenet.nets.inputs import reads_komi, run
+from valuenet.nets.inputs import run
 from valuenet.nets.model import BATCH_SIZE
 from valuenet.nets.traits import traits_of
 from valuenet.records.files import bundled_games

@@ -4,18 +4,17 @@ import torch
 from torch import Tensor, nn
 
 from valuenet.go.position import check_size
-from valuenet.nets.any_module import call_forward, is_altered
-from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network, he_initialise
+from valuenet.nets.outputs import with_pass
 
 HIDDEN_UNITS = 256
 
 
 def plain_trunk(input_channels: int, num_filters: int, num_layers: int) -> nn.Sequential:
     """One 5×5 convolution and then 3×3 ones, each padded to keep the board's size."""
-    trunk = nn.Sequential(Convolution(input_channels, num_filters, 5), nn.ReLU())
+    trunk = nn.Sequential(nn.Conv2d(input_channels, num_filters, 5, padding=2), nn.ReLU())
     for _ in range(num_layers - 1):
-        trunk.extend([Convolution(num_filters, num_filters, 3), nn.ReLU()])
+        trunk.extend([nn.Conv2d(num_filters, num_filters, 3, padding=1), nn.ReLU()])
     return trunk
 
 
@@ -64,11 +63,7 @@ class ValueNetwork(Network):
         return self.output(hidden).squeeze(1)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        if type(self) is ValueNetwork and not is_altered(self):
-            return Heads(
-                value=self.before_tanh(self.own_planes(planes))
-            )  # exact where tanh is flat
-        return call_forward(self, self.own_planes(planes), komi, passed)
+        return Heads(value=self.before_tanh(planes))  # exact even where tanh is flat
 
 
 class PolicyNetwork(Network):
@@ -100,4 +95,4 @@ class PolicyNetwork(Network):
         return self.to_points(self.trunk(planes)).flatten(1) + self.point_bias
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        return call_forward(self, self.own_planes(planes), komi, passed)
+        return Heads(policy=with_pass(self(planes), planes.shape[-1]))

@@ -1,32 +1,56 @@
-"""A convolution that keeps the board's size, and trains twice as fast on recent Arm CPUs.
+"""A convolution that trains twice as fast on recent Arm CPUs. The trainer swaps it in.
 
 There torch has a quick bf16 convolution, but its bf16 gradients are 60 times slower than fp32.
 So the gradients are written out here: one is a convolution itself, and one a matrix product.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from valuenet.nets.any_module import is_altered
 from valuenet.nets.devices import cpu_has_fast_bf16
 
 MIN_BF16_CHANNELS = 16  # in narrower layers, converting costs more than it saves
 
 
-class Convolution(nn.Conv2d):
-    def __init__(self, inputs: int, outputs: int, width: int, bias: bool = True) -> None:
-        super().__init__(inputs, outputs, width, padding=width // 2, bias=bias)
+@contextmanager
+def fast_convolutions(network: nn.Module) -> Iterator[None]:
+    """While it lasts, the network's ordinary `nn.Conv2d` layers use `InBfloat16`, if that helps."""
+    layers: list[Any] = [layer for layer in network.modules() if _would_gain(layer)]
+    for layer in layers:
+        layer.forward = partial(_forward, layer)
+    try:
+        yield
+    finally:
+        for layer in layers:
+            del layer.forward
 
-    def forward(self, features: Tensor) -> Tensor:
-        channels = max(self.in_channels, self.out_channels)
-        worthwhile = self.kernel_size != (1, 1) and channels >= MIN_BF16_CHANNELS
-        learning = self.training and torch.is_grad_enabled()
-        if not (worthwhile and learning and features.is_cpu and cpu_has_fast_bf16()):
-            return super().forward(features)
-        result = InBfloat16.apply(features, self.weight)
-        return result if self.bias is None else result + self.bias[:, None, None]
+
+def _would_gain(layer: nn.Module) -> bool:
+    if type(layer) is not nn.Conv2d or is_altered(layer) or not cpu_has_fast_bf16():
+        return False
+    width = layer.kernel_size[0]
+    keeps_size = layer.padding in ("same", (width // 2, width // 2)) and width % 2 == 1
+    is_ordinary = (
+        layer.kernel_size == (width, width)
+        and layer.stride == layer.dilation == (1, 1)
+        and (layer.groups, layer.padding_mode, layer.weight.dtype) == (1, "zeros", torch.float32)
+    )
+    is_large = width > 1 and max(layer.in_channels, layer.out_channels) >= MIN_BF16_CHANNELS
+    return keeps_size and is_ordinary and is_large and layer.weight.is_cpu
+
+
+def _forward(layer: nn.Conv2d, features: Tensor) -> Tensor:
+    if features.ndim != 4 or not torch.is_grad_enabled():
+        return nn.Conv2d.forward(layer, features)
+    result = InBfloat16.apply(features, layer.weight)
+    return result if layer.bias is None else result + layer.bias[:, None, None]
 
 
 class InBfloat16(torch.autograd.Function):
@@ -34,13 +58,12 @@ class InBfloat16(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, features: Tensor, weight: Tensor) -> Tensor:
-        short_features, short_weight = features.bfloat16(), weight.bfloat16()
-        context.save_for_backward(short_features, short_weight)
-        return F.conv2d(short_features, short_weight, padding="same").to(features.dtype)
+        context.save_for_backward(features, weight)  # unrounded, or second derivatives are lost
+        return F.conv2d(features.bfloat16(), weight.bfloat16(), padding="same").to(features.dtype)
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor]:
-        features, weight = context.saved_tensors
+        features, weight = (tensor.bfloat16() for tensor in context.saved_tensors)
         gradient, padding = gradients[0].bfloat16(), weight.shape[-1] // 2
         for_features = None
         if context.needs_input_grad[0]:

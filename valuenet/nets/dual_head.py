@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 
 from valuenet.errors import BadInput
-from valuenet.nets.convolution import Convolution
 from valuenet.nets.network import Heads, Network
 
 HEAD_FILTERS = 32
@@ -41,7 +40,8 @@ def pool(features: Tensor) -> Tensor:
 
 
 def normalised_convolution(inputs: int, outputs: int, width: int) -> nn.Sequential:
-    return nn.Sequential(Convolution(inputs, outputs, width, bias=False), nn.BatchNorm2d(outputs))
+    convolution = nn.Conv2d(inputs, outputs, width, padding=width // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
 
 
 class ResidualBlock(nn.Module):
@@ -70,7 +70,7 @@ class DualHeadNetwork(Network):
     """
 
     architecture = "dual"
-    reads_komi = True
+    forward_is_raw = True
 
     def __init__(
         self,
@@ -126,11 +126,14 @@ class DualHeadNetwork(Network):
         return Outputs(value, torch.cat([moves, passing], dim=1), ownership)
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        outputs = self(self.own_planes(planes), komi, passed)
-        if type(self) is not DualHeadNetwork:
-            _check(type(self).__name__, outputs, planes.shape[0], planes.shape[-1])
+        """A subclass may return a dict, with the three outputs by name and more of its own."""
+        outputs, extra = self(planes, komi, passed), None
+        if isinstance(outputs, dict):
+            extra = {name: head for name, head in outputs.items() if name not in Outputs._fields}
+            outputs = [outputs.get(name) for name in Outputs._fields]
+        _check(type(self).__name__, outputs, planes.shape[0], planes.shape[-1])
         value, policy, ownership = outputs
-        return Heads(value, policy, ownership, expected_lead(ownership, komi))
+        return Heads(value, policy, ownership, expected_lead(ownership, komi), extra)
 
 
 def _check(name: str, outputs: object, count: int, size: int) -> None:
@@ -138,7 +141,8 @@ def _check(name: str, outputs: object, count: int, size: int) -> None:
     shapes = [
         tuple(part.shape) if isinstance(part, Tensor) else type(part).__name__ for part in parts
     ]
-    if shapes != (expected := [(count,), (count, size**2 + 1), (count, size, size)]):
+    expected = [(count,), (count, size**2 + 1), (count, size, size)]
+    if shapes != expected:
         raise BadInput(
             f"{name} returned {shapes}. Like its parent, it should return the value, policy and "
             f"ownership before tanh and softmax: {expected}"

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from valuenet.errors import BadInput
 from valuenet.go.planes import PLANES
+from valuenet.nets.adapter import Adapter, reads_katago_planes, reads_komi
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.inputs import heads_of, reads_katago_planes, reads_komi
 from valuenet.storage import write_atomically
 
 
@@ -17,17 +17,13 @@ class _Answers(nn.Module):
 
     def __init__(self, network: nn.Module, gives_lead: bool) -> None:
         super().__init__()
-        self.network, self.gives_lead = network, gives_lead
+        self.network, self.gives_lead = Adapter(network), gives_lead
 
     def forward(
         self, planes: Tensor, komi: Tensor | None = None, passed: Tensor | None = None
     ) -> dict[str, Tensor]:
-        heads = heads_of(self.network, planes, komi, passed)  # type: ignore[arg-type]
-        return {
-            name: head.tanh() if name in ("value", "ownership") else head
-            for name, head in heads._asdict().items()
-            if head is not None and (name != "lead" or self.gives_lead)
-        }
+        outputs = self.network(planes, komi, passed).outputs()
+        return {name: head for name, head in outputs.items() if name != "lead" or self.gives_lead}
 
 
 def export_onnx(network: nn.Module, size: int, gives_lead: bool, path: Path) -> None:

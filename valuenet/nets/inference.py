@@ -12,9 +12,11 @@ from torch.nn import functional as F
 
 from valuenet import _html
 from valuenet.data.inputs import Inputs, boards_of, encode
+from valuenet.errors import BadInput
 from valuenet.go.coordinates import vertices
 from valuenet.go.position import Position
 from valuenet.go.symmetry import SYMMETRIES, move_table
+from valuenet.nets.adapter import unadapted
 from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, run
 
@@ -72,7 +74,7 @@ def infer(
     moved = _move_table(size, device)[view]  # (n, moves): where each goes
     turned = _scattered(planes.flatten(1), moved[:, :-1])
     heads = run(network, map(_padded, (turned.view(count, size, size), komi, passed)))
-    value, policy, ownership, lead = (None if head is None else head[:count] for head in heads)
+    value, policy, ownership, lead = heads.map(lambda head: head[:count])[:4]
     if value is not None:
         value = value.tanh()
     if policy is not None:
@@ -80,7 +82,11 @@ def infer(
     if ownership is not None:
         ownership = ownership.tanh().flatten(1).gather(1, moved[:, :-1]).view(count, size, size)
     answers = (value, policy, ownership, lead)
-    return Evaluation(*(None if answer is None else answer.cpu().numpy() for answer in answers))
+    arrays = [None if answer is None else answer.cpu().numpy() for answer in answers]
+    for name, array in zip(heads._fields, arrays, strict=False):
+        if array is not None and np.isnan(array).any():
+            raise BadInput(f"{type(unadapted(network)).__name__} returned NaN for the {name}")
+    return Evaluation(*arrays)
 
 
 def infer_positions(

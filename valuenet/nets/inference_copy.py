@@ -9,30 +9,44 @@ from torch import nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from valuenet.go.position import Position
+from valuenet.nets.adapter import Adapter, unadapted
 from valuenet.nets.any_module import Module, copy_of
-from valuenet.nets.devices import cpu_has_fast_bf16, device_of, precision
+from valuenet.nets.devices import cpu_has_fast_bf16, device_of, layout, precision
 from valuenet.nets.inference import infer_positions
 from valuenet.nets.katago.transformer import OnTokens
-from valuenet.nets.traits import fixed_size, is_stock
+from valuenet.nets.probing import fastest_adapter, fitting_size
 
 # How far a value or a probability may move. Folding changes only the rounding.
 IN_32_BITS, IN_16_BITS = 1e-3, 0.1
+MIN_WEIGHTS = 10_000  # in convolutions. A smaller network would gain nothing
 
 
-def inference_copy(network: Module) -> Module:
-    """One of our networks has its batch norms folded into their convolutions, and 16 bits where
-    that is faster. Each step is kept only if the answers stay the same. Any other is just copied.
+def inference_copy(network: nn.Module) -> Adapter:
+    """Batch norms are folded into their convolutions, and weights have 16 bits where that is
+    faster. Each step is kept only if the answers stay the same.
     """
-    plain = copy_of(network).eval()
-    if not is_stock(network):
-        return plain
-    device, expected, folded = device_of(plain), _answers(plain), _folded(copy_of(plain))
-    tolerance = IN_32_BITS if precision(device) == torch.float32 else IN_16_BITS
-    if not np.allclose(_answers(folded), expected, rtol=0, atol=tolerance):
-        return plain
+    plain = copy_of(unadapted(network)).eval()
+    convolutions = [layer for layer in plain.modules() if isinstance(layer, nn.Conv2d)]
+    if sum(layer.weight.numel() for layer in convolutions) < MIN_WEIGHTS:
+        return Adapter(plain)
+    size, device = fitting_size(plain), device_of(plain)
+    if size is None or not fastest_adapter(plain).is_fast:
+        return Adapter(plain)
+    expected = _answers(plain, size)
+
+    def agrees(copy: Adapter, tolerance: float) -> bool:
+        try:
+            return np.allclose(_answers(copy, size), expected, rtol=0, atol=tolerance)
+        except (RuntimeError, ValueError):  # such as a tensor that it makes in 32 bits
+            return False
+
+    folded = Adapter(_folded(copy_of(plain)), is_fast=True)
+    folded.to(memory_format=layout(device))  # type: ignore[call-overload]
+    if not agrees(folded, IN_32_BITS if precision(device) == torch.float32 else IN_16_BITS):
+        return Adapter(plain)
     dtype = torch.bfloat16 if device.type == "cpu" and cpu_has_fast_bf16() else precision(device)
     short = _shortened(copy_of(folded), dtype)
-    return short if np.allclose(_answers(short), expected, rtol=0, atol=IN_16_BITS) else folded
+    return short if agrees(short, IN_16_BITS) else folded
 
 
 def _folded(network: Module) -> Module:
@@ -53,8 +67,8 @@ def _shortened(network: Module, dtype: torch.dtype) -> Module:
     return network
 
 
-def _answers(network: nn.Module) -> np.ndarray:
+def _answers(network: nn.Module, size: int) -> np.ndarray:
     """Its values and policies for two positions, in one row."""
-    start = Position(fixed_size(network) or 9, 7)
+    start = Position(size, 7)
     value, policy, _ = infer_positions(network, [start, start.play(start.size**2 // 2).play(1)])
     return np.concatenate([head.ravel() for head in (value, policy) if head is not None])

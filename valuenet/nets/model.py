@@ -19,13 +19,13 @@ from valuenet.go.game import Game
 from valuenet.go.patterns import SHIPPED_ROLLOUT_POLICY
 from valuenet.go.planes import FEATURE_VERSION
 from valuenet.go.position import Position
+from valuenet.nets.adapter import reads_katago_planes
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-from valuenet.nets.any_module import check_module, evaluating
+from valuenet.nets.any_module import bare, evaluating
 from valuenet.nets.devices import choose_device
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.exporting import export_onnx
 from valuenet.nets.inference import Evaluation, infer_positions, join_evaluations
-from valuenet.nets.inputs import place, reads_katago_planes
 from valuenet.nets.katago.download import DOWNLOADS, downloaded
 from valuenet.nets.katago.reading import KATAGO_ENDING, read_katago
 from valuenet.nets.network import Network
@@ -53,6 +53,9 @@ class Model:
     most_handicap: int | None = None  # stones set up before play; None if that was not recorded
     other_sizes: tuple[int, ...] = ()  # that it knows too
     fair_komi: float | None = None  # of its even games, if that is not the middle of its range
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "network", bare(self.network))
 
     @property
     def sizes(self) -> list[int]:
@@ -238,7 +241,7 @@ def load_model(
     network: a module to put the weights into. The file of your own network needs one.
     """
     if network is not None:
-        check_module(network)
+        network = bare(network)
     chosen_device, path = choose_device(device), expanded(name)
     if name in model_names():
         path = downloaded(str(name)) if name in DOWNLOADS else SHIPPED / f"{name}.safetensors"
@@ -255,7 +258,7 @@ def load_model(
         model = _unrolled_model(_read_model(path, str(name), None), network)
     else:
         model = _read_model(path / RUN_MODEL if path.is_dir() else path, str(name), network)
-    place(model.network, chosen_device).eval()
+    model.network.to(chosen_device).eval()
     return model
 
 
@@ -294,8 +297,7 @@ def _read_model(path: Path, name: str, network: nn.Module | None) -> Model:
 
 def _unrolled_model(model: Model, network: nn.Module | None) -> Model:
     assert isinstance(model.network, ResidualValueNetwork)
-    with torch.random.fork_rng([]):  # making a network draws its first weights
-        plain = unrolled(model.network)
+    plain = unrolled(model.network)
     if network is not None:
         _fill(network, weights_of(plain), model.name)
     model = replace(model, network=plain if network is None else network)
@@ -306,6 +308,9 @@ def _unrolled_model(model: Model, network: nn.Module | None) -> Model:
 def _fill(network: nn.Module, weights: dict[str, np.ndarray], name: str) -> None:
     """Checked first, so that a module that does not fit keeps the weights that it had."""
     own = network.state_dict()
+    for wrapper in ("_orig_mod.", "module."):  # a file may have been saved from inside one
+        if {wrapper + key for key in own} == weights.keys():
+            weights = {key: weights[wrapper + key] for key in own}
     for key in dict.fromkeys([*weights, *own]):
         if key in weights and key in own and nn.parameter.is_lazy(own[key]):
             continue

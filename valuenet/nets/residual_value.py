@@ -16,12 +16,12 @@ from valuenet.go.planes import BLACK_TO_MOVE, PLANES
 from valuenet.go.position import check_size
 from valuenet.nets.alphago import HIDDEN_UNITS, ValueNetwork
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.convolution import Convolution
 from valuenet.nets.dual_head import ResidualBlock, expected_lead, normalised_convolution
 from valuenet.nets.network import Heads, Network
 
 KOMI = 7.5  # at the start; it is learned
 DAMPING = 1 / 16  # of an output with hundreds of weights, whose steps add up and would jolt it
+ORIGIN = "_unrolled_from"
 KNOTS = 33  # from 0 to 4, of the broken line that stands for tanh
 
 
@@ -37,7 +37,7 @@ class ResidualValueNetwork(Network):
         )
         self.stem = normalised_convolution(PLANES, num_filters, 3)
         self.blocks = nn.Sequential(*(ResidualBlock(num_filters, False) for _ in range(num_blocks)))
-        self.to_ownership = Convolution(num_filters, 1, 3)
+        self.to_ownership = nn.Conv2d(num_filters, 1, 3, padding=1)
         self.komi = nn.Parameter(torch.tensor(KOMI))
         self.per_point = nn.Parameter(torch.tensor(1.0))  # the value of a lead, times the size
         self.hidden = nn.Linear(board_size**2, HIDDEN_UNITS - 2)  # the count needs the other two
@@ -72,16 +72,19 @@ def unrolled(network: ResidualValueNetwork, filters: int = 192) -> ValueNetwork:
     the colour. Any others stay 0.
     """
     width, blocks, size = map(int, network.config.values())
-    if filters <= (needed := 2 * max(width, KNOTS)):
+    needed = 2 * max(width, KNOTS)
+    if filters <= needed:
         raise BadInput(f"unrolling {width} filters takes more than {needed}")
     network = copy_of(network).cpu().eval()
-    plain = ValueNetwork(PLANES, filters, 2 * blocks + 2, size)
+    with torch.device("meta"):  # no first weights are drawn
+        plain = ValueNetwork(PLANES, filters, 2 * blocks + 2, size)
+    plain.to_empty(device="cpu")
     for weights in plain.parameters():
         weights.zero_()
-    first, *middle, last = (layer for layer in plain.trunk if isinstance(layer, Convolution))
+    first, *middle, last = (layer for layer in plain.trunk if isinstance(layer, nn.Conv2d))
     trunk, inside = slice(width), slice(width, 2 * width)
 
-    def write(layer: Convolution, outputs: slice, inputs: slice, pair: Any) -> None:
+    def write(layer: nn.Conv2d, outputs: slice, inputs: slice, pair: Any) -> None:
         folded, margin = fuse_conv_bn_eval(*pair), layer.kernel_size[0] // 2 - 1
         layer.weight[outputs, inputs] = F.pad(folded.weight, [margin] * 4)
         layer.get_parameter("bias")[outputs] = folded.bias
@@ -114,4 +117,25 @@ def unrolled(network: ResidualValueNetwork, filters: int = 192) -> ValueNetwork:
     plain.hidden.weight[2:], plain.hidden.bias[2:] = network.hidden.weight, network.hidden.bias
     plain.output.weight[:, 2:] = DAMPING * network.output.weight
     plain.output.bias[:] = DAMPING * network.output.bias
+    vars(plain)[ORIGIN] = network  # not as a layer, which would be saved and counted
     return plain
+
+
+def unroll_into(plain: nn.Module, network: nn.Module) -> None:
+    """Give `plain` the values of the residual `network`."""
+    assert isinstance(plain, ValueNetwork) and isinstance(network, ResidualValueNetwork)
+    new = unrolled(network, int(plain.config["num_filters"]))
+    plain.load_state_dict(new.state_dict())
+    vars(plain)[ORIGIN] = vars(new)[ORIGIN]
+
+
+def rolled_up(plain: nn.Module) -> ResidualValueNetwork | None:
+    """A copy of the network that `plain` was unrolled from, if no weight has changed since."""
+    origin = vars(plain).get(ORIGIN)
+    if origin is None or not isinstance(plain, ValueNetwork):
+        return None
+    again = unrolled(origin, int(plain.config["num_filters"]))
+    for then, now in zip(again.parameters(), plain.parameters(), strict=True):
+        if not (now.requires_grad and torch.equal(then, now.cpu())):
+            return None
+    return copy_of(origin)

@@ -10,8 +10,9 @@ from torch import nn
 
 from valuenet.data.inputs import encode
 from valuenet.go.position import Position
+from valuenet.nets.adapter import unadapted
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-from valuenet.nets.any_module import copy_of, evaluating, is_altered, is_ours
+from valuenet.nets.any_module import copy_of, evaluating, is_altered
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inputs import run
 from valuenet.nets.network import MASKED_LOGIT, Network
@@ -33,10 +34,7 @@ class Traits(NamedTuple):
 
 @torch.no_grad()
 def traits_of(network: nn.Module, size: int) -> Traits:
-    """A reader's module is tried on an empty board."""
-    if is_ours(network) and (kind := getattr(network, "architecture", "")):
-        has_policy = kind not in ("value", "residual")
-        return Traits(kind != "policy", has_policy, has_policy and kind != "policy")
+    """It is tried on empty boards."""
     with evaluating(network):
         heads = run(network, encode([Position(size)] * 3))
     can_pass = heads.policy is not None and bool(heads.policy[0, -1] != MASKED_LOGIT)
@@ -45,14 +43,15 @@ def traits_of(network: nn.Module, size: int) -> Traits:
 
 def fixed_size(network: nn.Module) -> int | None:
     """The only board that one of our architectures fits, if its layers depend on that."""
+    network = unadapted(network)
     size = network.config.get("board_size") if isinstance(network, Network) else None
     return None if size is None else int(size)
 
 
 def is_stock(network: nn.Module) -> bool:
     """Is it one of our networks, with no layer changed? Only then can a file say how to make it."""
-    if not isinstance(network, tuple(ARCHITECTURES.values())) or not is_ours(network):
-        return is_ours(network)
+    if type(network) not in ARCHITECTURES.values():
+        return False
     stock: Any = network
     with torch.device("meta"):
         return _outline(type(stock)(**stock.config)) == _outline(network)
@@ -72,7 +71,7 @@ def fits(network: nn.Module, size: int) -> bool:
 
 
 def description(network: nn.Module) -> dict[str, Any]:
-    """What must be the same for a run to go on."""
+    """What must be the same for a run to resume."""
     facts: dict[str, Any] = {"network": type(network).__name__}
     if isinstance(network, Network):
         facts = {"network": network.architecture, **network.config}

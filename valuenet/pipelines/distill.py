@@ -16,9 +16,9 @@ import numpy as np
 from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
+from valuenet.nets.adapter import reads_komi
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.inference_copy import inference_copy
-from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import own_layers, traits_of
 from valuenet.pipelines.presets import DistillPlan, flatten

@@ -9,7 +9,7 @@ from torch import nn
 from valuenet.analysis.intervals import Z
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.nets.inference_copy import inference_copy
-from valuenet.training.losses import measure
+from valuenet.training.metrics import measure
 
 GROUPS = 40  # of whole games. Positions of one game are alike, but the groups are independent
 METRICS = {"taught_mse": "value", "lead_mse": "lead", "policy_loss": "policy"}

@@ -14,7 +14,6 @@ from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
-from valuenet.nets.inputs import place
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import fixed_size, traits_of
 from valuenet.storage import StorageError, load_json, save_json
@@ -85,7 +84,7 @@ class Run:
         """On the run's device, with the weights that its seed gives."""
         with torch.random.fork_rng([]):
             torch.manual_seed(self.seed)
-            network = place(build(), self.device)
+            network = build().to(self.device)
             traits_of(network, fixed_size(network) or size)  # a lazy layer learns its shape
         return network
 

@@ -101,5 +101,5 @@ class _OwnershipInTheMap(Network):
         self.network, self.config = network, network.config
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
-        points = self.network.point_map(self.own_planes(planes))
+        points = self.network.point_map(planes)
         return Heads(value=self.network.from_map(points), ownership=points)

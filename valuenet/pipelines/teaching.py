@@ -11,7 +11,7 @@ from torch import nn
 from valuenet.data.dataset import Dataset
 from valuenet.data.labels import labelled_games, with_stretched_leads
 from valuenet.errors import BadInput
-from valuenet.nets.inputs import reads_katago_planes
+from valuenet.nets.adapter import reads_katago_planes
 from valuenet.nets.model import Model
 from valuenet.nets.traits import is_stock
 from valuenet.pipelines.presets import DistillPlan
@@ -21,7 +21,7 @@ from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.ladder_labels import correct_dead_ladders
 from valuenet.training.record_labels import labelled_records, ownership_errors
-from valuenet.training.trainer import most_handicap
+from valuenet.training.splits import most_handicap
 
 OTHER_KOMI_SHARE = 0.3  # of the records' positions, which then lose their result
 SAME_KOMI = 1  # points: as much as counting by territory or by area differs
@@ -82,7 +82,8 @@ class Teaching:
         """Save these shards from several processes. Only the first may begin after the deadline."""
         needed = student if self.plan.hard_share else None
         networks = [self.evaluator.models[0].network, *([needed] if needed else [])]
-        if not all(map(is_stock, networks)):  # another process could not import their classes
+        if not all(is_stock(each) or reads_katago_planes(each) for each in networks):
+            # Another process could not import their classes.
             raise BadInput("several labellers cannot run a network of your own: set labellers=1")
         bare_run = Run(run.folder, run.device, run.seed)
         job = partial(self._shard_in_time, bare_run, needed, numbers[0], deadline)

@@ -14,9 +14,9 @@ from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.go.handicap import most_fixed_stones
 from valuenet.go.position import check_size
+from valuenet.nets.adapter import reads_komi
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model
 from valuenet.nets.threads import prefetch
 from valuenet.nets.traits import fixed_size, own_layers, traits_of
@@ -29,7 +29,8 @@ from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
-from valuenet.training.trainer import merge_ranges, most_handicap, summary
+from valuenet.training.splits import merge_ranges, most_handicap
+from valuenet.training.trainer import summary
 
 
 @locks_run_folder

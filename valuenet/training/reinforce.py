@@ -1,13 +1,12 @@
 """REINFORCE: a policy network plays its earlier versions, and repeats what it did when it won."""
 
 import itertools
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import Dataset
@@ -18,7 +17,6 @@ from valuenet.go.position import Position
 from valuenet.go.replay import KIND, mover_of
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import to_device
-from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, load_model, weights_digest
 from valuenet.nets.network import MASKED_LOGIT, Heads
 from valuenet.search.evaluators import NetworkEvaluator
@@ -77,7 +75,8 @@ def reinforce(
         return _learners_moves(games, settings.positions, random)
 
     def loss(moves: tuple[Batch, np.ndarray]) -> Tensor:
-        return reinforce_loss(model.network, *moves, learner.shared)
+        batch, advantages = moves
+        return reinforce_loss(learner.forward(batch.inputs), batch, advantages)
 
     with Loop(learner, run_folder, show=progress_bar) as loop:
         batches = map(own_games, itertools.count(loop.step))
@@ -97,18 +96,13 @@ def reinforce(
 def _check_weights(model: Model, step: int) -> None:
     if not all(weight.isfinite().all() for weight in model.network.parameters()):
         raise FloatingPointError(
-            f"the weights stopped being numbers at step {step}: lower the learning rate"
+            f"the weights became NaN or infinite at step {step}: lower the learning rate"
         )
 
 
-def reinforce_loss(
-    network: nn.Module,
-    batch: Batch,
-    advantages: np.ndarray,
-    through: Callable[..., Heads] | None = None,
-) -> Tensor:
+def reinforce_loss(heads: Heads, batch: Batch, advantages: np.ndarray) -> Tensor:
     """Lowering it makes each move likelier if its advantage (n,) is positive, and else rarer."""
-    logits = run(network, batch.inputs, through).policy
+    logits = heads.policy
     assert logits is not None
     sensible = (batch.inputs.planes.reshape(len(logits), -1) >> SENSIBLE & 1) == 1
     sensible, moves, weights = (

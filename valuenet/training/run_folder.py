@@ -2,19 +2,23 @@
 
 import csv
 import io
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from torch import nn
 
 from valuenet.errors import BadInput
+from valuenet.nets import probing
 from valuenet.nets.model import RUN_MODEL, Model
 from valuenet.storage import load_arrays, reserved, save_arrays, write_or_warn
 from valuenet.training import distributed
 from valuenet.training.curves import History, picture
-from valuenet.training.learner import Learner, under_prefix, with_prefix
+from valuenet.training.learner import Learner
+from valuenet.training.optimizers import under_prefix, with_prefix
 
 CHECKPOINT, HISTORY, CURVES = "checkpoint.safetensors", "history.csv", "curves.svg"
 
@@ -29,6 +33,10 @@ class Progress:
     @property
     def step(self) -> int:
         return int(self.history[-1]["step"]) if self.history else 0
+
+    @property
+    def seconds(self) -> float:
+        return sum(row["seconds"] for row in self.history)
 
     @property
     def best(self) -> dict[str, float]:
@@ -46,17 +54,17 @@ class Progress:
 class RunFolder:
     path: Path
     recipe: dict[str, Any]  # all that must match for a run to resume: network, data and settings
+    fingerprint: Callable[[nn.Module], list[float]] = probing.fingerprint  # and so must this
 
     def resume(self, learner: Learner) -> Progress:
         """Put the last checkpoint, if there is one, into `learner`."""
         progress = Progress()
         if (self.path / CHECKPOINT).exists():
             arrays, details = load_arrays(self.path / CHECKPOINT, "checkpoint")
-            check_same_run(self.path, details["recipe"], self.recipe)
-            learner.restore(arrays)
+            self._restore(learner, arrays, details)
             progress = Progress(details["history"], under_prefix("best/", arrays))
         else:
-            for name in (RUN_MODEL, HISTORY):
+            for name in (RUN_MODEL, HISTORY, CURVES):
                 if (self.path / name).exists():
                     raise BadInput(f"{self.path} has a {name} but no checkpoint: use a new folder")
             self.path.mkdir(parents=True, exist_ok=True)
@@ -64,12 +72,38 @@ class RunFolder:
             raise BadInput(f"{self.path} differs between machines: all must see the same folder")
         return progress
 
+    def _restore(
+        self, learner: Learner, arrays: dict[str, np.ndarray], details: dict[str, Any]
+    ) -> None:
+        recipe, stored = details["recipe"], details.get("fingerprint")
+        if stored is None and recipe.get("own layers", "none") != "none":
+            del recipe["own layers"]  # before version 3, our layers had other names in that digest
+        check_same_run(self.path, recipe, self.recipe)
+        try:
+            learner.restore(arrays)
+        except RuntimeError:
+            raise BadInput(f"{self.path} holds a network with other layers") from None
+        if stored is None:
+            return
+        now = self.fingerprint(learner.network)
+        if len(now) != len(stored) or not np.allclose(now, stored, 1e-3, 1e-4, equal_nan=True):
+            raise BadInput(
+                f"{self.path} holds a different run (with the same weights, the network or its "
+                "loss now gives other numbers): undo the change to their code, or use a new folder"
+            )
+
     def save_checkpoint(self, learner: Learner, progress: Progress) -> None:
         if not distributed.is_first():
             return
         arrays = learner.state() | with_prefix("best/", progress.best_weights)
-        path = self.path / CHECKPOINT
-        save_arrays(path, "checkpoint", arrays, recipe=self.recipe, history=progress.history)
+        save_arrays(
+            self.path / CHECKPOINT,
+            "checkpoint",
+            arrays,
+            recipe=self.recipe,
+            history=progress.history,
+            fingerprint=self.fingerprint(learner.network),
+        )
 
     def publish(self, best: Model, history: list[dict[str, float]]) -> None:
         """Write the files that people use. All can be made again from the checkpoint."""
@@ -84,11 +118,11 @@ def holding(folder: Path) -> AbstractContextManager[None]:
     return reserved(folder, is_folder=True) if distributed.is_first() else nullcontext()
 
 
-def stored_origin(folder: Path) -> str | None:
-    """What the run in a folder started from, if it has a checkpoint."""
+def stored_recipe(folder: Path) -> dict[str, Any]:
+    """That of the run in a folder. Empty if it has no checkpoint."""
     if not (folder / CHECKPOINT).exists():
-        return None
-    return load_arrays(folder / CHECKPOINT, "checkpoint")[1]["recipe"].get("origin")
+        return {}
+    return load_arrays(folder / CHECKPOINT, "checkpoint")[1]["recipe"]
 
 
 def check_same_run(folder: Path, stored: dict[str, Any], recipe: dict[str, Any]) -> None:

@@ -31,23 +31,30 @@ class Settings:
     value_weight: float = 1.0  # the policy's loss has weight 1
     ownership_weight: float = 1.0
     lead_weight: float = 1.0  # for data that a teacher has labelled
-    symmetries: bool = True
+    symmetries: bool = True  # augmentation: each example in a random one of its 8 views
     komi_spread: int = 0  # recount played-out games at a komi up to this many points away
     validate_every: int = 250  # steps; a checkpoint is saved each time
     validation_positions: int = 4096
     patience: int = 10  # stop after this many validations without a new best; 0 never stops
-    seed: int = 0
+    seed: int = 0  # for batches, augmentation and dropout; not for a network that exists already
 
     def __post_init__(self) -> None:
+        if callable(self.optimizer):
+            raise BadInput("an optimizer's class goes to vn.train(..., optimizer=), not here")
         for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
+            value = getattr(self, name)
+            if value not in choices:
                 raise BadInput(f"{name} must be {' or '.join(choices)}, not {value!r}")
         check_numbers(self, counts=_COUNTS)
 
-    def learning_rate_at(self, step: int) -> float:
-        peak = self.learning_rate
-        if peak is None:
-            peak = DEFAULT_LEARNING_RATES[self.optimizer]
+    @property
+    def peak_learning_rate(self) -> float:
+        if self.learning_rate is None:
+            return DEFAULT_LEARNING_RATES[self.optimizer]
+        return self.learning_rate
+
+    def learning_rate_at(self, step: float, peak: float | None = None) -> float:
+        peak = self.peak_learning_rate if peak is None else peak
         if self.schedule == "constant":
             return peak
         warm_up = min(1.0, (step + 1) / (WARM_UP_SHARE * self.steps))

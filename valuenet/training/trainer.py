@@ -1,35 +1,42 @@
 """Training a network on a dataset, with validation and the best weights kept."""
 
 import logging
-from collections.abc import Callable
-from contextlib import nullcontext
+import math
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import nn
 
 from valuenet import _html
+from valuenet.data.batches import Batch, make_batch
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.errors import BadInput
-from valuenet.nets.any_module import check_module, copy_of
-from valuenet.nets.devices import choose_device
+from valuenet.nets.adapter import reads_komi
+from valuenet.nets.any_module import bare, copy_of, evaluating
+from valuenet.nets.devices import choose_device, device_of, seeded
 from valuenet.nets.inference_copy import inference_copy
-from valuenet.nets.inputs import place, reads_komi
+from valuenet.nets.inputs import run
 from valuenet.nets.model import Model, as_tensors, is_trained, mark_trained, weights_digest
-from valuenet.nets.traits import description, fixed_size, traits_of
+from valuenet.nets.probing import fingerprint
+from valuenet.nets.residual_value import rolled_up, unroll_into
+from valuenet.nets.traits import description, fixed_size, is_stock, traits_of
 from valuenet.storage import expanded
-from valuenet.training import distributed
+from valuenet.training import distributed, splits
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.loop import Loop, Row
-from valuenet.training.run_folder import RunFolder, holding, stored_origin
+from valuenet.training.loop import UNKNOWN_LABELS, Loop, Row
+from valuenet.training.losses import OwnLoss, compare, total_loss
+from valuenet.training.optimizers import OwnOptimizer, describe
+from valuenet.training.run_folder import Progress, RunFolder, holding, stored_recipe
 from valuenet.training.settings import Settings
 
 FROM_NOTHING = "random weights"
+TRIAL_EXAMPLES = 16
 
 log = logging.getLogger(__name__)
 
@@ -47,71 +54,214 @@ class TrainingResult(NamedTuple):
 
 
 def train(
-    network: nn.Module | Model,
+    network: nn.Module | Model | Callable[[], nn.Module],
     data: Dataset,
     settings: Settings | None = None,
     *,
+    loss: OwnLoss | None = None,
+    optimizer: OwnOptimizer | None = None,
+    validation: Dataset | None = None,
+    seconds: float | None = None,
     folder: str | Path | None = None,
     device: str | torch.device = "auto",
     progress_bar: bool = True,
     watch: Callable[[History], object] | None = None,
 ) -> TrainingResult:
-    """Train any module on the training games of `data`, and leave it with its best weights.
+    """Train any module, and leave it with the weights that had the lowest validation loss.
 
-    One that was trained before competes as step 0, so it never ends worse than it began. Given as a
-    `Model`, it also keeps the komi and handicap that it knew.
-    With a `folder`, every validation saves a checkpoint, and the same call resumes from it.
-    The progress bar comes with live curves in a notebook. `watch` is given each new history.
+    network:    a module, or a class or function that makes one. Only then does `settings.seed`
+                draw the first weights too. One that was trained before competes as step 0.
+                Given as a `Model`, it also keeps the komi and handicap that it knew.
+    loss:       `loss(outputs, batch)`, in place of the usual one. Both are dicts of tensors.
+    optimizer:  a class, or a function from the parameters to an optimizer.
+    validation: its games are left out of `data`. By default, 1 game in 20.
+    seconds:    train for this long, in place of `settings.steps`.
+    folder:     every validation saves a checkpoint there, and the same call resumes from it.
+    watch:      is given the history after each validation, and stops the run by returning True.
     """
+    settings, device = settings or Settings(), choose_device(device)
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise BadInput(f"seconds must be above 0, not {seconds}")
+    data = splits.as_dataset(data)
+    own_validation = None if validation is None else splits.as_dataset(validation)
+    path = None if folder is None else expanded(folder)
     start = network if isinstance(network, Model) else None
-    network = network.network if isinstance(network, Model) else network
-    check_module(network)
-    settings, path = settings or Settings(), None if folder is None else expanded(folder)
-    with holding(path) if path else nullcontext():
-        training, validation = data.split()
-        _check(place(network, device := choose_device(device)), training, validation, settings)
-        validation = validation.sample(settings.validation_positions)
-        komi = _komi_range(training, settings)
-        taught = Model(network, data.size, komi, most_handicap=most_handicap(training))
+    given = _module(network, settings.seed, device)
+    module = _form_to_train(given, path).to(device)
 
-        def best_model() -> Model:
-            knows = taught
-            if start and data.size in start.sizes:
-                knows = merge_ranges(start, taught) if loop.progress.best["step"] else start
-            best = replace(knows, network=copy_of(taught.network).eval(), name=taught.name)
-            best.network.load_state_dict(as_tensors(loop.progress.best_weights))
-            mark_trained(best.network)
-            return best
+    training, validation = _examples(module, data, own_validation, settings, start)
+    komi, handicap = splits.komi_range(training, settings), splits.most_handicap(training)
+    trained = Model(module, data.size, komi, most_handicap=handicap)
+    learner = Learner(module, settings, device, loss=loss, optimizer=optimizer)
+    trial = make_batch(validation, validation.examples[:TRIAL_EXAMPLES])
+    _trial_loss(learner, trial)
 
-        def validate(row: Row) -> None:
-            row = loop.validated(row, inference_copy(taught.network), validation=validation)
-            loop.record(row, best_model, summary(row))
+    def fingerprint_with_loss(network: nn.Module) -> list[float]:
+        return [*fingerprint(network), _trial_loss(learner, trial)]
 
-        run = RunFolder(path, _recipe(network, data, settings, path)) if path else None
-        learner = Learner(network, settings, device)
-        with Loop(learner, run, keeps_best=True, show=progress_bar, watch=watch) as loop:
-            if loop.step and distributed.is_first():
-                log.warning("Resuming %s from step %d of %d", folder, loop.step, settings.steps)
-            if is_trained(network) and not loop.progress.history:
-                validate({})
-            batches = training_batches(training, settings, loop.step, learner.num_workers)
-            patience = settings.patience or np.inf
-            while loop.step < settings.steps and loop.progress.validations_since_best < patience:
-                until = min(loop.step + settings.validate_every, settings.steps)
-                validate(loop.learn(batches, until))
-        model = best_model()
-        if run:
-            run.publish(model, loop.progress.history)
-    network.load_state_dict(model.network.state_dict())
-    mark_trained(network.eval())
+    run_folder = None
+    if path:
+        recipe = _recipe(learner, data, path, optimizer is not None)
+        recipe["validation"] = None if own_validation is None else own_validation.digest()
+        recipe["seconds"] = seconds
+        run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
+
+    def validate(row: Row) -> None:
+        row = loop.validated(row, inference_copy(module), validation=validation)
+        loop.record(row, lambda: _best_model(trained, start, loop.progress), summary(row))
+
+    with ExitStack() as stack:
+        if path:
+            stack.enter_context(holding(path))
+        stack.enter_context(_restored_on_failure(module))
+        loop = stack.enter_context(
+            Loop(
+                learner,
+                run_folder,
+                keeps_best=True,
+                seconds=seconds,
+                show=progress_bar,
+                watch=watch,
+            )
+        )
+        if loop.step and distributed.is_first():
+            log.warning("Resuming %s from step %d", folder, loop.step)
+        if is_trained(module) and not loop.progress.history:
+            validate({})
+        batches = training_batches(training, settings, loop.step, learner.num_workers)
+        patience = settings.patience or math.inf
+        while not loop.is_done and loop.progress.validations_since_best < patience:
+            validate(loop.learn(batches, min(loop.step + settings.validate_every, loop.last_step)))
+        model = _best_model(trained, start, loop.progress)
+        if run_folder:
+            run_folder.publish(model, loop.progress.history)
+
+    module.load_state_dict(model.network.state_dict())
+    if module is not given:
+        unroll_into(given, module)
+    mark_trained(given.eval())
     return TrainingResult(model, loop.progress.best, loop.progress.history)
 
 
-def _recipe(network: nn.Module, data: Dataset, settings: Settings, folder: Path) -> dict[str, Any]:
+def _module(network: Any, seed: int, device: torch.device) -> nn.Module:
+    if isinstance(network, Model):
+        return network.network
+    if callable(network) and not isinstance(network, nn.Module):
+        with seeded(seed, device):
+            return bare(network())
+    return bare(network)
+
+
+def _form_to_train(network: nn.Module, folder: Path | None) -> nn.Module:
+    """An unrolled network's weights cancel each other finely, and any step would ruin that.
+    So it trains in the residual form that it came from, unless its run began in the plain one.
+    """
+    began_plain = folder is not None and stored_recipe(folder).get("network") == "value"
+    residual = rolled_up(network) if is_stock(network) and not began_plain else None
+    if residual is None:
+        return network
+    mark_trained(residual)
+    return residual
+
+
+def _examples(
+    network: nn.Module,
+    data: Dataset,
+    validation: Dataset | None,
+    settings: Settings,
+    start: Model | None,
+) -> tuple[Dataset, Dataset]:
+    """Those to train on, and those to validate on."""
+    size = fixed_size(network)
+    if size not in (None, data.size):
+        raise BadInput(f"the network is for size {size}, but the games are {data.size}x{data.size}")
+    if settings.komi_spread and not reads_komi(network):
+        raise BadInput("komi_spread needs a network that reads komi, such as the dual-head one")
+    with seeded(settings.seed, device_of(network)):  # a lazy layer draws its weights now
+        has_value = traits_of(network, data.size).has_value
+
+    komi = None
+    if has_value and not reads_komi(network) and len(data):
+        # One position has another value at another komi, and this network could not tell.
+        komi, games = splits.single_komi(data, start), data.game_count
+        data = splits.at_komi(data, komi)
+        if data.game_count < games and distributed.is_first():
+            message = "%s cannot read komi, so it learns the %s of %s games that have komi %g"
+            log.warning(message, type(network).__name__, f"{data.game_count:,}", f"{games:,}", komi)
+        if validation is not None:
+            validation = splits.at_komi(validation, komi)
+            if not len(validation):
+                raise BadInput(f"no validation game has komi {komi:g}, which the network learns")
+
+    parts = splits.split(data, validation)
+    for name, part in zip(("training", "validation"), parts, strict=True):
+        if not len(part):
+            rule = f"1 in {VALIDATION_ONE_IN} validates"
+            if validation is not None:
+                rule = "no validation game is trained on"
+            raise BadInput(f"too few games: none is left for {name} ({rule})")
+        if has_value and not splits.has_results(part):
+            raise BadInput(f"no {name} game has a result, so there is no value to learn")
+    return parts[0], parts[1].sample(settings.validation_positions)
+
+
+@torch.no_grad()
+def _trial_loss(learner: Learner, batch: Batch) -> float:
+    """The loss on one batch, without learning. It finds the faults that no learning rate causes."""
+    network, name = learner.network, type(learner.network).__name__
+    with evaluating(network), seeded(0, device_of(network)):
+        heads = run(network, batch.inputs)
+        loss = float(total_loss(compare(heads, batch, learner.own_loss), learner.settings))
+    for head, output in heads.outputs().items():
+        if output.isnan().any():
+            raise BadInput(f"{name} returned NaN for the {head}, before any training")
+    if heads.extra and learner.own_loss is None:
+        raise BadInput(f"no usual loss trains {', '.join(heads.extra)}: give vn.train a loss")
+    if not math.isfinite(loss):
+        raise BadInput(f"the loss is {loss} before any training. {UNKNOWN_LABELS}")
+    return loss
+
+
+def _recipe(
+    learner: Learner, data: Dataset, folder: Path, has_own_optimizer: bool
+) -> dict[str, Any]:
     """A run resumes from its own checkpoint, so where it started is recorded but never compared."""
+    network = learner.network
     origin = f"weights {weights_digest(network)}" if is_trained(network) else FROM_NOTHING
-    run = {"origin": stored_origin(folder) or origin, "data": data.digest()}
-    return description(network) | run | asdict(settings)
+    facts = {
+        "origin": stored_recipe(folder).get("origin") or origin,
+        "data": data.digest(),
+        "own loss": learner.own_loss is not None,
+        "own optimizer": describe(learner.optimizer) if has_own_optimizer else None,
+    }
+    return description(network) | facts | asdict(learner.settings)
+
+
+@contextmanager
+def _restored_on_failure(network: nn.Module) -> Iterator[None]:
+    """A run that diverges, or is refused, leaves the caller the weights that they came with."""
+    before = {name: weight.clone() for name, weight in network.state_dict().items()}
+    try:
+        yield
+    except Exception:
+        network.load_state_dict(before)
+        raise
+
+
+def _best_model(trained: Model, start: Model | None, progress: Progress) -> Model:
+    knows = trained
+    if start and trained.board_size in start.sizes:
+        if not progress.best["step"]:
+            knows = start
+        elif reads_komi(start.network) or not trained.traits.has_value:
+            knows = splits.merge_ranges(start, trained)
+        else:  # its value is now for the new komi alone
+            merged = splits.merge_ranges(start, trained)
+            knows = replace(merged, komi_range=trained.komi_range, fair_komi=None)
+    best = replace(knows, network=copy_of(trained.network).eval(), name=trained.name)
+    best.network.load_state_dict(as_tensors(progress.best_weights))
+    mark_trained(best.network)
+    return best
 
 
 def summary(row: dict[str, float], of: str = "validation") -> str:
@@ -123,52 +273,3 @@ def summary(row: dict[str, float], of: str = "validation") -> str:
         if f"{of}_{name}" in row:
             parts.append(f"{label} {row[f'{of}_{name}']:.1%}")
     return " ".join(parts)
-
-
-def most_handicap(training: Dataset) -> int:
-    """The most stones set up in a game. As with komi, the rarest 1% are too few to count."""
-    handicaps = training.handicaps()[training.games_of(training.sample(100_000).examples)]
-    return int(np.quantile(handicaps, 0.99, method="nearest"))
-
-
-def merge_ranges(start: Model, taught: Model) -> Model:
-    """More training adds to a model's range of komi, unless that would span a gap."""
-    (low, high), (new_low, new_high) = start.komi_range, taught.komi_range
-    if new_low > high + 1 or new_high < low - 1:
-        return taught
-    komi = min(low, new_low), max(high, new_high)
-    handicap = max(start.most_handicap or 0, taught.most_handicap or 0)
-    others = tuple(size for size in start.sizes if size != taught.board_size)
-    return replace(
-        taught,
-        komi_range=komi,
-        most_handicap=handicap,
-        other_sizes=others,
-        fair_komi=start.usual_komi,
-    )
-
-
-def _check(network: nn.Module, training: Dataset, validation: Dataset, settings: Settings) -> None:
-    if (size := fixed_size(network)) not in (None, training.size):
-        raise BadInput(
-            f"the network is for size {size}, but the games are {training.size}x{training.size}"
-        )
-    if settings.komi_spread and not reads_komi(network):
-        raise BadInput("komi_spread needs a network that reads komi, such as the dual-head one")
-    has_value = traits_of(network, training.size).has_value
-    for name, part in (("training", training), ("validation", validation)):
-        if not len(part):
-            raise BadInput(
-                f"too few games: none is left for {name} (1 in {VALIDATION_ONE_IN} validates)"
-            )
-        has_results = ~np.isnan(part.results[part.games_of(part.sample(100_000).examples)])
-        if has_value and not has_results.any():
-            raise BadInput(f"no {name} game has a result, so there is no value to learn")
-
-
-def _komi_range(training: Dataset, settings: Settings) -> tuple[float, float]:
-    """The komi that training covers. The rarest 1% at each end is too little to count."""
-    games = training.games_of(training.sample(100_000).examples)
-    komi, spread = training.komi[games], settings.komi_spread * training.played_out[games]
-    lowest = np.quantile(komi - spread, 0.01, method="nearest")
-    return float(lowest), float(np.quantile(komi + spread, 0.99, method="nearest"))

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
 from valuenet.go.position import Position
@@ -21,9 +22,9 @@ from valuenet.nets.model import load_model
 from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches
-from valuenet.training.learner import Learner, Loss
+from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
-from valuenet.training.losses import measure
+from valuenet.training.metrics import measure
 from valuenet.training.settings import Settings
 
 CHECKS = 10  # measurements in a training run, evenly spaced
@@ -105,7 +106,7 @@ def learning_curves(
     training: Dataset,
     settings: Settings,
     tests: Mapping[str, Dataset],
-    loss: Loss | None = None,
+    loss: Callable[[Batch], torch.Tensor] | None = None,
     batches: Iterator[Any] | None = None,
 ) -> Curves:
     """Train, and give each metric (CHECKS,) on each of `tests`, under names such as "test_mse".
@@ -127,7 +128,7 @@ def stages(
     training: Dataset,
     settings: Settings,
     steps: np.ndarray,
-    loss: Loss | None = None,
+    loss: Callable[[Batch], torch.Tensor] | None = None,
     batches: Iterator[Any] | None = None,
 ) -> Iterator[object]:
     """Train, and pause after each of these `steps` (n,)."""

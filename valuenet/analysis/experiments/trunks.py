@@ -7,6 +7,7 @@ from torch import Tensor
 
 from valuenet.analysis.experiments import bench
 from valuenet.data.batches import Batch
+from valuenet.nets.adapter import Adapter
 from valuenet.nets.dual_head import DualHeadNetwork, ResidualBlock
 from valuenet.training.losses import batch_sums, total_loss
 from valuenet.training.settings import Settings
@@ -41,7 +42,7 @@ def run(
         settings = Settings(steps=steps, batch_size=64, learning_rate=0.005, seed=seed)
 
         def loss(batch: Batch) -> Tensor:
-            sums = batch_sums(network, batch)
+            sums = batch_sums(Adapter(network, is_fast=True), batch)
             return total_loss({name: sums[name] for name in losses}, settings)
 
         sets = {"test": test.sample(tests)}

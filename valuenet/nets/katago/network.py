@@ -96,7 +96,7 @@ class KataGoNetwork(Network):
     """suicide_in_areas: it was trained on safe areas found as if suicide were legal."""
 
     architecture = "katago"
-    reads_komi = reads_katago_planes = True
+    forward_is_raw = reads_katago_planes = True
 
     def __init__(
         self,

@@ -1,12 +1,14 @@
 """The residual form of the article's value network, and its unrolling."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
 import valuenet as vn
-from helpers import played
-from valuenet.nets.residual_value import ResidualValueNetwork, unrolled
+from helpers import played, random_game
+from valuenet.nets.residual_value import ResidualValueNetwork, rolled_up, unrolled
 
 
 def planes_of(*positions):
@@ -49,3 +51,25 @@ def test_value19_loads_as_the_articles_network_and_draws_no_random_number():
     assert torch.equal(torch.get_rng_state(), state)
     assert vn.load_model("value19", "cpu", network=own).network is own
     assert torch.equal(own.hidden.weight, model.network.hidden.weight)
+
+
+def test_a_small_step_changes_value19_a_little(tmp_path):
+    games = [random_game(19, np.random.default_rng(seed)).opening(40) for seed in range(3)]
+    games = [replace(game, komi=7.5, result="B+R") for game in games]
+    model, positions = vn.load_model("value19", "cpu"), games[0].positions()[::10]
+    before = model.evaluate(positions).value
+    result = vn.train(
+        model,
+        vn.Dataset.from_games(games[1:]),
+        vn.Settings(steps=3, batch_size=8),
+        loss=lambda outputs, batch: -outputs["value"].mean(),  # any step lowers it
+        validation=vn.Dataset.from_games(games[:1]).sample(8),
+        folder=tmp_path,
+        progress_bar=False,
+    )
+    after = model.evaluate(positions).value
+    assert result.best["step"] == 3 and 0 < np.abs(after - before).mean() < 0.15
+    assert vn.load_model(tmp_path).evaluate(positions).value == pytest.approx(after, abs=0.01)
+    assert rolled_up(model.network) is not None  # so it can be trained further
+    model.network.output.bias.data += 1
+    assert rolled_up(model.network) is None

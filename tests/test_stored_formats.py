@@ -36,7 +36,9 @@ def test_a_stored_model_gives_the_answers_it_gave_when_saved(name, value, first_
     assert first_move is None or result.policy[0, 0] == pytest.approx(first_move, abs=1e-4)
 
 
-@pytest.mark.parametrize(("name", "value"), [("run-1", 0.06167), ("run-2", 0.06342)])
+@pytest.mark.parametrize(
+    ("name", "value"), [("run-1", 0.06167), ("run-2", 0.06342), ("run-3", 0.06342)]
+)
 def test_a_stored_run_resumes_on_its_stored_dataset(tmp_path, name, value):
     data = vn.Dataset.load(STORED / "dataset-1.safetensors")
     assert (len(data), data.game_count) == (941, 60)

@@ -59,6 +59,7 @@ class Constant(Network):
 
     def __init__(self):
         super().__init__()
+        self.remember()
         self.bias = torch.nn.Parameter(torch.tensor(math.atanh(0.5)))
 
     def heads(self, planes, komi, passed):
@@ -86,7 +87,7 @@ def test_figures_worked_out_by_hand():
 def test_early_stopping_restores_the_best_weights(small_data, monkeypatch, tmp_path):
     losses, seen = iter([3.0, 1.0, 2.0, 1.5, 0.1]), []
 
-    def scripted(quicker_copy, data, settings):
+    def scripted(quicker_copy, data, settings, loss):
         seen.append(NETWORKS["value"]())
         seen[-1].load_state_dict(network.state_dict())
         return {"loss": next(losses)}
@@ -108,7 +109,7 @@ def test_a_moved_and_resumed_run_equals_an_unbroken_one(
     unbroken = train(kind, small_data, settings)
     real_step, steps = Learner.step, []
 
-    def interrupted_once(self, batch, step, loss):
+    def interrupted_once(self, batch, step):
         steps.append(step)
         if len(steps) == 7:
             raise KeyboardInterrupt

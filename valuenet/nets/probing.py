@@ -57,12 +57,13 @@ def fastest_adapter(network: nn.Module) -> Adapter:
 
 
 def fingerprint(network: nn.Module) -> list[float]:
-    """Some of its outputs, on the CPU. They change if its code does, even with the same weights."""
+    """Some of its outputs. They change if its code does, even with the same weights."""
     size = fitting_size(network)
     if size is None:
         return []
-    with _trial(network) as copy:
-        heads = run(copy.cpu().eval(), probe_inputs(size))
+    # Without cuDNN a GPU keeps all 32 bits, and so agrees with a CPU.
+    with _trial(network) as copy, torch.backends.cudnn.flags(enabled=False):
+        heads = run(copy.eval(), probe_inputs(size))
     return [number for head in heads.tensors() for number in head.flatten()[:32].tolist()]
 
 

@@ -63,6 +63,7 @@ class Learner:
         # Small gradients vanish in fp16, so there the loss is scaled up and they are scaled back.
         self.scaler = torch.GradScaler(device.type, enabled=precision(device) == torch.float16)
         self.num_workers = num_workers_for(device)
+        self.min_warm_up = 0  # steps
         self.freeze_bn_from = math.inf  # from this step on, batch norms keep their statistics
 
     def step(self, batch: Batch, step: float) -> Sums:
@@ -97,7 +98,7 @@ class Learner:
 
     def optimizer_step(self, loss: Tensor, step: float) -> None:
         for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
-            group["lr"] = self.settings.learning_rate_at(step, peak)
+            group["lr"] = self.settings.learning_rate_at(step, peak, self.min_warm_up)
         self.optimizer.zero_grad()
         self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimizer)

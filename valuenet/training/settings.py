@@ -53,9 +53,11 @@ class Settings:
             return DEFAULT_LEARNING_RATES[self.optimizer]
         return self.learning_rate
 
-    def learning_rate_at(self, step: float, peak: float | None = None) -> float:
+    def learning_rate_at(
+        self, step: float, peak: float | None = None, min_warm_up: int = 0
+    ) -> float:
         peak = self.peak_learning_rate if peak is None else peak
         if self.schedule == "constant":
             return peak
-        warm_up = min(1.0, (step + 1) / (WARM_UP_SHARE * self.steps))
+        warm_up = min(1.0, (step + 1) / max(WARM_UP_SHARE * self.steps, min_warm_up))
         return peak * warm_up * (1 + math.cos(math.pi * step / self.steps)) / 2

@@ -37,6 +37,8 @@ from valuenet.training.settings import Settings
 
 FROM_NOTHING = "random weights"
 TRIAL_EXAMPLES = 16
+# Steps. Adam's first ones move every weight by the whole learning rate, whatever its gradient.
+FINE_TUNING_WARM_UP = 200
 
 log = logging.getLogger(__name__)
 
@@ -99,9 +101,12 @@ def train(
     def fingerprint_with_loss(network: nn.Module) -> list[float]:
         return [*fingerprint(network), _trial_loss(learner, trial)]
 
+    origin = _origin(module, path)
+    if origin != FROM_NOTHING:
+        learner.min_warm_up = FINE_TUNING_WARM_UP
     run_folder = None
     if path:
-        recipe = _recipe(learner, data, path, optimizer is not None)
+        recipe = _recipe(learner, data, optimizer is not None) | {"origin": origin}
         recipe["validation"] = None if own_validation is None else own_validation.digest()
         recipe["seconds"] = seconds
         run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
@@ -222,19 +227,20 @@ def _trial_loss(learner: Learner, batch: Batch) -> float:
     return loss
 
 
-def _recipe(
-    learner: Learner, data: Dataset, folder: Path, has_own_optimizer: bool
-) -> dict[str, Any]:
-    """A run resumes from its own checkpoint, so where it started is recorded but never compared."""
-    network = learner.network
-    origin = f"weights {weights_digest(network)}" if is_trained(network) else FROM_NOTHING
+def _origin(network: nn.Module, folder: Path | None) -> str:
+    """What the run began from. One that resumes keeps its own, whatever it is given now."""
+    stored = stored_recipe(folder).get("origin") if folder else None
+    return stored or (f"weights {weights_digest(network)}" if is_trained(network) else FROM_NOTHING)
+
+
+def _recipe(learner: Learner, data: Dataset, has_own_optimizer: bool) -> dict[str, Any]:
+    """What must be the same for a run to resume."""
     facts = {
-        "origin": stored_recipe(folder).get("origin") or origin,
         "data": data.digest(),
         "own loss": learner.own_loss is not None,
         "own optimizer": describe(learner.optimizer) if has_own_optimizer else None,
     }
-    return description(network) | facts | asdict(learner.settings)
+    return description(learner.network) | facts | asdict(learner.settings)
 
 
 @contextmanager

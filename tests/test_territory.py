@@ -85,7 +85,7 @@ def test_the_eyes_of_a_seki_count_only_by_area():
 
 def test_a_count_is_the_same_however_the_stones_came():
     game = next(vn.bundled_games()).opening(40)
-    drawing = "\n".join(line[3:] for line in game.position().diagram().splitlines()[1:])
+    drawing = game.position().diagram()
     counts = [count_game(each) for each in (game, game, game_of(drawing, "Chinese", komi=7))]
     assert all(np.array_equal(counts[0].area, other.area) for other in counts)
 

@@ -13,9 +13,12 @@ from valuenet.go import board as boards
 from valuenet.go import rules
 from valuenet.go.board import BLACK, BOARD, EMPTY, MAX_SIZE, MIN_SIZE, WHITE, Board
 from valuenet.go.coordinates import COLUMNS, from_vertex, to_vertex, vertices
+from valuenet.go.diagrams import read_diagram
+from valuenet.go.editing import edit, stones_without_liberties
 
 COLOUR_NAMES = {BLACK: "Black", WHITE: "White"}
 SYMBOLS = ".XO"  # by EMPTY, BLACK, WHITE
+DEFAULT_KOMI = 7.5
 
 _REASONS = {
     rules.OCCUPIED: ("occupied", "the point already has a stone"),
@@ -51,14 +54,15 @@ class Position:
     `Position(size, komi)` is the empty board, and `play` returns a new position.
     """
 
-    __slots__ = ("_boards", "_history", "_komi")
+    __slots__ = ("_boards", "_history", "_komi", "_unedited")
 
-    def __init__(self, size: int = 19, komi: float = 7.5) -> None:
+    def __init__(self, size: int = 19, komi: float = DEFAULT_KOMI) -> None:
         if not math.isfinite(komi):
             raise BadInput(f"komi must be a finite number, not {komi}")
         self._komi = float(komi)
         self._boards = np.zeros(1, BOARD)
         self._history = np.zeros(1, np.uint64)
+        self._unedited: Position | None = None  # the position before `with_stone` and its like
         boards.clear(self.board, check_size(size))
 
     @classmethod
@@ -68,24 +72,37 @@ class Position:
         position._boards = np.frombuffer(bytearray(board.tobytes()), BOARD)
         position._history = history.copy()
         position._komi = float(komi)
+        position._unedited = None
         return position
 
     @classmethod
-    def from_diagram(cls, diagram: str, *, to_move: int = BLACK, komi: float = 7.5) -> Position:
-        """Read a drawn board: one line per row, with X for Black, O for White and . for empty."""
-        rows = ["".join(line.split()) for line in diagram.strip().splitlines()]
-        if any(len(row) != len(rows) or set(row) - set(SYMBOLS) for row in rows):
-            raise BadInput("a diagram must be a square of X, O and . characters")
-        if to_move not in COLOUR_NAMES:
+    def from_diagram(
+        cls, diagram: str, *, to_move: int | None = None, komi: float | None = None
+    ) -> Position:
+        """Read a drawn board: one line per row, with X for Black, O for White and . for empty.
+
+        It also reads what `diagram` writes, and Sensei's Library's diagrams: see `go.diagrams`.
+        `to_move` and `komi` are by default the diagram's own, or else Black and 7.5.
+
+        A drawing has no history, so its stones all count as old. To change a stone of a game's
+        position and nothing else, use `with_stone` and `without_stone`.
+        """
+        if to_move is not None and to_move not in COLOUR_NAMES:
             raise BadInput(f"to_move must be BLACK or WHITE, not {to_move!r}")
-        position = cls(len(rows), komi)
-        for index, symbol in enumerate("".join(rows)):
-            boards.set_up(position.board, boards.cell_of(index, len(rows)), SYMBOLS.index(symbol))
-        if rules.has_chain_without_liberties(position.board):
-            raise BadInput("the diagram has stones with no liberty")
-        boards.give_turn(position.board, to_move)
+        drawn = read_diagram(diagram)
+        if komi is None:
+            komi = DEFAULT_KOMI if drawn.komi is None else drawn.komi
+        position = cls(len(drawn.stones), komi)
+        for row, column in np.argwhere(drawn.stones).tolist():
+            colour = int(drawn.stones[row, column])
+            boards.set_up(position.board, boards.cell_at(row, column), colour)
+        if trapped := stones_without_liberties(position.board):
+            raise BadInput(f"the diagram has stones with no liberty: {trapped}")
+        boards.give_turn(position.board, drawn.to_move)
         position._history[0] = position.board["hash"]
-        return position
+        for move in drawn.moves:
+            position = position.play(move)
+        return position if to_move is None else position.with_turn(to_move)
 
     def play(self, move: str | int) -> Position:
         """The position after a move, given as a vertex ("E5", "pass") or a move index."""
@@ -100,12 +117,56 @@ class Position:
         after._history = np.append(self._history, after.board["hash"])
         return after
 
+    def with_stone(self, point: str | int, colour: int) -> Position:
+        """The same position with a stone on an empty point, given as a vertex or a move index.
+
+        This is no move. The side to move, the passes and the other stones' ages stay as they are,
+        and so does a ko, unless the edit spoils its shape. The new stone counts as old.
+        Nothing is captured: if any stones would have no liberty, it raises `BadInput`.
+
+        Within one chain of edits, a stone that is put back has its age again, and undoing every
+        edit restores the position itself.
+        """
+        if colour not in COLOUR_NAMES:
+            raise BadInput(f"a stone's colour must be BLACK or WHITE, not {colour!r}")
+        return self._edited(point, colour)
+
+    def without_stone(self, point: str | int) -> Position:
+        """The same position with one stone lifted off. All else stays, as in `with_stone`."""
+        return self._edited(point, EMPTY)
+
+    def _edited(self, point: str | int, colour: int) -> Position:
+        index = from_vertex(point, self.size) if isinstance(point, str) else operator.index(point)
+        vertex, stones = to_vertex(index, self.size), self.stones
+        if vertex == "pass":
+            raise BadInput("a pass is not a point of the board")
+        if colour == EMPTY and stones.flat[index] == EMPTY:
+            raise BadInput(f"there is no stone on {vertex}")
+        if colour != EMPTY and stones.flat[index] != EMPTY:
+            raise BadInput(f"{vertex} already has a stone: lift it first, with `without_stone`")
+        stones.flat[index] = colour
+
+        # Each edit starts again from the game's own position, so their order cannot matter.
+        unedited = self._unedited or self
+        if np.array_equal(stones, unedited.stones):
+            return unedited
+        position = Position.from_board(unedited.board, unedited._history, self.komi)
+        position._history = edit(position.board, unedited._history, stones)
+        position._unedited = unedited
+        if trapped := stones_without_liberties(position.board):
+            raise BadInput(
+                f"a stone on {vertex} would leave {trapped} with no liberty, and an edit captures "
+                "nothing: lift stones first with `without_stone`, or use `play`"
+            )
+        return position
+
     def with_turn(self, colour: int) -> Position:
         """The same stones with `colour` to move, as if nobody had just passed."""
         position = Position.from_board(self.board, self._history, self.komi)
         boards.give_turn(position.board, colour)
         if self.passes:
-            position.board["passes"], position.board["in_turn_since"] = 0, self.move_number
+            position.board["passes"] = 0
+            position.board["in_turn_since"] = self.move_number
         return position
 
     def with_komi(self, komi: float) -> Position:
@@ -120,7 +181,8 @@ class Position:
         position = Position.from_board(self.board, self._history, self.komi)
         board = position.board
         board["move_number"] -= self.passes
-        board["passes"], board["in_turn_since"] = 0, board["move_number"]
+        board["passes"] = 0
+        board["in_turn_since"] = board["move_number"]
         board["ko"] = board["last_move"] = boards.NOWHERE
         return position
 
@@ -204,7 +266,8 @@ class Position:
         return boards.on_grid(self.board[field], self.size)
 
     def _key(self) -> tuple[object, ...]:
-        return self.size, self.komi, self.to_move, self.passes, self._history.tobytes()
+        turn = self.move_number, self.to_move, self.passes
+        return self.size, self.komi, turn, self._history.tobytes()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._key() == other._key()
@@ -213,15 +276,22 @@ class Position:
         return hash(self._key())
 
     def diagram(self, dead: np.ndarray | None = None) -> str:
-        """The board as text, with the stones of `dead` (size, size) in lower case."""
+        """The stones, the side to move and komi as text, which `from_diagram` reads.
+
+        dead: (size, size) of bool, for a count. Those stones are in lower case, and only the board
+              is written.
+        """
         symbols = np.array(list(SYMBOLS))[self.stones]
         if dead is not None:
             symbols[dead] = np.char.lower(symbols[dead])
-        rows = (f"{self.size - row:2} {' '.join(line)}" for row, line in enumerate(symbols))
-        return "\n".join(["   " + " ".join(COLUMNS[: self.size]), *rows])
+        lines = ["   " + " ".join(COLUMNS[: self.size])]
+        lines += [f"{self.size - row:2} {' '.join(points)}" for row, points in enumerate(symbols)]
+        if dead is None:
+            lines.append(self._caption())
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return f"{self.diagram()}\n{self._caption()}"
+        return self.diagram()
 
     def _repr_html_(self) -> str:
         last = from_vertex(self.last_move or "pass", self.size)

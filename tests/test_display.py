@@ -1,3 +1,4 @@
+import io
 import re
 from itertools import combinations, product
 
@@ -22,6 +23,12 @@ def back_to_english():
     show.use_language("en")
 
 
+def png(figure):
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
+    return file.getvalue()
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_shipped_fonts_have_every_character_of_every_label(language):
     fonts = [TTFont(font_manager.findfont(family)) for family in canvas.font_families()]
@@ -35,13 +42,13 @@ def test_a_figure_is_drawn_in_the_readers_language():
     for language in LANGUAGES:
         show.use_language(language)
         drawn = show.curves(range(3), {t("Value"): [0.5, 0.3, 0.9]}, t("Moves played"), "")
-        images.add(drawn.data)
-    assert len(images) == len(LANGUAGES) and all(png.startswith(b"\x89PNG") for png in images)
+        images.add(png(drawn))
+    assert len(images) == len(LANGUAGES) and all(each.startswith(b"\x89PNG") for each in images)
 
 
 def test_a_board_shows_its_stones():
     empty = vn.Position(5)
-    assert show.board(empty.play("A1")).data != show.board(empty.play("A5")).data
+    assert png(show.board(empty.play("A1"))) != png(show.board(empty.play("A5")))
 
 
 def test_a_table_keeps_text_as_text_and_follows_the_languages_direction():
@@ -114,26 +121,31 @@ def hardest_figures():
     def lines(names):
         return lambda run: dict.fromkeys(names, (0.9, 0.75, 0.6))
 
-    show.board(vn.Position(19), {"D4": "99"})
-    show.boards([position] * 4, [t("Move {n}: Black {rate}", n=100, rate="100%")] * 4)
-    show.boards([position], [t("Area: Black {black}, White {white}", black=25, white=24)], True)
-    show.policy_and_value(position, np.eye(82)[3], 0.55)
-    show.planes(position, {f"46: {name}": ones for name in planes})
-    show.architecture()
-    show.two_heads()
-    show.sliding_convolution(ones[:5, :5], ones[:3, :3], 4 * ones[:5, :5], ["A5", "C4", "D2"])
-    show.receptive_fields(position, {t("Layer {n}", n=n): ones for n in (6, 9, 12)})
-    show.error_flowing_back(vn.ValueNetwork(49, 4, 3, 9), vn.feature_planes(position), -1)
+    yield show.board(vn.Position(19), {"D4": "99"})
+    yield show.boards([position] * 4, [t("Move {n}: Black {rate}", n=100, rate="100%")] * 4)
+    yield show.boards(
+        [position], [t("Area: Black {black}, White {white}", black=25, white=24)], True
+    )
+    yield show.policy_and_value(position, np.eye(82)[3], 0.55)
+    yield show.planes(position, {f"46: {name}": ones for name in planes})
+    yield show.architecture()
+    yield show.two_heads()
+    yield show.sliding_convolution(ones[:5, :5], ones[:3, :3], 4 * ones[:5, :5], ["A5", "C4", "D2"])
+    yield show.receptive_fields(position, {t("Layer {n}", n=n): ones for n in (6, 9, 12)})
+    yield show.error_flowing_back(vn.ValueNetwork(49, 4, 3, 9), vn.feature_planes(position), -1)
     names = [t("Training positions"), t("Same games, other positions"), t("New games")]
-    show.curves(steps, lines(names)({}), t("Training steps"), t("Spread between positions"))
-    show.both_runs(runs, lines(sets), lambda run: steps, t("Training steps"), error)
+    yield show.curves(steps, lines(names)({}), t("Training steps"), t("Spread between positions"))
+    yield show.both_runs(runs, lines(sets), lambda run: steps, t("Training steps"), error)
     x_label, counts = t("Milliseconds per position"), [0.01, 30, 15_000]
-    show.both_runs(runs, lines(judges), lambda run: counts, x_label, error, log_x=True)
+    yield show.both_runs(runs, lines(judges), lambda run: counts, x_label, error, log_x=True)
     bars = lines([t("First 20 moves"), t("From move 60")])
-    show.both_bars(runs, bars, [-0.6, 0, 0.6], t("Value"), t("Positions (%)"))
-    show.surfaces({t("Black's margin"): -9 * ones}, limit=9)
+    yield show.both_bars(runs, bars, [-0.6, 0, 0.6], t("Value"), t("Positions (%)"))
+    yield show.surfaces({t("Black's margin"): -9 * ones}, limit=9)
     titles = product((t("This run"), t("Recorded run")), teachers)
-    show.surfaces({f"{teacher}\n{run}": ones for run, teacher in titles})
+    yield show.surfaces({f"{teacher}\n{run}": ones for run, teacher in titles})
+    yield show.board(vn.Position(19), heat=np.linspace(-0.125, 0.125, 361).reshape(19, 19))
+    row = {"seconds": 100, "validation_mse": 0.9, "validation_constant_mse": 1}
+    yield show.runs({name: [[row, row]] * 3 for name in ("MSE", "WDL", "Policy and value")})
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -159,5 +171,6 @@ def test_a_figures_letters_are_large_whole_and_apart_on_a_phone(monkeypatch, lan
     monkeypatch.setattr(Text, "draw", note)
     monkeypatch.setattr(Figure, "savefig", inspect)
     show.use_language(language)
-    hardest_figures()
+    for figure in hardest_figures():
+        figure.savefig(io.BytesIO())
     assert drawn and not faults, "\n".join(faults)

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import valuenet as vn
@@ -66,13 +65,14 @@ def test_a_figure_converts_its_ticks_and_labels_once(monkeypatch):
         draw(text, renderer)
 
     monkeypatch.setattr(Text, "draw", note)
-    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figure.draw_without_rendering())
     lines = {"1,000": [0.1, 0.14]}  # a second conversion would turn three digits back
-    show.both_runs(
-        [{}, {}], lambda run: lines, lambda run: [0.001, 0.1], "λ = 0.125", "", log_x=True
-    )
-    show.both_bars([{}, {}], lambda run: {"a": [0.001, 0.004]}, [0, 1], "", "")
-    show.surfaces({"": np.full((9, 9), 0.125)}, limit=0.5)
+    x = [0.001, 0.1]
+    for figure in (
+        show.both_runs([{}, {}], lambda run: lines, lambda run: x, "λ = 0.125", "", log_x=True),
+        show.both_bars([{}, {}], lambda run: {"a": [0.001, 0.004]}, [0, 1], "", ""),
+        show.surfaces({"": np.full((9, 9), 0.125)}, limit=0.5),
+    ):
+        figure.draw_without_rendering()
     assert {"1.000", "λ = 0,125", "0,001", "0,12", "+0,125", "−0,5"} <= written
     assert not [text for text in written if re.search(r"0\.\d", text)]
 

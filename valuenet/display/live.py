@@ -21,7 +21,7 @@ from valuenet.errors import BadInput
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.counting import life, playouts
-from valuenet.go.game import Game
+from valuenet.go.game import Game, game_leading_to
 from valuenet.go.patterns import load_rollout_policy
 from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
@@ -60,14 +60,16 @@ class LiveBoard(anywidget.AnyWidget):
         return bundle[0] | {"text/html": as_html(self.plan)}, bundle[1]
 
 
-def your_position(game: Game, lens: str = "value") -> LiveBoard:
-    """A board that opens on the game's last position, and lets the reader play on for both sides.
+def your_position(game: Game | Position, lens: str = "value") -> LiveBoard:
+    """A board that opens on a position, or a game's last, and lets the reader play both sides.
 
+    It steps back through the moves, so they must start on an empty board.
     lens: "value", the input "planes", the "layers"' activations, a search "tree", or "moves" for
     ownership and the value after every legal move.
     """
     if lens not in LENSES:
         raise BadInput(f"the lens must be one of {', '.join(LENSES)}, not {lens!r}")
+    game = _as_game(game)
     if game.setup or game.turns != Game(game.size, game.komi, game.moves).turns:
         raise BadInput("the game must start on an empty board, and its sides must take turns")
     model = load_model(judge_for(game.size).name)
@@ -77,6 +79,20 @@ def your_position(game: Game, lens: str = "value") -> LiveBoard:
     played = {"size": game.size, "komi": game.komi, "handicap": [], "moves": moves}
     rates = black_win_rate(values, game.turns).astype(float).round(4).tolist()
     return LiveBoard(make_plan(lens, line={"game": played, "rates": rates}))
+
+
+def _as_game(start: Game | Position) -> Game:
+    if isinstance(start, Game):
+        return start
+    if not isinstance(start, Position):
+        raise BadInput(f"your_position takes a Game or a Position, not a {type(start).__name__}")
+    game = game_leading_to(start)
+    if game is None:
+        raise BadInput(
+            "this board replays a game from the empty board, with the sides taking turns, but the "
+            "position was drawn, set up or edited: show.try_moves and show.board take any position"
+        )
+    return game
 
 
 def first_game() -> LiveBoard:

@@ -8,6 +8,7 @@ from valuenet.display.figures.layers import (
     sliding_convolution,
 )
 from valuenet.display.figures.plots import architecture, curves, two_heads
+from valuenet.display.figures.runs import runs
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
 from valuenet.display.live import first_game, your_position
@@ -45,6 +46,7 @@ __all__ = [
     "receptive_fields",
     "review",
     "running_mean",
+    "runs",
     "search_viewer",
     "sequence",
     "settings",

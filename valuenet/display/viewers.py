@@ -82,7 +82,7 @@ def heat_maps(
 ) -> Board:
     """A heat map of the mover's win rate after each move, for one position after another.
 
-    curve: a figure for each frame, as its name, its numbers, and the x axis's name and places.
+    curve: a metric for each frame, as its name, its numbers, and the x axis's name and places.
     """
     size, frames = positions[0].size, []
     for position, each, caption in zip(positions, values, captions, strict=True):

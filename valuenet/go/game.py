@@ -13,7 +13,7 @@ from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, cell_of, give_turn, op
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.position import Position, check_size, refusal
 from valuenet.go.replay import FIRST_MOVE_ACTION, KIND, MOVE, SET_UP, replay, stones_lost
-from valuenet.go.rules import KO, OCCUPIED, SUICIDE, SUPERKO, judge_move
+from valuenet.go.rules import KO, OCCUPIED, SUICIDE, SUPERKO, hash_after, judge_move
 from valuenet.go.rulesets import TROMP_TAYLOR, Rules, known_rules, rules_by_komi, rules_named
 
 
@@ -139,7 +139,8 @@ class Game:
 
     def play(self, move: str) -> "Game":
         """The game with one more move. Raises `IllegalMove` if its rules forbid that."""
-        mover, index = self.turns[-1], from_vertex(move, self.size)
+        mover = self.turns[-1]
+        index = from_vertex(move, self.size)
         move = to_vertex(index, self.size)
         after = replace(self, moves=(*self.moves, move), turns=(*self.turns, opponent(mover)))
         if move != "pass":
@@ -193,7 +194,8 @@ class Game:
         board, history = np.zeros(1, BOARD)[0], np.empty(len(actions) + 1, np.uint64)
         done, hashes = replay(board, self.size, actions, history)
         if done < len(actions):
-            played, is_move = int(board["move_number"]), bool(actions[done] >= FIRST_MOVE_ACTION)
+            played = int(board["move_number"])
+            is_move = bool(actions[done] >= FIRST_MOVE_ACTION)
             if is_move:
                 cause = f"move {played + 1} ({self.moves[played]}) is on an occupied point"
             else:
@@ -224,6 +226,33 @@ class Game:
             return _html.facts("Game", known) + self.position()._repr_html_()
         except RecordError as error:
             return _html.facts("Game", known | {"Broken": error})
+
+
+def game_leading_to(position: Position) -> Game | None:
+    """The moves to a position, found from its history of hashes.
+
+    None unless the sides took turns from the empty board, with legal moves and no edits.
+    """
+    size, moves = position.size, []
+    current = Position(size, position.komi)
+    for next_hash in position.history[1:].tolist():
+        move = _move_to_hash(current, next_hash)
+        if move is None:
+            return None
+        moves.append(to_vertex(move, size))
+        current = current.play(move)
+    return Game(size, position.komi, tuple(moves)) if current == position else None
+
+
+def _move_to_hash(position: Position, next_hash: int) -> int | None:
+    """The index of the legal move after which the board has that hash."""
+    board, size = position.board, position.size
+    if int(board["hash"]) == next_hash:
+        return size * size  # a pass
+    for index in np.flatnonzero(position.legal_mask()[:-1]).tolist():
+        if int(hash_after(board, cell_of(index, size))) == next_hash:
+            return index
+    return None
 
 
 def counted_result(margin: float) -> str:

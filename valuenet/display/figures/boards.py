@@ -4,12 +4,23 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import torch
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
+from numpy.typing import ArrayLike
 
-from valuenet.display.figures.canvas import BLUE, INK, WIDTH, picture, wrapped
+from valuenet.display.figures.canvas import (
+    BLUE,
+    INK,
+    WIDTH,
+    Picture,
+    figure_and_axes,
+    picture,
+    wrapped,
+)
 from valuenet.display.language import t
+from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY
 from valuenet.go.coordinates import COLUMNS, from_vertex
 from valuenet.go.position import Position
@@ -18,12 +29,32 @@ WOOD, LINES = "#e8c580", "#5c4520"
 
 
 @picture
-def board(position: Position, labels: Mapping[str, str] | None = None) -> Figure:
-    """One board. `labels` puts a short text on some vertices."""
-    figure = Figure((3.4, 3.6) if position.size <= 13 else (WIDTH, 4.5))
-    axes = figure.subplots()
-    draw_board(axes, position)
-    axes.set_title(t("Black to move") if position.to_move == BLACK else t("White to move"))
+def board(
+    position: Position,
+    labels: Mapping[str, str] | None = None,
+    *,
+    heat: ArrayLike | torch.Tensor | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """One board. `labels` puts a short text on some vertices.
+
+    heat: (size, size), a number for each point, drawn as a colour under smaller stones. The scale
+          starts at 0, or is centred on 0 if any number is negative. NaN and infinity stay blank.
+    ax:   your own axes to draw into. Pyplot shows their figure itself, so in a notebook, end a
+          cell's last call with a semicolon.
+    """
+    numbers = None if heat is None else _as_heat(heat, position.size)
+    width, height = (3.4, 3.6) if position.size <= 13 else (WIDTH, 4.5)
+    if numbers is not None:
+        width, height = WIDTH, 3.6  # with room for the colour bar
+    figure, axes = figure_and_axes(ax, (width, height))
+    if numbers is None:
+        draw_board(axes, position)
+    else:
+        _draw_heat(axes, numbers)
+        draw_board(axes, position, named_lines=13, over_heat=True)
+    if not axes.get_title():
+        axes.set_title(t("Black to move") if position.to_move == BLACK else t("White to move"))
     for vertex, label in (labels or {}).items():
         if vertex != "pass":
             x, y = _place(vertex, position.size)
@@ -37,12 +68,14 @@ def boards(positions: Sequence[Position], titles: Sequence[str], counted: bool =
     """Boards side by side, two to a row. If `counted`, small squares show each side's area."""
     rows, columns = math.ceil(len(positions) / 2), min(len(positions), 2)
     titles = [wrapped(title, 1.9 if columns == 2 else 3.2) for title in titles]
-    figure = Figure((WIDTH, (2.2 + _height(titles)) * rows) if columns == 2 else (3.4, 3.6))
+    figure = Picture((WIDTH, (2.2 + _height(titles)) * rows) if columns == 2 else (3.4, 3.6))
     for number, (position, title) in enumerate(zip(positions, titles, strict=True), 1):
         axes = figure.add_subplot(rows, columns, number)
         draw_board(axes, position, named_lines=10 if columns == 2 else 13)
         axes.set_title(title)
-        area = counted * position.area() * (position.stones == EMPTY)
+        if not counted:
+            continue
+        area = np.where(position.stones == EMPTY, position.area(), 0)
         for y, x in np.argwhere(area):
             colour = INK if area[y, x] > 0 else "white"
             axes.add_patch(Rectangle((x - 0.17, y - 0.17), 0.34, 0.34, color=colour, zorder=3))
@@ -52,7 +85,7 @@ def boards(positions: Sequence[Position], titles: Sequence[str], counted: bool =
 @picture
 def policy_and_value(position: Position, policy: np.ndarray, black_rate: float) -> Figure:
     """A policy (size*size + 1,) in percent on the board, beside Black's win rate as a bar."""
-    figure = Figure((WIDTH, 3.4))
+    figure = Picture((WIDTH, 3.4))
     left, right = figure.subplots(1, 2, width_ratios=(7, 1))
     draw_board(left, position, named_lines=13)
     left.set_title(t("Policy: where to play? (%)"))
@@ -77,7 +110,7 @@ def planes(position: Position, named_planes: Mapping[str, np.ndarray]) -> Figure
     """Planes (size, size) by title, three to a row, with a square wherever one is not zero."""
     rows = math.ceil(len(named_planes) / 3)
     titles = [wrapped(title, 1.45) for title in named_planes]
-    figure = Figure((WIDTH, (1.5 + _height(titles)) * rows))
+    figure = Picture((WIDTH, (1.5 + _height(titles)) * rows))
     for number, (title, plane) in enumerate(zip(titles, named_planes.values(), strict=True), 1):
         axes = figure.add_subplot(rows, 3, number)
         draw_board(axes, position, named_lines=0)
@@ -88,11 +121,15 @@ def planes(position: Position, named_planes: Mapping[str, np.ndarray]) -> Figure
     return figure
 
 
-def draw_board(axes: Axes, position: Position, named_lines: int = 19) -> None:
+def draw_board(
+    axes: Axes, position: Position, named_lines: int = 19, over_heat: bool = False
+) -> None:
     """Lines and stones, with a ring on the last move. x is the column and y the row.
 
     named_lines: the most coordinates that there is room for along one side.
+    over_heat:   the stones are small and outlined, so that they and any colour behind both show.
     """
+    radius, ring_radius = (0.3, 0.14) if over_heat else (0.46, 0.22)
     size, last = position.size, position.size - 1
     axes.set(xlim=(-0.6, last + 0.6), ylim=(last + 0.6, -0.6), aspect="equal", facecolor=WOOD)
     axes.hlines(range(size), 0, last, LINES, linewidth=0.7)
@@ -105,11 +142,37 @@ def draw_board(axes: Axes, position: Position, named_lines: int = 19) -> None:
     for (y, x), stone in np.ndenumerate(position.stones):
         if stone != EMPTY:
             colour = INK if stone == BLACK else "white"
-            axes.add_patch(Circle((x, y), 0.46, facecolor=colour, edgecolor=INK, lw=0.7, zorder=3))
+            edge = "white" if over_heat and stone == BLACK else INK
+            axes.add_patch(Circle((x, y), radius, fc=colour, ec=edge, lw=0.7, zorder=3))
     if position.last_move not in (None, "pass"):
         x, y = _place(str(position.last_move), size)
         ring = "white" if position.stones[y, x] == BLACK else INK
-        axes.add_patch(Circle((x, y), 0.22, fill=False, edgecolor=ring, lw=1.3, zorder=3))
+        axes.add_patch(Circle((x, y), ring_radius, fill=False, edgecolor=ring, lw=1.3, zorder=3))
+
+
+def _as_heat(heat: ArrayLike | torch.Tensor, size: int) -> np.ma.MaskedArray:
+    """(size, size) of float, masked where there is nothing to draw."""
+    if isinstance(heat, torch.Tensor):
+        heat = heat.detach().cpu().double().numpy()
+    try:
+        numbers = np.ma.masked_invalid(np.ma.asarray(heat, float))
+    except (TypeError, ValueError):
+        raise BadInput(f"heat must be an array of numbers, of shape {size, size}") from None
+    if numbers.shape != (size, size):
+        raise BadInput(
+            f"heat must have a number for each point, in the shape {size, size}, "
+            f"not {numbers.shape}"
+        )
+    return numbers
+
+
+def _draw_heat(axes: Axes, numbers: np.ma.MaskedArray) -> None:
+    """A square of colour on each point, and a colour bar. Blue is positive, and red negative."""
+    known = numbers.filled(0)
+    limit = np.abs(known).max() or 1.0
+    colours, lowest = ("RdBu", -limit) if known.min() < 0 else ("Blues", 0.0)
+    image = axes.imshow(numbers, colours, vmin=lowest, vmax=limit, interpolation="nearest")
+    axes.figure.colorbar(image, ax=axes, fraction=0.046, pad=0.04)
 
 
 def _height(titles: Sequence[str]) -> float:

@@ -1,18 +1,22 @@
 """Figures with one look, and with letters that are right in every edition."""
 
+import inspect
 import io
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import cache, wraps
 from pathlib import Path
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib
 import numpy as np
 from cycler import cycler
-from IPython.display import Image
+from IPython.display import Image, display
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
@@ -20,6 +24,7 @@ from matplotlib.ticker import Formatter
 
 from valuenet.display.language import current_language
 from valuenet.display.numerals import with_local_marks
+from valuenet.errors import BadInput
 
 Arguments = ParamSpec("Arguments")
 
@@ -43,24 +48,62 @@ _STYLE = {
     "legend.handletextpad": 0.5,
     "legend.labelspacing": 0.3,
     "figure.constrained_layout.use": True,
+    "savefig.dpi": 260,
+    "savefig.facecolor": "white",
 }
 
 
-def picture(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Image]:
-    """Turn a function that draws a figure into one that returns an image for a notebook."""
+class Picture(Figure):
+    """A figure that shows itself in a notebook. Pyplot does not know of it, so it shows once."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with _style():  # ticks are made as the figure is drawn
+            super().savefig(*args, **kwargs)
+
+    def _ipython_display_(self) -> None:
+        # Once pyplot is in use, IPython would pass over a `_repr_png_` for its own, coarser one.
+        png = io.BytesIO()
+        self.savefig(png, format="png")
+        display(Image(png.getvalue(), width=round(120 * self.get_figwidth())))
+
+
+def picture(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Run a function that draws a figure in the book's style, and localise what it wrote.
+
+    If it is given the reader's own `ax`, the other axes of that figure are left alone.
+    """
 
     @wraps(draw)
-    def render(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Image:
-        with matplotlib.rc_context({**_STYLE, "font.family": font_families()}):  # type: ignore[dict-item]
+    def styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        ax = inspect.signature(draw).bind(*args, **kwargs).arguments.get("ax")
+        if ax is not None and not isinstance(ax, Axes):
+            raise BadInput(f"ax must be one matplotlib Axes, not a {type(ax).__name__}")
+        others = set() if ax is None else set(ax.figure.axes) - {ax}
+        with _style():
             figure = draw(*args, **kwargs)
-            _localise_numbers(figure)
-            if current_language() == "ar" and matplotlib.__version_info__ < (3, 11):
-                _shape_arabic(figure)
-            png = io.BytesIO()
-            figure.savefig(png, format="png", dpi=260, facecolor="white")
-        return Image(png.getvalue(), width=round(120 * figure.get_figwidth()))
+            if ax is None:
+                _localise(figure)
+            else:
+                for text in ax.findobj(Text):  # made with the reader's fonts, which may lack ours
+                    text.set_fontfamily([*text.get_fontfamily(), *font_families()])
+                for axes in set(figure.axes) - others:
+                    _localise(axes)
+        return figure
 
-    return render
+    return styled
+
+
+def figure_and_axes(ax: Axes | None, inches: tuple[float, float]) -> tuple[Figure, Axes]:
+    """The reader's own `ax` and its figure, or else a new picture of that width and height."""
+    if ax is None:
+        ax = Picture(inches).subplots()
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    return figure, ax
+
+
+def _style() -> AbstractContextManager[None]:
+    return matplotlib.rc_context({**_STYLE, "font.family": font_families()})  # type: ignore[dict-item]
 
 
 def wrapped(text: str, inches: float) -> str:
@@ -121,19 +164,23 @@ class _LocalTicks(Formatter):
         return with_local_marks(self.english.get_offset())
 
 
-def _localise_numbers(figure: Figure) -> None:
-    """Ticks get their text only as the figure is drawn."""
-    for text in set(figure.findobj(Text)):
+def _localise(drawing: Artist) -> None:
+    """Give the texts of a figure, or of one of its axes, the reader's numerals and letters."""
+    texts = set(drawing.findobj(Text))
+    for text in texts:
         text.set_text(with_local_marks(text.get_text()))
-    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        if not isinstance(english := axis.get_major_formatter(), _LocalTicks):  # axes may share one
+    for axis in drawing.findobj(Axis):  # ticks get their text only as the figure is drawn
+        english = axis.get_major_formatter()
+        if not isinstance(english, _LocalTicks):  # axes may share one
             axis.set_major_formatter(_LocalTicks(english))
+    if current_language() == "ar" and matplotlib.__version_info__ < (3, 11):
+        _shape_arabic(texts)
 
 
-def _shape_arabic(figure: Figure) -> None:
+def _shape_arabic(texts: set[Text]) -> None:
     """Join and reorder Arabic letters, which matplotlib does itself from 3.11."""
     from arabic_reshaper import reshape
     from bidi import get_display
 
-    for text in set(figure.findobj(Text)):
+    for text in texts:
         text.set_text("\n".join(get_display(reshape(line)) for line in text.get_text().split("\n")))

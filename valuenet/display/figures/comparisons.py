@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from valuenet.analysis.experiments import Result
-from valuenet.display.figures.canvas import GREY, WIDTH, add_legend, picture, wrapped
+from valuenet.display.figures.canvas import GREY, WIDTH, Picture, add_legend, picture, wrapped
 from valuenet.display.language import t
 from valuenet.go.coordinates import vertices
 
@@ -85,7 +85,7 @@ def surfaces(named_tables: Mapping[str, np.ndarray], limit: float = 1) -> Figure
     """Tables (9, 9) of numbers from -`limit` to `limit`, by Black's move and White's reply."""
     columns = min(len(named_tables), 2)
     rows, names = -(-len(named_tables) // columns), vertices(3)[:-1]
-    figure = Figure((WIDTH, 2.25 * rows + 1.1 if columns == 2 else 3.8))
+    figure = Picture((WIDTH, 2.25 * rows + 1.1 if columns == 2 else 3.8))
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (title, numbers) in zip(panels, named_tables.items(), strict=True):
         image = axes.imshow(numbers, cmap="RdBu", vmin=-limit, vmax=limit)
@@ -107,7 +107,7 @@ def surfaces(named_tables: Mapping[str, np.ndarray], limit: float = 1) -> Figure
 
 
 def _panels(x_label: str, y_label: str) -> tuple[Figure, list[Axes]]:
-    figure = Figure((WIDTH, 3.1))
+    figure = Picture((WIDTH, 3.1))
     panels = list(figure.subplots(1, 2, sharey=True))
     for axes, title in zip(panels, (t("This run"), t("Recorded run")), strict=True):
         axes.set_title(title)

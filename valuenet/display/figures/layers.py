@@ -10,7 +10,16 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from valuenet.display.figures.boards import draw_board
-from valuenet.display.figures.canvas import BLUE, GREY, INK, ORANGE, WIDTH, picture, wrapped
+from valuenet.display.figures.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    WIDTH,
+    Picture,
+    picture,
+    wrapped,
+)
 from valuenet.display.language import t
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.position import Position
@@ -26,7 +35,7 @@ def sliding_convolution(
     plane and output are (size, size), and the kernel (3, 3).
     """
     size = len(plane)
-    figure = Figure((WIDTH, 0.5 + 1.7 * len(stops)))
+    figure = Picture((WIDTH, 0.5 + 1.7 * len(stops)))
     rows = figure.subplots(len(stops), 3, width_ratios=(size + 2, 5.5, size), squeeze=False)
     for (left, middle, right), vertex in zip(rows, stops, strict=True):
         point = from_vertex(vertex, size)
@@ -71,7 +80,7 @@ def _frame(axes: Axes, row: int, column: int, width: int) -> None:
 def receptive_fields(position: Position, named_fields: Mapping[str, np.ndarray]) -> Figure:
     """Fields (size, size) by title, three to a row, shaded where they are 1."""
     rows = math.ceil(len(named_fields) / 3)
-    figure = Figure((WIDTH, 1.7 * rows))
+    figure = Picture((WIDTH, 1.7 * rows))
     for number, (title, field) in enumerate(named_fields.items(), 1):
         axes = figure.add_subplot(rows, 3, number)
         draw_board(axes, position, named_lines=0)
@@ -87,7 +96,7 @@ def error_flowing_back(network: ValueNetwork, planes: np.ndarray, result: float)
     steps[0] = steps[0][0][:1], steps[0][1]  # only the mover's stones, as all planes average out
     layers = [t("Layer {n}", n=n) for n in range(1, len(steps) - 2)]
     names = [t("Input planes"), *layers, t("Fully connected"), t("Value")]
-    figure = Figure((WIDTH, 1.3 + 0.85 * len(steps)))
+    figure = Picture((WIDTH, 1.3 + 0.85 * len(steps)))
     axes = figure.subplots()
     axes.set(xlim=(-2.5, 2.5), ylim=(len(steps) + 0.2, -0.5), aspect="equal")
     axes.set_axis_off()

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
-from valuenet.display.figures.canvas import BLUE, GREY, ORANGE, WIDTH, add_legend, picture
+from valuenet.display.figures.canvas import BLUE, GREY, ORANGE, WIDTH, Picture, add_legend, picture
 from valuenet.display.language import t
 
 
@@ -24,7 +24,7 @@ def curves(
 ) -> Figure:
     """One line for each name. A single number in place of a curve is drawn as a level."""
     x = np.asarray(x)
-    figure = Figure((WIDTH, 2.9))
+    figure = Picture((WIDTH, 2.9))
     axes = figure.subplots()
     for (name, y), style in zip(named_curves.items(), cycle(("-", "--", "-.", ":"))):
         marker = "o" if np.ndim(y) and len(x) <= 15 else ""
@@ -60,7 +60,7 @@ def architecture(size: int = 19, filters: int = 192, layers: int = 12) -> Figure
         (t("Value network"), shared(49), value_head, BLUE),
         (t("Policy network"), shared(48), policy_head, ORANGE),
     ]
-    figure = Figure((WIDTH, 4.8))
+    figure = Picture((WIDTH, 4.8))
     for axes, (title, trunk, head, colour) in zip(figure.subplots(1, 2), columns, strict=True):
         axes.set(xlim=(-1, 1), ylim=(5.45, -0.45))
         axes.set_axis_off()
@@ -85,7 +85,7 @@ def two_heads(filters: int = 256, blocks: int = 19) -> Figure:
         (-1, 3.2, t("Policy head"), "softmax → p", ORANGE),
         (1, 3.2, t("Value head"), "tanh → v", BLUE),
     ]
-    figure = Figure((WIDTH, 3.3))
+    figure = Picture((WIDTH, 3.3))
     axes = figure.subplots()
     axes.set(xlim=(-2, 2), ylim=(3.65, -0.45))
     axes.set_axis_off()

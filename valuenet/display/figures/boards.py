@@ -155,7 +155,7 @@ def _as_heat(heat: ArrayLike | torch.Tensor, size: int) -> np.ma.MaskedArray:
     if isinstance(heat, torch.Tensor):
         heat = heat.detach().cpu().double().numpy()
     try:
-        numbers = np.ma.masked_invalid(np.ma.asarray(heat, float))
+        numbers: np.ma.MaskedArray = np.ma.masked_invalid(np.ma.asarray(heat, float))
     except (TypeError, ValueError):
         raise BadInput(f"heat must be an array of numbers, of shape {size, size}") from None
     if numbers.shape != (size, size):

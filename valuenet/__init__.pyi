@@ -21,6 +21,7 @@ from .nets.inference import Evaluation as Evaluation
 from .nets.model import Model as Model
 from .nets.model import OutsideTraining as OutsideTraining
 from .nets.model import load_model as load_model
+from .nets.tensors import input_tensors as input_tensors
 from .play.engines import GtpPlayer as GtpPlayer
 from .play.match import play_match as play_match
 from .play.player import Player as Player

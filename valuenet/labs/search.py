@@ -239,7 +239,8 @@ def _check_unfinished(new_node: Callable[..., Any], position: Position, mix: flo
 
 def _made_up_judge(position: Position) -> tuple[float, np.ndarray]:
     """Arbitrary answers that every processor gives alike, in numbers that 32 bits hold exactly."""
-    key = position.diagram() + f"{position.to_move} {position.passes}"
+    stones = position.diagram().rpartition("\n")[0]
+    key = f"{stones}{position.to_move} {position.passes}"
     first, *rest = hashlib.shake_128(key.encode()).digest(position.size**2 + 2)
     policy = (np.array(rest) // 16) ** 4 / 2**16
     policy[-1] = 0.5  # passes are likely, so the tree reaches finished games

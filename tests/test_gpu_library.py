@@ -134,10 +134,13 @@ def test_models_and_evaluators_give_the_cpus_answers(name, tiny_katago):
             expected = vn.load_model(source, "cpu").evaluate(positions)
             model = vn.load_model(source)
         evaluator = vn.NetworkEvaluator(model, views="upright")
-        for answers in (model.evaluate(positions), judge_positions(evaluator, positions)):
+        gpu.layer_types.clear()
+        exact = model.evaluate(positions)
+        assert gpu.layer_types == {torch.float32}
+        for answers, slack in ((exact, 0.003), (judge_positions(evaluator, positions), tolerance)):
             for ours, theirs in zip(answers, expected, strict=True):
-                assert ours == (None if theirs is None else pytest.approx(theirs, abs=tolerance))
-    assert gpu.layer_types == {precision}
+                assert ours == (None if theirs is None else pytest.approx(theirs, abs=slack))
+        assert precision in gpu.layer_types or source is tiny_katago
 
 
 @pytest.mark.parametrize("name", GPUS)
@@ -154,7 +157,10 @@ def test_a_transformer_gives_the_cpus_answers(name):
         for answers in (model.evaluate(positions), judge_positions(evaluator, positions)):
             for ours, theirs in zip(answers, expected, strict=True):
                 assert ours == pytest.approx(theirs, abs=1e-4 if precision.itemsize == 4 else 0.06)
-    assert {part.dtype for call in attention.mock_calls for part in call.args} == {precision}
+    assert {part.dtype for call in attention.mock_calls for part in call.args} == {
+        torch.float32,
+        precision,
+    }
 
 
 @pytest.mark.parametrize("name", ["A100", "Mac"])

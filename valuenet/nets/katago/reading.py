@@ -81,7 +81,7 @@ def starts_as_network(path: Path) -> bool:
 def _try_out(network: KataGoNetwork) -> None:
     """One pass on a tiny board shows whether the layers fit together."""
     heads = network(torch.ones(1, PLANES + HISTORY, 3, 3), torch.zeros(1), torch.zeros(1))
-    shapes = [tuple(head.shape) for head in heads if head.isfinite().all()]
+    shapes = [tuple(head.shape) for head in heads.tensors() if head.isfinite().all()]
     if shapes != [(1,), (1, 10), (1, 3, 3), (1,)]:
         raise StorageError(NOT_A_NETWORK)
 

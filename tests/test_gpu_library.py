@@ -102,7 +102,7 @@ def test_training_resumes_to_the_weights_of_an_unbroken_run(
     assert losses[0] == losses[1] and losses[0][-1] != losses[0][-2]
     assert weights_digest(vn.load_model("broken").network) == weights_digest(unbroken.model.network)
 
-    assert gpu.layer_types == {precision}
+    assert gpu.layer_types == {precision, torch.float32}  # its first trials are exact
     assert ("pin_memory" in gpu.operations) == (name != "Mac")
     assert ("_fused_adamw_" in gpu.operations) == (name != "Mac" and optimizer != "sgd")
     assert ("_amp_update_scale_" in gpu.operations) == (name == "T4")
@@ -150,7 +150,8 @@ def test_a_transformer_gives_the_cpus_answers(name):
     file = write_network(Path("transformer.bin.gz"), **TRANSFORMER)
     with cpu_may_work():
         expected, model = vn.load_model(file, "cpu").evaluate(positions), vn.load_model(file)
-    evaluator = vn.NetworkEvaluator(model, views="upright")
+    with mock.patch("valuenet.nets.inference_copy.MIN_WEIGHTS", 0):
+        evaluator = vn.NetworkEvaluator(model, views="upright")
     assert precision in {weight.dtype for weight in evaluator.modules[0].parameters()}
     attention = mock.Mock(wraps=nn.functional.scaled_dot_product_attention)
     with mock.patch.object(nn.functional, "scaled_dot_product_attention", attention):

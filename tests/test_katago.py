@@ -178,6 +178,7 @@ def test_a_file_that_unpacks_to_too_much_is_refused(tiny_katago, monkeypatch):
 
 def test_a_transformers_inference_copy_rounds_only_some_matrices(transformer_model, monkeypatch):
     monkeypatch.setattr(copying, "cpu_has_fast_bf16", lambda: True)
+    monkeypatch.setattr(copying, "MIN_WEIGHTS", 0)
     evaluator = vn.NetworkEvaluator(transformer_model, views="upright")
     weights = evaluator.modules[0].state_dict()
     short = {name.split(".")[-2] for name in weights if weights[name].dtype == torch.bfloat16}

@@ -109,14 +109,14 @@ class KataGoNetwork(Network):
     ) -> None:
         super().__init__()
         self.suicide_in_areas = suicide_in_areas
-        self.remember(input_channels=PLANES)
+        self.remember()
         self.from_planes, self.from_globals, self.trunk = from_planes, from_globals, trunk
         self.policy_head, self.value_head = policy_head, value_head
 
     def forward(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
         """As `DualHeadNetwork`, but `planes` (n, 27 or more, size, size) are `katago_planes`."""
         everywhere = self.from_globals(global_inputs(planes, komi, passed))[:, :, None, None]
-        trunk = self.trunk(self.from_planes(self.own_planes(planes)) + everywhere)
+        trunk = self.trunk(self.from_planes(planes[:, :PLANES]) + everywhere)
         return self.value_head(trunk)._replace(policy=self.policy_head(trunk))
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:

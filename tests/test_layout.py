@@ -57,7 +57,7 @@ def test_imports_point_one_way():
 
 
 def test_the_map_lists_the_folders_in_that_order():
-    page = (Path(__file__).parents[1] / "docs" / "map.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs" / "development.md").read_text(encoding="utf-8")
     folders = [name for name in ORDER if (PACKAGE / name).is_dir()]
     assert re.findall(r"(?m)^\| `(\w+)/` \|", page) == folders
 

@@ -165,34 +165,18 @@ def test_virtual_loss_fills_a_batch_with_different_leaves_and_leaves_no_trace():
 
 
 @pytest.mark.parametrize(
-    ("size", "settings", "batches"),
-    [
-        (9, {}, [*range(12, 24), *[24] * 7, 22]),
-        (9, {"simulations": 399}, [*[12] * 33, 3]),
-        (9, {"leaves_at_once": 20}, [20] * 20),
-        (8, {}, [*[12] * 33, 4]),
-        (10, {}, [*[12] * 33, 4]),
-    ],
+    ("settings", "batches"),
+    [({}, [*[12] * 33, 4]), ({"simulations": 20}, [1] * 20), ({"leaves_at_once": 20}, [20] * 20)],
 )
-def test_batches_grow_only_in_a_long_search_on_9x9(size, settings, batches):
+def test_a_longer_search_has_larger_batches(settings, batches):
     sizes = []
 
     def recording(leaves):
         sizes.append(len(leaves))
         return constant()(leaves)
 
-    searcher = vn.Search(recording, vn.SearchSettings(**settings))
-    searcher.run([vn.Position(size, 7)])
+    vn.Search(recording, vn.SearchSettings(**settings)).run([vn.Position(9, 7)])
     assert sizes == [1, *batches]
-    searcher.run([vn.Position(size, 7).play("A1").play("B2").play("C3")])
-    assert sizes == [1, *batches] * 2
-
-
-def test_growing_batches_of_one_game_do_not_depend_on_the_others():
-    positions = [vn.Position(9, 7), vn.Position(9, 0.5).play("B2").play("pass")]
-    together = search(scatterbrain, simulations=400).run(positions)
-    for n, position in enumerate(positions):
-        assert_same(search(scatterbrain, simulations=400).run([position]), together, 0, n)
 
 
 def test_a_batch_ends_early_rather_than_evaluate_a_leaf_twice():

@@ -45,7 +45,7 @@ def gtp(
     ] = SearchSettings.rollouts,
     c_puct: Annotated[float, Option(help="The weight of the priors.")] = SearchSettings.c_puct,
     leaves_at_once: Annotated[
-        int | None, Option(help="Leaves in a batch. Default: 1 to 24, by simulations and size.")
+        int | None, Option(help="Leaves in a batch. Default: simulations / 32, from 1 to 16.")
     ] = None,
     root: Annotated[str, Option(help="puct or gumbel.")] = SearchSettings.root,
     views: Annotated[

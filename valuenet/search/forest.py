@@ -93,9 +93,8 @@ class Forest:
         games = self.trees.games
         return (games["nodes"][slots] > 0) & (games["remaining"][slots] == 0)
 
-    def step(self, slots: np.ndarray, evaluator: Evaluator, number: int = 0) -> None:
-        """Evaluate the next leaves of these games, which have had `number` steps since `begin`."""
-        self._compiled_settings["batch_per_game"] = self.settings.batch_at(number, self.size)
+    def step(self, slots: np.ndarray, evaluator: Evaluator) -> None:
+        """Evaluate the next leaves of these games."""
         num_workers = getattr(evaluator, "num_workers", 0)
         if num_workers and len(slots) * self.size**2 >= 2 * POINTS_PER_WORKER:
             self._step_with_workers(slots, evaluator, num_workers)

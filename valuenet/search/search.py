@@ -1,6 +1,5 @@
 """Tree search from positions, with each tree kept from one move to the next."""
 
-import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -80,9 +79,8 @@ class Search:
                 forest.trees.nodes[chosen, ROOT]
             )
         forest.begin(chosen, self.settings.simulations)
-        steps = itertools.count()
         while not forest.idle(chosen).all() and time.monotonic() < deadline:
-            forest.step(chosen, self.evaluator, next(steps))
+            forest.step(chosen, self.evaluator)
             if watch and watch():
                 break
         forest.trees.games["remaining"][chosen] = 0

@@ -6,7 +6,6 @@ from valuenet.errors import BadInput
 from valuenet.validation import check_numbers
 
 REPLY_SECONDS = 60.0  # for another program
-LONG_SEARCH, GROWN_BATCH = 400, 24  # simulations and leaves: see `batch_at`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +15,7 @@ class SearchSettings:
     rollouts: str = "learned"  # the shipped rollout policy, "uniform", or a file
     c_puct: float = 2.0  # the weight of the priors. AlphaGo: 5, with far more simulations
     first_play_penalty: float = 0.2  # an untried move counts as this much worse than its parent
-    leaves_at_once: int | None = None  # of one game, in one batch. None: see `batch_at`
+    leaves_at_once: int | None = None  # of one game, in one batch. None: see `batch_per_game`
     root: str = "puct"  # or "gumbel"
     candidates: int = 8  # for "gumbel": the moves that are tried. The paper: 16
     value_scale: float = 0.1  # for "gumbel": how far values may overrule priors. The paper: 1
@@ -31,13 +30,6 @@ class SearchSettings:
     def batch_per_game(self) -> int:
         """Larger batches are faster, but each leaf is chosen knowing less."""
         return self.leaves_at_once or min(max(self.simulations // 32, 1), 16)
-
-    def batch_at(self, step: int, size: int) -> int:
-        """On 9×9 a network needs more leaves to keep busy, so a long search adds one each step."""
-        is_long = self.simulations >= LONG_SEARCH and not self.uses_gumbel
-        if is_long and size == 9 and not self.leaves_at_once:
-            return min(self.batch_per_game + step, GROWN_BATCH)
-        return self.batch_per_game
 
     @property
     def uses_gumbel(self) -> bool:

@@ -193,6 +193,27 @@ def test_the_subtree_below_a_move_is_kept():
     assert visited(searcher.run([START], seconds=0)) == {}
 
 
+def test_a_result_keeps_its_variations_when_the_tree_moves_on():
+    searcher = search(toy, c_puct=1, simulations=4)
+    result = searcher.run([START])
+    later = searcher.run([played(START, "A1")], seconds=0)
+    assert later.principal_variation() == ("B2", "C3")
+    assert result.principal_variation() == ("A1", "B2", "C3")
+    assert result.principal_variation(0, "b2") == ("B2",)
+    assert list(result.variations[0]) == ["A1", "B2"]
+    assert ">A1 B2 C3<" in result._repr_html_()
+
+
+def test_each_position_has_its_own_variations_and_an_illegal_move_has_none():
+    searcher = search(toy, simulations=2)
+    result = searcher.run([played(START, "A1"), START], slots=[3, 1])
+    assert result.principal_variation(0) == ("B2", "C3")
+    assert result.variations[1] == {"B2": ("B2",), "A1": ("A1",)}
+    with pytest.raises(ValueError, match="A1 has no variation"):
+        result.principal_variation(0, "A1")
+    assert search(toy, simulations=0).run([START]).principal_variation(0, "A1") == ("A1",)
+
+
 def test_every_edge_of_a_reused_tree_sums_up_the_leaves_below_it():
     searcher, position = search(scatterbrain, simulations=150, mix=0.3), vn.Position(3, 0.5)
     for _ in range(4):

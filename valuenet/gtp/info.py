@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.go.coordinates import vertices
+from valuenet.go.coordinates import from_vertex
 from valuenet.search.forest import Forest
-from valuenet.search.variations import principal_variation
+from valuenet.search.variations import results_with_variations
 
 
 class Report(NamedTuple):
@@ -21,21 +21,24 @@ class Report(NamedTuple):
 
 def info_line(forest: Forest, report: Report) -> str:
     """One line on the first game's visited moves, best first. All is for the side to move."""
-    result, names, parts = forest.results(np.array([0])), vertices(forest.size), []
-    visited = [move for move in np.argsort(-result.ranking[0]).tolist() if result.visits[0, move]]
-    for order, move in enumerate(visited[: report.most_moves]):
-        visits, rate = int(result.visits[0, move]), (float(result.q[0, move]) + 1) / 2
+    result = results_with_variations(forest, np.array([0]))
+    parts = []
+    for order, line in enumerate(list(result.variations[0].values())[: report.most_moves]):
+        move = from_vertex(line[0], forest.size)
+        visits = int(result.visits[0, move])
+        rate = (float(result.q[0, move]) + 1) / 2
         lower_bound = max(0, rate - 2 * math.sqrt(max(rate * (1 - rate), 0) / visits))
         shares = {"winrate": rate, "prior": float(result.prior[0, move]), "lcb": lower_bound}
         if report.like_katago:
-            figures = _decimals(shares, result.q[0, move], result.leads[0, move])
+            fields = _decimals(shares, result.q[0, move], result.leads[0, move])
         else:
-            figures = " ".join(f"{name} {round(10_000 * share)}" for name, share in shares.items())
-        line = " ".join(names[index] for index in principal_variation(forest, 0, move))
-        parts.append(f"info move {names[move]} visits {visits} {figures} order {order} pv {line}")
+            fields = " ".join(f"{name} {round(10_000 * share)}" for name, share in shares.items())
+        parts.append(
+            f"info move {line[0]} visits {visits} {fields} order {order} pv {' '.join(line)}"
+        )
     if parts and report.root:
-        figures = _decimals({"winrate": (result.value[0] + 1) / 2}, result.value[0], result.lead[0])
-        parts.append(f"rootInfo visits {result.visits.sum() + 1} {figures}")
+        fields = _decimals({"winrate": (result.value[0] + 1) / 2}, result.value[0], result.lead[0])
+        parts.append(f"rootInfo visits {result.visits.sum() + 1} {fields}")
     if parts and report.ownership and not np.isnan(result.ownership).any():
         parts.append("ownership " + " ".join(f"{owner:.3f}" for owner in result.ownership.flat))
     return " ".join(parts)
@@ -43,5 +46,5 @@ def info_line(forest: Forest, report: Report) -> str:
 
 def _decimals(shares: dict[str, float], value: float, lead: float) -> str:
     """KataGo gives the lead under two names. A network with no lead gives neither."""
-    figures = shares | {"utility": value, "scoreMean": lead, "scoreLead": lead}
-    return " ".join(f"{name} {x:.4f}" for name, x in figures.items() if not math.isnan(x))
+    fields = shares | {"utility": value, "scoreMean": lead, "scoreLead": lead}
+    return " ".join(f"{name} {x:.4f}" for name, x in fields.items() if not math.isnan(x))

@@ -2,15 +2,12 @@
 
 from concurrent.futures import wait
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
-from valuenet import _html
 from valuenet.data.inputs import Inputs
 from valuenet.errors import BadInput
 from valuenet.go.board import sign_of
-from valuenet.go.coordinates import vertices
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
 from valuenet.go.planes import WORKSPACE
 from valuenet.go.position import Position
@@ -21,6 +18,7 @@ from valuenet.nets.threads import pool
 from valuenet.search import simulation
 from valuenet.search.evaluators import Evaluator, Leaves
 from valuenet.search.gumbel import CANDIDATE, improve_all
+from valuenet.search.result import SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Gathered, Trees
 from valuenet.search.tree import EDGE, NODE, ROOT
@@ -28,29 +26,6 @@ from valuenet.search.tree import EDGE, NODE, ROOT
 MAX_TREE_BYTES = 4 * 2**30
 GPU_BATCHES = 2  # in a step
 POINTS_PER_WORKER = 8000  # games × their points: less work is not worth a thread
-
-
-class SearchResult(NamedTuple):
-    """What the search knows at each root, for the side to move. Moves are by index."""
-
-    value: np.ndarray  # (n,): the moves' Q, averaged under `policy`
-    policy: np.ndarray  # (n, moves): PUCT's share of the visits, or Gumbel's improved policy
-    ranking: np.ndarray  # (n, moves): higher is better; -inf for a move that was ruled out
-    visits: np.ndarray  # (n, moves)
-    q: np.ndarray  # (n, moves): the mean of the leaf values below a move; NaN with no visit
-    prior: np.ndarray  # (n, moves)
-    ownership: np.ndarray  # (n, size, size), from the evaluator; NaN if it gives none
-    lead: np.ndarray  # (n,): in points, averaged like `value`; NaN if the evaluator gives none
-    leads: np.ndarray  # (n, moves): the mean of the leaves' leads below a move; NaN with no visit
-
-    @property
-    def moves(self) -> list[str]:
-        """The vertex that the search chooses in each position."""
-        return [vertices(self.ownership.shape[1])[index] for index in self.ranking.argmax(1)]
-
-    def _repr_html_(self) -> str:
-        figures = {"Value": self.value, "Lead": self.lead, "Visits": self.visits.sum(1)}
-        return _html.columns({"Move": self.moves, **figures})
 
 
 class Forest:
@@ -111,6 +86,7 @@ class Forest:
         nodes[slots[nodes[slots] > more_than]] = 0
 
     def results(self, slots: np.ndarray) -> SearchResult:
+        """Without the variations, which self-play has no use for."""
         edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
         prior = edges["prior"]
         visits = edges["visits"] * (prior > 0)  # a kept tree may have tried what is now ruled out

@@ -11,11 +11,13 @@ from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
-from valuenet.search.forest import Forest, SearchResult
+from valuenet.search.forest import Forest
+from valuenet.search.result import SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import MAX_HISTORY
 from valuenet.search.steering import lead_weights
 from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
+from valuenet.search.variations import results_with_variations
 
 
 class Search:
@@ -85,7 +87,7 @@ class Search:
                 break
         forest.trees.games["remaining"][chosen] = 0
         self._roots.update(zip(chosen.tolist(), positions, strict=True))
-        result = forest.results(chosen)
+        result = results_with_variations(forest, chosen)
         forest.trees.edges["prior"][chosen, ROOT] = priors
         return result
 

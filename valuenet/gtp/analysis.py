@@ -134,4 +134,4 @@ def _banned(player: Player, position: Position, bans: tuple[Ban, ...]) -> Player
     if not bans:
         return player
     evaluator = with_bans(player.search.evaluator, position, bans)
-    return Player(evaluator, player.search.settings, resigns=player.resigns)
+    return player.with_priors_of(evaluator, position)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, sign_of
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.agreed import Count, count
@@ -21,9 +20,8 @@ class PersonsGame:
     """`colour` is the person's. `tally` is None until the game is being counted."""
 
     def __init__(self, model: Model, start: Game, colour: int, simulations: int) -> None:
-        self.model, self.colour = model, colour
-        if not (model.traits.has_policy or simulations):
-            raise BadInput(f"{model.name} has no policy head, so it needs simulations")
+        self.model = model
+        self.colour = colour
         model.check_game(start)
         model = model.unchecked()  # by territory, a pass moves the komi that it is shown
         settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)

@@ -63,15 +63,15 @@ class Search:
         if len(set(chosen)) != len(positions) or len(chosen) != len(positions) or chosen.min() < 0:
             raise BadInput("each position needs a slot of its own, numbered from 0")
         if self.forest is None or self.forest.size != positions[0].size:
-            self.forest, self._roots = Forest(positions[0].size, self.settings), {}
+            self.forest = Forest(positions[0].size, self.settings)
+            self._roots = {}
         forest = self.forest
 
         forest.make_room(slots=int(chosen.max()) + 1)
         for slot, position in zip(chosen.tolist(), positions, strict=True):
             # Taking the root out means that an interrupted search leaves no half-made tree in use.
             if not _follow(forest, slot, self._roots.pop(slot, None), position):
-                number = (int(position.board["hash"]) >> 2) + position.move_number
-                forest.reset(slot, position, self.settings.seed, number)
+                forest.reset(slot, position, self.settings.seed, stream_number(position))
         forest.step(chosen[~forest.idle(chosen)], self.evaluator)
         priors = forest.trees.edges["prior"][chosen, ROOT]
         if allowed is not None:
@@ -92,6 +92,11 @@ class Search:
         return result
 
 
+def stream_number(position: Position) -> int:
+    """With the seed, it fixes all that is random in a new tree, whichever slot that is in."""
+    return (int(position.board["hash"]) >> 2) + position.move_number
+
+
 def _only(allowed: np.ndarray, priors: np.ndarray) -> np.ndarray:
     """(n, moves). Where a move is ruled out, the others share its prior."""
     kept = priors * allowed
@@ -107,7 +112,8 @@ def _follow(forest: Forest, slot: int, root: Position | None, target: Position) 
         children = forest.trees.edges["child"][slot, ROOT]
         known = (children != NO_CHILD) & (forest.trees.nodes["state"][slot, children] == EXPANDED)
         for move in np.flatnonzero(known).tolist():
-            if (after := root.play(move)).board["hash"] == next_hash:
+            after = root.play(move)
+            if after.board["hash"] == next_hash:
                 forest.play(np.array([slot]), np.array([move]))
                 root = after
                 break

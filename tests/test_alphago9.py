@@ -31,7 +31,7 @@ def test_alphagos_search_plays_through_the_command(valuenet):
     status, output = valuenet(f"match '{searcher}' 'alphago9-policy --simulations 0' --games 2")
     assert status == 0 and "2 games" in output and "illegal" not in output
     assert "no value head" in valuenet("match alphago9-policy go9")[0]
-    assert "no policy head" in valuenet("match 'alphago9-value --simulations 0' go9")[0]
+    assert "no policy head" in valuenet("match 'go9 --policy alphago9-value' go9")[0]
 
 
 def test_the_papers_sampling_through_the_command(valuenet):

@@ -19,6 +19,7 @@ from valuenet.cli.pipeline import pipeline
 from valuenet.cli.play import play
 from valuenet.cli.plot import plot
 from valuenet.cli.review import review
+from valuenet.cli.search import search
 from valuenet.cli.selfplay import selfplay
 from valuenet.cli.train import train
 from valuenet.errors import BadInput, printable
@@ -29,7 +30,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-PLAYING = (play, evaluate, review, models, gtp, match, selfplay)
+PLAYING = (play, evaluate, search, review, models, gtp, match, selfplay)
 for command in (*PLAYING, train, pipeline, plot, experiment, capstone, gpu_check):
     app.command()(command)
 

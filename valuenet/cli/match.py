@@ -12,7 +12,8 @@ import typer
 from typer import Argument, Option
 
 from valuenet.cli.common import check_games_file, komi_option, saving_games, stopping_tidily
-from valuenet.cli.gtp import Extrapolate, gtp, our_player
+from valuenet.cli.gtp import gtp
+from valuenet.cli.players import Extrapolate, our_player
 from valuenet.cli.rules import rules_option
 from valuenet.search.settings import REPLY_SECONDS
 from valuenet.storage import expanded
@@ -43,7 +44,7 @@ def match(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(help="Save the games in a new .sgf, .zip or .tar.xz file. Rerun to go on with it."),
+        Option(help="Save the games in a new .sgf, .zip or .tar.xz file. Rerun to resume."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="For the openings.")] = 0,
     timeout: Annotated[
@@ -62,7 +63,7 @@ def match(
 
     with stopping_tidily(), ExitStack() as stack:
         sides = [_contestant(text, stack, timeout, rules) for text in (first, second)]
-        (one, _, _), (other, _, _) = sides
+        one, other = (side.contestant for side in sides)
         models = [model for side in sides for model in side.models]
         choosiest = min(models, key=lambda model: len(model.sizes), default=None)
         size = (choosiest.board_size if choosiest else 9) if size is None else size
@@ -78,7 +79,8 @@ def match(
             options["rules"] = rules
         finished: dict[int, MatchGame] = {}
         if out:
-            check_games_file(out := expanded(out), games, size)
+            out = expanded(out)
+            check_games_file(out, games, size)
             weights = [weights_digest(model.network) for model in models]
             recipe = options | {"players": [first, second], "weights": weights, "games": games}
             journal = stack.enter_context(saving_games(out, games, recipe, MatchGame))
@@ -93,7 +95,8 @@ def match(
                 ):
                     if out:
                         journal.add(game)
-                    finished[game.number], points = game, points + game.points
+                    finished[game.number] = game
+                    points += game.points
                     bar.set_postfix_str(f"{points:g} won", refresh=False)
                     bar.update()
         finally:  # a match that is cut short still gives what it has

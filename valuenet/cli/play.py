@@ -10,6 +10,7 @@ from typer import Option
 
 from valuenet.cli.common import Device, check_games_file, komi_option, new_file, stopping_tidily
 from valuenet.cli.networks import OwnNetwork, model_with
+from valuenet.cli.players import Simulations, new_game
 from valuenet.cli.rules import rules_option
 from valuenet.errors import BadInput, printable
 from valuenet.validation import check_most
@@ -37,7 +38,7 @@ def play(
         float | None, komi_option(help="Default: the model's usual one, less a half by territory.")
     ] = None,
     rules: Annotated[str, rules_option(help="For the count, and for ko and suicide.")] = "chinese",
-    simulations: Annotated[int, Option(help="For each move; 0 plays from the policy alone.")] = 100,
+    simulations: Simulations = 100,
     out: Annotated[Path | None, Option(help="Save the game in a new .sgf file.")] = None,
     device: Device = "auto",
 ) -> None:
@@ -45,15 +46,12 @@ def play(
     check_most(simulations=simulations)
 
     from valuenet.go.board import BLACK, WHITE
-    from valuenet.go.game import Game
     from valuenet.nets.judges import judge_for
     from valuenet.play.person import PersonsGame
     from valuenet.records.files import write_games
 
     opponent = model_with(model or judge_for(size or 9).name, network, device)
-    start = Game(size or opponent.board_size, opponent.usual_komi, (), rules=rules)
-    fair_komi = 2 * start.komi - start.area_komi()  # half a point less, by territory
-    start = replace(start, komi=fair_komi if komi is None else komi)
+    start = new_game(opponent, size, komi, rules)
     opponent.check_game(start)
     with stopping_tidily(), ExitStack() as stack:
         if out:
@@ -110,10 +108,12 @@ def _standing(game: "PersonsGame") -> str:
     from valuenet.go.game import counted_result
     from valuenet.go.win_rate import black_win_rate
 
-    position, value = game.position, game.values[-1]
-    if not (tally := game.tally):
-        rate = f". Black's win rate: {black_win_rate(value, position.to_move):.0%}"
-        return f"{position}{'' if np.isnan(value) else rate}"
+    position, tally = game.position, game.tally
+    if tally is None:
+        value = game.values[-1]
+        if np.isnan(value):
+            return str(position)
+        return f"{position}. Black's win rate: {black_win_rate(value, position.to_move):.0%}"
     result = counted_result(tally.margin)
     lines = [position.diagram(tally.dead), _points(game.game, tally)]
     lines.append(result_in_words(result) if game.is_decided else f"Estimate: {result}")

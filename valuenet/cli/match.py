@@ -135,6 +135,8 @@ def _is_model_file(name: str) -> bool:
     from valuenet.nets.katago.reading import KATAGO_ENDING, starts_as_network
 
     # On some disks every file counts as executable, so that alone does not make it a program.
-    if name.lower().endswith(".bin") and (found := shutil.which(os.path.expanduser(name))):  # noqa: PTH111
-        return starts_as_network(Path(found))
+    if name.lower().endswith(".bin"):
+        program = shutil.which(os.path.expanduser(name))  # noqa: PTH111
+        if program:
+            return starts_as_network(Path(program))
     return name.lower().endswith(".safetensors") or bool(KATAGO_ENDING.search(name))

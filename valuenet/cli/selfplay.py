@@ -29,7 +29,7 @@ def selfplay(
         Path,
         Option(
             help="A new file: .sgf, .zip or .tar.xz for games, .safetensors for a dataset. "
-            "Rerun to go on with one that was cut short."
+            "Rerun to resume one that was cut short."
         ),
     ] = Path("selfplay.tar.xz"),
     model: ModelName = "go9",
@@ -78,7 +78,8 @@ def selfplay(
     settings = SelfPlaySettings(
         simulations=simulations, komi_spread=komi_spread, games_at_once=at_once
     )
-    chosen_device, named = shared_device(device), ((supervised, policy_network), (model, network))
+    chosen_device = shared_device(device)
+    named = ((supervised, policy_network), (model, network))
     models = [model_with(name, own, chosen_device) for name, own in named if name]
     start = Position(models[-1].board_size, models[-1].usual_komi if komi is None else komi)
     for each in models:
@@ -88,7 +89,8 @@ def selfplay(
         each.check(start.size, start.komi + komi_spread)
     if not supervised and not models[0].traits.has_value:
         raise BadInput(f"{model} has no value head, so it can only play with --supervised")
-    numbers, out = distributed.shard(range(games)), expanded(out)
+    numbers = distributed.shard(range(games))
+    out = expanded(out)
     if distributed.count() > 1:
         out = out.with_name(f"rank{distributed.rank()}-{out.name}")
     check_games_file(out, len(numbers), start.size, DATASET)
@@ -108,8 +110,10 @@ def selfplay(
     save = save_dataset if out.suffix.lower() == DATASET else save_games
     kind = ValueGame if supervised else SearchedGame
     with stopping_tidily(), saving_games(out, len(numbers), recipe, kind, save) as journal:
-        left, quiet = [n for n in numbers if n not in journal.finished], not distributed.is_first()
-        playing, done = play(left) if left else (), len(journal.finished)
+        left = [number for number in numbers if number not in journal.finished]
+        playing = play(left) if left else ()
+        done = len(journal.finished)
+        quiet = not distributed.is_first()
         for game in tqdm(
             playing, total=len(numbers), initial=done, unit="game", leave=False, disable=quiet
         ):

@@ -30,7 +30,8 @@ class AnalysingEngine(Engine):
 
     def serve(self, lines: Iterable[str], output: TextIO) -> None:
         """A thread reads ahead, so that an analysis can see that the next command has come."""
-        self._output, self._waiting = output, SimpleQueue[str | None]()
+        self._output = output
+        self._waiting = SimpleQueue[str | None]()
         threading.Thread(target=self._read, args=(lines,), daemon=True).start()
         while not self.has_quit and (line := self._waiting.get()) is not None:
             number, name, arguments = parse(line) or ("", "", [])
@@ -59,10 +60,8 @@ class AnalysingEngine(Engine):
         player = self.player
         try:
             request = read_request(arguments, name.startswith("kata-"), self.game.size)
-            colour, self._wanted = (
-                request.colour or GTP_COLOURS[self.game.turns[-1]],
-                request.report,
-            )
+            colour = request.colour or GTP_COLOURS[self.game.turns[-1]]
+            self._wanted = request.report
             if request.bans and self.name.startswith("KataGo"):
                 # Lizzie asks for these by `lz-analyze`, but reads the answer in the named format.
                 self._wanted = self._wanted._replace(like_katago=True)
@@ -79,10 +78,13 @@ class AnalysingEngine(Engine):
                 self._report(self.player.search)
                 self._write(f"play {move}\n")
         except Exception as error:
-            has_begun, self._heading = not self._heading, ""
+            has_begun = not self._heading
+            self._heading = ""
             cause = reason(error)
             self._write("" if has_begun else f"?{number} {cause}\n")
-        self.watch, self.can_refuse, self.seat = None, True, self.seat._replace(player=player)
+        self.watch = None
+        self.can_refuse = True
+        self.seat = self.seat._replace(player=player)
         self._write("\n")
 
     def _analyse(self, search: Search, position: Position, request: Request) -> None:
@@ -121,7 +123,8 @@ class AnalysingEngine(Engine):
         return report_if_due
 
     def _report(self, search: Search) -> None:
-        if search.forest and (line := info_line(search.forest, self._wanted)):
+        line = info_line(search.forest, self._wanted) if search.forest else ""
+        if line:
             self._write(f"{line}\n")
 
     def _write(self, text: str) -> None:

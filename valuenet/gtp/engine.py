@@ -48,11 +48,13 @@ class Engine:
            other game those of `kgs-rules`, or else Chinese ones.
     """
 
-    name, version = "valuenet", __version__
+    name = "valuenet"
+    version = __version__
 
     def __init__(self, seat_for: Callable[[int], Seat], size: int, rules: str = "") -> None:
         self.rules = self._option = rules
-        self.seat_for, self.seat = seat_for, seat_for(size)
+        self.seat_for = seat_for
+        self.seat = seat_for(size)
         self.game = Game(size, self.seat.komi, (), has_komi=False)
         self.full_clock: Clock | None = None
         self.has_quit = False
@@ -76,7 +78,8 @@ class Engine:
 
     def reply(self, line: str) -> str:
         """The whole response to a line of input. A blank line or a comment gets none."""
-        if not (parsed := parse(line)):
+        parsed = parse(line)
+        if not parsed:
             return ""
         number, name, arguments = parsed
         command = self._commands().get(name)
@@ -168,8 +171,8 @@ class Engine:
     def gtp_set_free_handicap(self, *vertices: str) -> None:
         if self.game.position().stones.any():
             raise BadInput("board not empty")
-        size, points = self.game.size, {self._vertex(v, "bad vertex list") for v in vertices}
-        if "pass" in points or not 2 <= len(points) == len(vertices) < size**2:
+        points = {self._vertex(vertex, "bad vertex list") for vertex in vertices}
+        if "pass" in points or not 2 <= len(points) == len(vertices) < self.game.size**2:
             raise BadInput("bad vertex list")
         setup = tuple(SetUp(0, BLACK, point) for point in sorted(points))
         self.game = replace(self.game, moves=(), turns=(WHITE,), setup=setup, handicap=len(setup))
@@ -274,7 +277,8 @@ class Engine:
 
     def _play_own(self, colour: str, choose: Callable[[], str]) -> str:
         started = time.monotonic()
-        if (move := choose()) != RESIGN:
+        move = choose()
+        if move != RESIGN:
             self.gtp_play(colour, move)
         self.clocks[to_colour(colour)].spend(time.monotonic() - started)
         return move

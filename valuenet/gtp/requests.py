@@ -31,7 +31,10 @@ class Request(NamedTuple):
 
 def read_request(arguments: list[str], like_katago: bool, size: int) -> Request:
     """`[colour] [centiseconds]`, then any of `key value` and `avoid|allow colour points depth`."""
-    words, seconds, report, bans = list(arguments), USUAL_INTERVAL, Report(like_katago), []
+    words = list(arguments)
+    seconds = USUAL_INTERVAL
+    report = Report(like_katago)
+    bans = []
     colour = words.pop(0) if words and words[0].lower() in COLOURS else None
     if words and words[0].isdigit():
         words.insert(0, "interval")
@@ -58,7 +61,9 @@ def with_bans(evaluator: Evaluator, root: Position, bans: tuple[Ban, ...]) -> Ev
     """The evaluator, with no prior for a banned move, so that a search never tries it."""
 
     def evaluate(leaves: Leaves) -> Evaluation:
-        answers, boards, allowed = evaluator(leaves), leaves.boards(), leaves.legal.copy()
+        answers = evaluator(leaves)
+        boards = leaves.boards()
+        allowed = leaves.legal.copy()
         depths = boards["move_number"] - root.move_number
         for ban in bans:
             allowed[(boards["to_move"] == ban.colour) & (depths < ban.depth)] &= ~ban.moves

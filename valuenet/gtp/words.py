@@ -39,11 +39,12 @@ def to_count(text: str) -> int:
 
 def to_number(text: str) -> float:
     try:
-        if math.isfinite(number := float(text)):
-            return number
+        number = float(text)
     except ValueError:
-        pass
-    raise BadInput(SYNTAX_ERROR)
+        raise BadInput(SYNTAX_ERROR) from None
+    if not math.isfinite(number):
+        raise BadInput(SYNTAX_ERROR)
+    return number
 
 
 def to_clock(system: str, numbers: Sequence[str]) -> Clock:

@@ -26,7 +26,10 @@ class Clock:
         return max(0.0, SAFETY_SHARE * share - LAG_SECONDS)
 
     def report(self, seconds: float, stones: int) -> None:
-        """Take the controller's figures. With a period for each move, `stones` counts periods."""
+        """Take the controller's word for the time left.
+
+        With a period for each move, `stones` counts periods.
+        """
         self.seconds_left = seconds
         self.stones_left = min(stones, 1) if self.period_stones == 1 else stones
 
@@ -34,11 +37,10 @@ class Clock:
         """Keep count of a move, for a controller that does not report the time left."""
         self.seconds_left -= seconds
         if not self.stones_left and self.seconds_left < 0 and self.period_stones:
-            self.seconds_left, self.stones_left = (
-                self.seconds_left + self.period,
-                self.period_stones,
-            )
+            self.seconds_left += self.period
+            self.stones_left = self.period_stones
         if self.stones_left == 1:
-            self.seconds_left, self.stones_left = self.period, self.period_stones
+            self.seconds_left = self.period
+            self.stones_left = self.period_stones
         elif self.stones_left:
             self.stones_left -= 1

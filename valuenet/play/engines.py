@@ -39,9 +39,11 @@ class EngineError(OSError):
 def split_command(command: str) -> list[str]:
     """A command's words, as this system's shell reads them. On Windows, "\\" parts folders."""
     words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     if sys.platform == "win32":
-        words.escape, words.quotes = "", '"'
+        words.escape = ""
+        words.quotes = '"'
     try:
         return list(words)
     except ValueError as error:
@@ -106,7 +108,8 @@ def _gnu_go_options(rules: Rules) -> list[str]:
 
 class _Engine:
     def __init__(self, command: list[str], timeout: float) -> None:
-        self._name, self._timeout = Path(command[0]).name, timeout
+        self._name = Path(command[0]).name
+        self._timeout = timeout
         self._errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
@@ -151,8 +154,12 @@ class _Engine:
 
     def ask(self, command: str) -> str:
         self._tell(command)
-        deadline, reply = time.monotonic() + self._timeout, list[str]()
-        while (line := self._next_line(command, deadline)).strip() or not reply:
+        deadline = time.monotonic() + self._timeout
+        reply: list[str] = []
+        while True:
+            line = self._next_line(command, deadline)
+            if reply and not line.strip():  # a blank line ends it
+                break
             if reply or line.startswith(("=", "?")):  # some programs greet first
                 reply.append(line)
         text = " ".join("".join(reply)[1:].split())
@@ -185,7 +192,8 @@ class _Engine:
 
     def _next_line(self, command: str, deadline: float) -> str:
         try:
-            if (left := deadline - time.monotonic()) <= 0:
+            left = deadline - time.monotonic()
+            if left <= 0:
                 raise Empty
             if line := self._lines.get(timeout=min(left, threading.TIMEOUT_MAX)):
                 return line

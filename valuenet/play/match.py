@@ -102,7 +102,8 @@ def play_match(
 
 def random_openings(start: Position, moves: int, seed: int) -> Iterator[tuple[str, ...]]:
     """Random moves on the third line or above. None repeats, in any view, while others are left."""
-    size, random = start.size, np.random.default_rng(seed)
+    size = start.size
+    random = np.random.default_rng(seed)
     margin = 2 if size >= 7 else 0
     inner = slice(margin, size - margin)
     points = np.arange(size * size).reshape(size, size)[inner, inner].ravel()
@@ -111,7 +112,8 @@ def random_openings(start: Position, moves: int, seed: int) -> Iterator[tuple[st
     seen = set()
     while True:
         for tries in itertools.count():
-            position, indices = start, []
+            position = start
+            indices = []
             for _ in range(moves):
                 indices.append(random.choice(points[position.legal_mask()[points]]))
                 position = position.play(indices[-1])

@@ -27,7 +27,7 @@ class PersonsGame:
         settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)
         self._player = Player(model, settings, resigns=False, refereed=False)
         self._player.check_memory(start.size)
-        self._judge = NetworkEvaluator(model, views="all")
+        self._evaluator = NetworkEvaluator(model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move; NaN if the model has none
         self.tally: Count | None = None
@@ -94,9 +94,10 @@ class PersonsGame:
         return replace(self.game, black=black, white=white, result=result)
 
     def _go_to(self, game: Game) -> None:
-        self.game, position = game, game.position()
+        self.game = game
+        position = game.position()
         seen = game.area_position().without_passes()
-        answers = judge_positions(self._judge, [seen])
+        answers = judge_positions(self._evaluator, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
         self.black_lead = None if lead is None else lead[0] * sign_of(seen.to_move)
         self.positions.append(position)

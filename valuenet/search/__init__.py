@@ -1,1 +1,1 @@
-"""Monte Carlo tree search, players and matches."""
+"""Monte Carlo tree search, over many games at once."""

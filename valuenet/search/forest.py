@@ -1,5 +1,6 @@
 """Many games, each with its search tree, stepped together so that the evaluator gets one batch."""
 
+import math
 from concurrent.futures import wait
 from functools import cache, partial
 
@@ -32,7 +33,8 @@ class Forest:
     """A game's life: `reset`, `step` until it is `idle`, `begin`, `step` likewise, and `play`."""
 
     def __init__(self, size: int, settings: SearchSettings) -> None:
-        self.size, self.settings = size, settings
+        self.size = size
+        self.settings = settings
         moves = size * size + 1
         self.trees = Trees(
             games=np.zeros(0, GAME),
@@ -52,8 +54,10 @@ class Forest:
             raise BadInput(f"a game of {MAX_HISTORY:,} moves is too long to search")
         self.make_room(slots=slot + 1)
         game = self.trees.games[slot]
-        game["board"], game["komi"] = position.board, position.komi
-        game["history"][: len(history)], game["hashes"] = history, len(history)
+        game["board"] = position.board
+        game["komi"] = position.komi
+        game["history"][: len(history)] = history
+        game["hashes"] = len(history)
         game["nodes"] = game["simulations"] = game["remaining"] = 0
         start_stream(game["stream"], seed, game_number)
 
@@ -73,7 +77,9 @@ class Forest:
         num_workers = getattr(evaluator, "num_workers", 0)
         if num_workers and len(slots) * self.size**2 >= 2 * POINTS_PER_WORKER:
             self._step_with_workers(slots, evaluator, num_workers)
-        elif len((gathered := self._gather(slots)).leaves):
+            return
+        gathered = self._gather(slots)
+        if len(gathered.leaves):
             self._expand_and_backup(gathered, self._ask(gathered, evaluator))
 
     def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
@@ -87,7 +93,8 @@ class Forest:
 
     def results(self, slots: np.ndarray) -> SearchResult:
         """Without the variations, which self-play has no use for."""
-        edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
+        edges = self.trees.edges[slots, ROOT]
+        own_values = self.trees.nodes["value"][slots, ROOT]
         prior = edges["prior"]
         visits = edges["visits"] * (prior > 0)  # a kept tree may have tried what is now ruled out
         q = np.where(visits > 0, edges["total"] / np.maximum(visits, 1), np.nan)
@@ -126,7 +133,8 @@ class Forest:
         old_slots, old_nodes = self.trees.nodes.shape
         if slots <= old_slots and nodes <= old_nodes:
             return
-        slots, nodes = max(slots, old_slots), old_nodes if nodes <= old_nodes else nodes * 5 // 4
+        slots = max(slots, old_slots)
+        nodes = old_nodes if nodes <= old_nodes else nodes * 5 // 4  # room to spare, to grow seldom
         check_tree_size(self.size, nodes, slots)
         self.trees = Trees(
             *(_grown(array, slots) for array in self.trees[:2]),
@@ -134,13 +142,14 @@ class Forest:
         )
 
     def _step_with_workers(self, slots: np.ndarray, evaluator: Evaluator, num_workers: int) -> None:
-        """While a GPU judges one batch, threads gather the next and back up the last."""
+        """While a GPU evaluates one batch, threads gather the next and back up the last."""
         threads = pool(num_workers)
         shares = min(
             len(slots) * self.size**2 // POINTS_PER_WORKER, len(slots), GPU_BATCHES * num_workers
         )
         gathering = [threads.submit(self._gather, share) for share in np.array_split(slots, shares)]
-        backups, per_batch = [], -(-shares // GPU_BATCHES)
+        per_batch = math.ceil(shares / GPU_BATCHES)
+        backups = []
         try:
             for first in range(0, shares, per_batch):
                 parts = [future.result() for future in gathering[first : first + per_batch]]
@@ -171,7 +180,8 @@ class Forest:
         return answers if isinstance(answers, Evaluation) else Evaluation(*answers)
 
     def _expand_and_backup(self, gathered: Gathered, answers: Evaluation) -> None:
-        (found, planes, legal), (value, policy, ownership) = gathered, answers
+        found, planes, legal = gathered
+        value, policy, ownership = answers
         if value is None and self.settings.mix < 1 and self.settings.simulations:
             raise BadInput("the model has no value head: give it a value network, or use mix 1")
         values = _checked("values", value, (len(found),), -1, default=0)

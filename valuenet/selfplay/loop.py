@@ -34,8 +34,10 @@ class Slots:
         settings: SearchSettings,
         at_once: int = GAMES_AT_ONCE,
     ) -> None:
-        self._waiting, self._start = iter(numbers), start
-        size, at_once = start(0).size, min(at_once, len(numbers))
+        self._waiting = iter(numbers)
+        self._start = start
+        size = start(0).size
+        at_once = min(at_once, len(numbers))
         self.forest = Forest(size, settings)
         self.forest.make_room(slots=at_once)
         self.numbers = np.full(at_once, VACANT)  # the game in each slot
@@ -55,10 +57,12 @@ class Slots:
             for slot, number in zip(vacant, self._waiting, strict=False):
                 self._starts[slot] = self._start(number)
                 self.forest.reset(slot, self._starts[slot], self.forest.settings.seed, number)
-                self.numbers[slot], self.turn[slot] = number, 0
+                self.numbers[slot] = number
+                self.turn[slot] = 0
                 if on_start:
                     on_start(slot)
-            if not len(playing := np.flatnonzero(self.numbers != VACANT)):
+            playing = np.flatnonzero(self.numbers != VACANT)
+            if not len(playing):
                 return
 
             slots, moves = choose(playing)
@@ -84,9 +88,11 @@ class Slots:
         return self.forest.trees.edges[slots, ROOT]
 
     def _record(self, slot: int, name: str) -> Game:
-        start, names = self._starts[slot], vertices(self.forest.size)
+        start = self._starts[slot]
+        names = vertices(self.forest.size)
         moves = tuple(names[index] for index in self.moves[slot, : self.turn[slot]].tolist())
-        sides, stones = (start.to_move, opponent(start.to_move)), start.stones.ravel()
+        sides = (start.to_move, opponent(start.to_move))
+        stones = start.stones.ravel()
         setup = tuple(SetUp(0, int(stones[at]), names[at]) for at in np.flatnonzero(stones))
         return Game(
             start.size,
@@ -98,7 +104,6 @@ class Slots:
             black=name,
             white=name,
             result=counted_result(self.forest.position(slot).score()),
-            rules=TROMP_TAYLOR.name
-            if setup
-            else "Chinese",  # which would add to the komi of a handicap game
+            # Chinese rules would add to the komi of a handicap game.
+            rules=TROMP_TAYLOR.name if setup else "Chinese",
         )

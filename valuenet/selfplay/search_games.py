@@ -70,11 +70,15 @@ def search_games(
     The size and komi are by default the model's, or for another evaluator 9 and 7. The spread of
     komi stops at the ends of a model's range.
     """
-    settings, evaluator = settings or SelfPlaySettings(), as_evaluator(player)
-    name, usual = "valuenet", Position(9, 7)
+    settings = settings or SelfPlaySettings()
+    evaluator = as_evaluator(player)
+    name = "valuenet"
+    usual = Position(9, 7)
     if isinstance(player, Model):
-        name, usual = player.name, Position(player.board_size, player.usual_komi)
-    size, middle = size or usual.size, usual.komi if komi is None else komi
+        name = player.name
+        usual = Position(player.board_size, player.usual_komi)
+    size = size or usual.size
+    middle = usual.komi if komi is None else komi
     lowest, highest = -math.inf, math.inf
     for model in getattr(evaluator, "models", ()):
         model.check(size, middle)
@@ -88,7 +92,8 @@ def search_games(
     )
 
     def start(number: int) -> Position:
-        random, half_points = np.random.default_rng([seed, number, 0]), 2 * settings.komi_spread
+        random = np.random.default_rng([seed, number, 0])
+        half_points = 2 * settings.komi_spread
         shift = random.integers(-half_points, half_points + 1) / 2
         shifted = float(np.clip(middle + shift, lowest, highest))
         own_komi = shifted if random.random() < 0.5 else middle
@@ -106,7 +111,8 @@ def search_games(
 
     def on_start(slot: int) -> None:
         share = np.random.default_rng([seed, games.numbers[slot], 1]).random() ** 2
-        opening[slot], labels[slot] = share * settings.longest_opening * size**2, []
+        opening[slot] = share * settings.longest_opening * size**2
+        labels[slot] = []
 
     def choose(playing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         forest.forget(playing[~begun[playing]], max(KEPT_SEARCHES * settings.simulations, 64))
@@ -114,15 +120,18 @@ def search_games(
         fresh = playing[forest.idle(playing) & ~begun[playing]]
         keep_to_countable_moves(forest.trees, fresh)
         close = np.abs(forest.trees.nodes["value"][fresh, ROOT]) <= settings.decided
-        forest.begin(fresh, settings.simulations * (close & (games.turn >= opening)[fresh]))
+        is_searched = close & (games.turn >= opening)[fresh]
+        forest.begin(fresh, np.where(is_searched, settings.simulations, 0))
         begun[fresh] = True
 
         ready = playing[forest.idle(playing) & begun[playing]]
-        result, loose = forest.results(ready), (games.turn < opening)[ready]
-        moves = games.draw(ready, result.policy, loose * (OPENING_TEMPERATURE + result.value))
+        result = forest.results(ready)
+        in_opening = (games.turn < opening)[ready]
+        temperature = np.where(in_opening, OPENING_TEMPERATURE + result.value, 0)
+        moves = games.draw(ready, result.policy, temperature)
         decided = np.abs(forest.trees.nodes["value"][ready, ROOT]) > settings.decided
         kept = ~decided | ((games.turn + games.numbers)[ready] % DECIDED_ONE_IN == 0)
-        for n in np.flatnonzero(~loose):
+        for n in np.flatnonzero(~in_opening):
             labels[ready[n]].append((result.value[n], result.policy[n].astype(np.float16), kept[n]))
         begun[ready] = False
         return ready, moves
@@ -135,7 +144,8 @@ def searched_dataset(games: Iterable[SearchedGame]) -> Dataset:
     """A dataset whose examples are the labelled positions, in the order of the games' numbers."""
     games = sorted(games, key=lambda searched: searched.number)
     data, numbers = Dataset.numbered(searched.game for searched in games)
-    kept, firsts = [games[number] for number in numbers], data.starts[:-1] + data.handicaps()
+    kept = [games[number] for number in numbers]
+    firsts = data.starts[:-1] + data.handicaps()
     offsets = np.concatenate([first + g.turns for first, g in zip(firsts, kept, strict=True)])
     return replace(
         data,
@@ -151,7 +161,8 @@ def look_ahead(values: np.ndarray, last_movers_result: float, share: float) -> n
 
     The result alone is a noisy label, and the search's value alone repeats the network's errors.
     """
-    labels, future = np.empty(len(values), np.float32), last_movers_result
+    labels = np.empty(len(values), np.float32)
+    future = last_movers_result
     for turn in reversed(range(len(values))):
         labels[turn] = (1 - share) * values[turn] + share * future
         future = -labels[turn]

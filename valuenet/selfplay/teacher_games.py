@@ -53,10 +53,8 @@ class GameSettings:
         komi = self.lowest_komi, self.komi, self.highest_komi
         if not -math.inf < komi[0] <= komi[1] <= komi[2] < math.inf:
             raise BadInput(f"lowest_komi, komi and highest_komi must be in order, not {komi}")
-        shares, signed = (
-            ("handicap_share", "most_blunders", "habit_share", "race_share"),
-            ("lowest_komi", "komi", "highest_komi"),
-        )
+        shares = ("handicap_share", "most_blunders", "habit_share", "race_share")
+        signed = ("lowest_komi", "komi", "highest_komi")
         check_numbers(self, counts=("at_once",), shares=shares, signed=signed)
 
     def any_komi(self, random: np.random.Generator, count: int | None = None) -> np.ndarray:
@@ -89,13 +87,17 @@ def teacher_games(
         return _first_position(size, settings, np.random.default_rng([seed, number, 0]))
 
     games = Slots(numbers, start, SearchSettings(simulations=0, seed=seed), settings.at_once)
-    games.forest.make_room(nodes=2)  # now, so that the trees never grow under a helper thread
-    temperatures, relaxation = np.zeros(games.moves.shape), np.zeros(len(games.numbers))
-    habits, running_moves = np.zeros(games.moves.shape, np.int8), np.zeros_like(games.moves)
-    notes, num_workers = Labels.blank(size, *games.moves.shape), getattr(teacher, "num_workers", 0)
+    games.forest.make_room(nodes=2)  # now, so that the trees never grow under a worker thread
+    temperatures = np.zeros(games.moves.shape)
+    relaxation = np.zeros(len(games.numbers))
+    habits = np.zeros(games.moves.shape, np.int8)
+    running_moves = np.zeros_like(games.moves)
+    notes = Labels.blank(size, *games.moves.shape)
+    num_workers = getattr(teacher, "num_workers", 0)
 
     def on_start(slot: int) -> None:
-        random, moves = np.random.default_rng([seed, games.numbers[slot], 1]), games.moves.shape[1]
+        random = np.random.default_rng([seed, games.numbers[slot], 1])
+        moves = games.moves.shape[1]
         temperatures[slot] = _temperatures(size, moves, settings, random)
         relaxation[slot] = RELAXATION * random.random() * (settings.most_blunders > 0)
         has_habits = random.random() < settings.habit_share
@@ -111,8 +113,10 @@ def teacher_games(
 
     def note_and_draw(slots: np.ndarray) -> np.ndarray:
         games.forest.begin(slots, 0)
-        trees, turns = games.forest.trees, games.turn[slots]
-        roots, ownership = trees.nodes[slots, ROOT], trees.ownership[slots, ROOT]
+        trees = games.forest.trees
+        turns = games.turn[slots]
+        roots = trees.nodes[slots, ROOT]
+        ownership = trees.ownership[slots, ROOT]
         priors = trees.edges["prior"][:, ROOT]
         answers = Labels.of(roots["value"], priors[slots], ownership, roots["lead"])
         for note, answer in zip(notes, answers, strict=True):
@@ -129,7 +133,8 @@ def teacher_games(
 
 
 def _first_position(size: int, settings: GameSettings, random: np.random.Generator) -> Position:
-    komi, is_usual = float(settings.any_komi(random)), random.random() < 0.5
+    komi = float(settings.any_komi(random))
+    is_usual = random.random() < 0.5
     limits = settings.lowest_komi, settings.highest_komi
     most = min(settings.most_handicap, size) if most_fixed_stones(size) else 0
     if most < 2 or random.random() >= settings.handicap_share:

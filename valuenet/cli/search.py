@@ -40,7 +40,7 @@ def search(
     context: typer.Context,
     record: Annotated[
         Path | None,
-        Argument(help="An SGF, GIB or NGF file. Default: an empty board.", metavar="[GAME]"),
+        Argument(help="An SGF, GIB or NGF file. Default: an empty board.", metavar="GAME"),
     ] = None,
     move: Annotated[
         int | None, Option(min=0, help="Search the position after this move. Default: the last.")

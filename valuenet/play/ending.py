@@ -118,8 +118,10 @@ class Turn:
     def _is_late(self) -> bool:
         """Is most of the board walled off, and the search's stone worth a neutral point at most?"""
         best = self.ranking.argmax()
-        if self.plays_by_value and not self._by_territory and self.position.area().flat[best] == 0:
-            return False  # by area an unowned point is worth a stone, so spare the playouts
+        # With no search, playouts for the ownership would cost as much as choosing the move.
+        spares_playouts = self.plays_by_value and not self._has_ownership
+        if spares_playouts and not self._by_territory and self.position.area().flat[best] == 0:
+            return False  # by area, a stone on an unowned point loses nothing
         for_black = self._sign * self._ownership
         area = without_stones(self.position, dead_stones(self.position, for_black)).area()
         is_inside = area.flat[best] != 0

@@ -102,7 +102,7 @@ def test_training_resumes_to_the_weights_of_an_unbroken_run(
     assert losses[0] == losses[1] and losses[0][-1] != losses[0][-2]
     assert weights_digest(vn.load_model("broken").network) == weights_digest(unbroken.model.network)
 
-    assert gpu.layer_types == {precision}
+    assert gpu.layer_types == {precision, torch.float32}  # its first trials are exact
     assert ("pin_memory" in gpu.operations) == (name != "Mac")
     assert ("_fused_adamw_" in gpu.operations) == (name != "Mac" and optimizer != "sgd")
     assert ("_amp_update_scale_" in gpu.operations) == (name == "T4")
@@ -134,10 +134,13 @@ def test_models_and_evaluators_give_the_cpus_answers(name, tiny_katago):
             expected = vn.load_model(source, "cpu").evaluate(positions)
             model = vn.load_model(source)
         evaluator = vn.NetworkEvaluator(model, views="upright")
-        for answers in (model.evaluate(positions), judge_positions(evaluator, positions)):
+        gpu.layer_types.clear()
+        exact = model.evaluate(positions)
+        assert gpu.layer_types == {torch.float32}
+        for answers, slack in ((exact, 0.003), (judge_positions(evaluator, positions), tolerance)):
             for ours, theirs in zip(answers, expected, strict=True):
-                assert ours == (None if theirs is None else pytest.approx(theirs, abs=tolerance))
-    assert gpu.layer_types == {precision}
+                assert ours == (None if theirs is None else pytest.approx(theirs, abs=slack))
+        assert precision in gpu.layer_types or source is tiny_katago
 
 
 @pytest.mark.parametrize("name", GPUS)
@@ -147,14 +150,18 @@ def test_a_transformer_gives_the_cpus_answers(name):
     file = write_network(Path("transformer.bin.gz"), **TRANSFORMER)
     with cpu_may_work():
         expected, model = vn.load_model(file, "cpu").evaluate(positions), vn.load_model(file)
-    evaluator = vn.NetworkEvaluator(model, views="upright")
+    with mock.patch("valuenet.nets.inference_copy.MIN_WEIGHTS", 0):
+        evaluator = vn.NetworkEvaluator(model, views="upright")
     assert precision in {weight.dtype for weight in evaluator.modules[0].parameters()}
     attention = mock.Mock(wraps=nn.functional.scaled_dot_product_attention)
     with mock.patch.object(nn.functional, "scaled_dot_product_attention", attention):
         for answers in (model.evaluate(positions), judge_positions(evaluator, positions)):
             for ours, theirs in zip(answers, expected, strict=True):
                 assert ours == pytest.approx(theirs, abs=1e-4 if precision.itemsize == 4 else 0.06)
-    assert {part.dtype for call in attention.mock_calls for part in call.args} == {precision}
+    assert {part.dtype for call in attention.mock_calls for part in call.args} == {
+        torch.float32,
+        precision,
+    }
 
 
 @pytest.mark.parametrize("name", ["A100", "Mac"])

@@ -21,6 +21,7 @@ from .nets.inference import Evaluation as Evaluation
 from .nets.model import Model as Model
 from .nets.model import OutsideTraining as OutsideTraining
 from .nets.model import load_model as load_model
+from .nets.tensors import input_tensors as input_tensors
 from .play.engines import GtpPlayer as GtpPlayer
 from .play.match import play_match as play_match
 from .play.player import Player as Player
@@ -35,7 +36,7 @@ from .selfplay.search_games import SelfPlaySettings as SelfPlaySettings
 from .selfplay.search_games import search_games as search_games
 from .selfplay.search_games import searched_dataset as searched_dataset
 from .storage import StorageError as StorageError
-from .training.losses import measure as measure
+from .training.metrics import measure as measure
 from .training.rollout_fit import fit_rollout_policy as fit_rollout_policy
 from .training.selfplay import policy_games as policy_games
 from .training.settings import Settings as Settings

@@ -13,7 +13,7 @@ def test_the_table_is_the_search_of_the_position_after_that_move(valuenet, tmp_p
     status, output = valuenet("search g.sgf --move 1 --simulations 20 --device cpu")
     position = vn.Position(9, 7).play("E5")
     assert status == 0 and position.diagram() in output
-    assert "Black played E5. White to move" in output and "White's win rate" in output
+    assert "Black has just played E5" in output and "White's win rate" in output
 
     result = vn.Search(go9, vn.SearchSettings(simulations=20)).run([position])
     best = from_vertex(result.moves[0], 9)
@@ -34,7 +34,7 @@ def test_it_searches_the_last_position_or_an_empty_board(valuenet, tmp_path):
     output = valuenet(f"search g.sgf {models} --simulations 2")[1]
     assert "after move 3 of 3" in output and "Lead" not in output and "guesses" not in output
     output = valuenet("search --size 13 --rules japanese --simulations 2")[1]
-    assert vn.Position(13).diagram() in output and "komi 6.5" in output and "go19" in output
+    assert vn.Position(13, 6.5).diagram() in output and "go19" in output
     assert "guesses" in valuenet("search --komi 40 --extrapolate --simulations 2")[1]
 
 

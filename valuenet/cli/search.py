@@ -81,7 +81,9 @@ def search(
         raise BadInput(f"there is no move {move}: the game has {played}")
     model = model or judge_for(9 if size is None else size).name
 
+    from valuenet.display.results import rules_in_words
     from valuenet.go.dead_ladders import dead_ladder_moves
+    from valuenet.go.position import COLOUR_NAMES
     from valuenet.review.judging import naming
 
     player, models = our_player(context.params | {"model": model})
@@ -95,9 +97,12 @@ def search(
 
     if recorded:
         print(printable(f"{so_far.source}, after move {len(so_far.moves)} of {played}"))
-    print(f"{position.diagram()}\n{_conditions(so_far)}")
+    print(so_far.position().diagram())
+    if so_far.moves:
+        print(f"{COLOUR_NAMES[so_far.turns[-2]]} has just played {so_far.moves[-1]}")
     names = " and ".join(each.name for each in models)
-    print(printable(f"Searched by {names}, with {simulations:,} simulations"))
+    searched = f"Searched by {names}, with {simulations:,} simulations"
+    print(printable(f"{rules_in_words(so_far)}. {searched}"))
     if is_guess:
         print("It was not trained for such a game, so these are guesses")
     print(f"\n{_table(result, position.to_move)}")
@@ -121,16 +126,6 @@ def _within_training(
     if is_guess or abs(known_komi - position.komi) > KOMI_SLACK:
         return position, True
     return position.with_komi(known_komi), False
-
-
-def _conditions(game: "Game") -> str:
-    from valuenet.display.results import rules_in_words
-    from valuenet.go.position import COLOUR_NAMES
-
-    text = f"{COLOUR_NAMES[game.turns[-1]]} to move. {rules_in_words(game)}, komi {game.komi:g}"
-    if game.moves:
-        text = f"{COLOUR_NAMES[game.turns[-2]]} played {game.moves[-1]}. {text}"
-    return text
 
 
 def _table(result: "SearchResult", mover: int) -> str:

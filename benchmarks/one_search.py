@@ -16,15 +16,13 @@ from valuenet.gpu_check.rates import bare_inference
 
 BATCHES = (4, 8, 16, 32, 64, 128)
 BARE_POINTS = 100_000  # in a timing of the bare network: its positions × their points
-FIXED_LEAVES = 12  # the default's first batch, which then grows on 9×9
 STAGES = (0.1, 0.4, 0.7)  # of the game
 
 
-def searches(evaluator: vn.NetworkEvaluator, game: vn.Game, leaves: int | None = None) -> int:
+def searches(evaluator: vn.NetworkEvaluator, game: vn.Game) -> int:
     """With the default settings, and a new tree each time. Returns the visits."""
-    settings = vn.SearchSettings(leaves_at_once=leaves)
     positions = [game.position(int(stage * len(game.moves))) for stage in STAGES]
-    return sum(int(vn.Search(evaluator, settings).run([p]).visits.sum()) for p in positions)
+    return sum(int(vn.Search(evaluator).run([p]).visits.sum()) for p in positions)
 
 
 def main(name: str, *records: str) -> bool:
@@ -44,11 +42,6 @@ def main(name: str, *records: str) -> bool:
         figures = f"{ours:,.0f} visits/s, bare network {theirs:,.0f} in batches of {best}"
         title = f"{game.size}x{game.size} (80%)"
         met.append(report(title, f"{figures}: {ours / theirs:.1%}", ours >= 0.8 * theirs))
-        if game.size == 9:
-            fixed = rate(partial(searches, evaluator, game, FIXED_LEAVES))
-            print(
-                f"       always {FIXED_LEAVES} leaves: {fixed:,.0f} visits/s: {fixed / theirs:.1%}"
-            )
     return all(met)
 
 

@@ -1,7 +1,5 @@
 """Where a search spends its visits: on good moves, likely moves, or moves with a value near 0?"""
 
-from dataclasses import replace
-
 import numpy as np
 
 from valuenet.analysis.experiments import bench
@@ -30,8 +28,6 @@ def run(positions: int, simulations: int, seed: int) -> bench.Curves:
     roots, _ = bench.judged_positions(positions, seed)
     evaluator = NetworkEvaluator(*map(load_model, MODELS))
     settings, shares = SearchSettings(simulations=simulations, seed=seed), []
-    # So many positions fill a batch, which therefore need not grow.
-    settings = replace(settings, leaves_at_once=settings.batch_per_game)
     for first in bench.progress(range(0, positions, AT_ONCE)):
         result = Search(evaluator, settings).run(roots[first : first + AT_ONCE])
         counted = (result.value > 0) & ((result.visits > 0).sum(1) >= LEAST_MOVES)

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -88,38 +88,37 @@ def train(
     own_validation = None if validation is None else splits.as_dataset(validation)
     path = None if folder is None else expanded(folder)
     start = network if isinstance(network, Model) else None
-    given = _module(network, settings.seed, device)
-    module = _form_to_train(given, path).to(device)
 
-    training, validation = _examples(module, data, own_validation, settings, start)
-    komi, handicap = splits.komi_range(training, settings), splits.most_handicap(training)
-    trained = Model(module, data.size, komi, most_handicap=handicap)
-    learner = Learner(module, settings, device, loss=loss, optimizer=optimizer)
-    trial = make_batch(validation, validation.examples[:TRIAL_EXAMPLES])
-    _trial_loss(learner, trial)
+    with holding(path) if path else nullcontext():
+        given = _module(network, settings.seed, device)
+        module = _form_to_train(given, path).to(device)
 
-    def fingerprint_with_loss(network: nn.Module) -> list[float]:
-        return [*fingerprint(network), _trial_loss(learner, trial)]
+        training, validation = _examples(module, data, own_validation, settings, start)
+        komi, handicap = splits.komi_range(training, settings), splits.most_handicap(training)
+        trained = Model(module, data.size, komi, most_handicap=handicap)
+        learner = Learner(module, settings, device, loss=loss, optimizer=optimizer)
+        trial = make_batch(validation, validation.examples[:TRIAL_EXAMPLES])
+        _trial_loss(learner, trial)
 
-    origin = _origin(module, path)
-    if origin != FROM_NOTHING:
-        learner.min_warm_up = FINE_TUNING_WARM_UP
-    run_folder = None
-    if path:
-        recipe = _recipe(learner, data, optimizer is not None) | {"origin": origin}
-        recipe["validation"] = None if own_validation is None else own_validation.digest()
-        recipe["seconds"] = seconds
-        run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
+        def fingerprint_with_loss(network: nn.Module) -> list[float]:
+            return [*fingerprint(network), _trial_loss(learner, trial)]
 
-    def validate(row: Row) -> None:
-        row = loop.validated(row, inference_copy(module), validation=validation)
-        loop.record(row, lambda: _best_model(trained, start, loop.progress), summary(row))
-
-    with ExitStack() as stack:
+        origin = _origin(module, path)
+        if origin != FROM_NOTHING:
+            learner.min_warm_up = FINE_TUNING_WARM_UP
+        run_folder = None
         if path:
-            stack.enter_context(holding(path))
-        stack.enter_context(_restored_on_failure(module))
-        loop = stack.enter_context(
+            recipe = _recipe(learner, data, optimizer is not None) | {"origin": origin}
+            recipe["validation"] = None if own_validation is None else own_validation.digest()
+            recipe["seconds"] = seconds
+            run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
+
+        def validate(row: Row) -> None:
+            row = loop.validated(row, inference_copy(module), validation=validation)
+            loop.record(row, lambda: _best_model(trained, start, loop.progress), summary(row))
+
+        with (
+            _restored_on_failure(module),
             Loop(
                 learner,
                 run_folder,
@@ -127,16 +126,18 @@ def train(
                 seconds=seconds,
                 show=progress_bar,
                 watch=watch,
-            )
-        )
-        if loop.step and distributed.is_first():
-            log.warning("Resuming %s from step %d", folder, loop.step)
-        if is_trained(module) and not loop.progress.history:
-            validate({})
-        batches = training_batches(training, settings, loop.step, learner.num_workers)
-        patience = settings.patience or math.inf
-        while not loop.is_done and loop.progress.validations_since_best < patience:
-            validate(loop.learn(batches, min(loop.step + settings.validate_every, loop.last_step)))
+            ) as loop,
+        ):
+            if loop.step and distributed.is_first():
+                log.warning("Resuming %s from step %d", folder, loop.step)
+            if is_trained(module) and not loop.progress.history:
+                validate({})
+            batches = training_batches(training, settings, loop.step, learner.num_workers)
+            patience = settings.patience or math.inf
+            while not loop.is_done and loop.progress.validations_since_best < patience:
+                validate(
+                    loop.learn(batches, min(loop.step + settings.validate_every, loop.last_step))
+                )
         model = _best_model(trained, start, loop.progress)
         if run_folder:
             run_folder.publish(model, loop.progress.history)
@@ -249,7 +250,7 @@ def _restored_on_failure(network: nn.Module) -> Iterator[None]:
     before = {name: weight.clone() for name, weight in network.state_dict().items()}
     try:
         yield
-    except Exception:
+    except (FloatingPointError, BadInput):
         network.load_state_dict(before)
         raise
 

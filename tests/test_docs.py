@@ -20,7 +20,7 @@ ALL_PAGES = [*PAGES, "CHANGELOG.md", "stages/README.md"]
 # What a page's examples say -> what runs here instead, so that they take seconds.
 SHRUNK = {
     "README.md": {"review game.sgf --lang": "review short.sgf --lang"},
-    "docs/book.md": {"seeds=[5, 6]": "seeds=[5], steps=2"},
+    "docs/book.md": {"seeds=[5, 6]": "seeds=[5], games=60, steps=2, tests=16"},
     "docs/games.md": {
         "review game.sgf --lang": "review short.sgf --lang",
         "--games 20": "--games 2",
@@ -42,6 +42,7 @@ NOT_RUN = (
     *("valuenet play", "valuenet gtp"),  # waits for input
     *("valuenet train --", "valuenet pipeline", "experiment visits", "correlation"),  # slow
 )
+READERS_OWN = ("mine.py", "runs/", "_build/")  # paths that are not the project's
 
 
 def tokens(page):
@@ -120,11 +121,13 @@ def test_every_command_parses(page):
                 parse(arguments)
 
 
-@pytest.mark.parametrize("wrong", ["tran", "train --stepz", "train --steps many", "pipeline beta"])
-def test_a_wrong_command_does_not_parse(wrong):
-    arguments = wrong.split()
-    with pytest.raises(Exception, match=arguments[-1]):
-        parse(arguments)
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [("tran", "tran"), ("train --stepz 5", "--stepz"), ("train --steps many", "integer")],
+)
+def test_a_wrong_command_does_not_parse(wrong, message):
+    with pytest.raises(Exception, match=message):
+        parse(wrong.split())
 
 
 def anchors(page):
@@ -149,11 +152,12 @@ def test_every_relative_link_resolves(page):
 @pytest.mark.parametrize("page", [*PAGES, "stages/README.md"])
 def test_every_source_path_exists(page):
     """A path starts at the root or, as in the map, at the package. Capitals mark a pattern."""
-    folders = {path.name: path.parent for path in (*ROOT.glob("valuenet/*/"), *ROOT.glob("*/"))}
+    homes = (ROOT, ROOT / "valuenet")
     code = [span.content for span in inline(page, "code_inline")]
     code += [text for language, text in blocks(page) if language == "sh"]
     for word in " ".join(code).split():
-        first, slash, _ = word.partition("/")
-        is_source = slash and first in folders and first not in ("runs", "_build", "games")
+        folder, slash, _ = word.partition("/")
+        is_in_folder = folder and slash and any((home / folder).is_dir() for home in homes)
+        is_source = (is_in_folder or word.endswith(".py")) and not word.startswith(READERS_OWN)
         if is_source and not re.search("[A-Z*]", word):
-            assert (folders[first] / word).exists(), word
+            assert any((home / word).exists() for home in homes), word

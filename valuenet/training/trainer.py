@@ -3,8 +3,9 @@
 import logging
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,7 +90,9 @@ def train(
     path = None if folder is None else expanded(folder)
     start = network if isinstance(network, Model) else None
 
-    with holding(path) if path else nullcontext():
+    with ExitStack() as stack:
+        if path:
+            stack.enter_context(holding(path))
         given = _module(network, settings.seed, device)
         module = _form_to_train(given, path).to(device)
 
@@ -113,32 +116,14 @@ def train(
             recipe["seconds"] = seconds
             run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
 
-        def validate(row: Row) -> None:
-            row = loop.validated(row, inference_copy(module), validation=validation)
-            loop.record(row, lambda: _best_model(trained, start, loop.progress), summary(row))
-
-        with (
-            _restored_on_failure(module),
-            Loop(
-                learner,
-                run_folder,
-                keeps_best=True,
-                seconds=seconds,
-                show=progress_bar,
-                watch=watch,
-            ) as loop,
-        ):
-            if loop.step and distributed.is_first():
-                log.warning("Resuming %s from step %d", folder, loop.step)
-            if is_trained(module) and not loop.progress.history:
-                validate({})
-            batches = training_batches(training, settings, loop.step, learner.num_workers)
-            patience = settings.patience or math.inf
-            while not loop.is_done and loop.progress.validations_since_best < patience:
-                validate(
-                    loop.learn(batches, min(loop.step + settings.validate_every, loop.last_step))
-                )
-        model = _best_model(trained, start, loop.progress)
+        stack.enter_context(_restored_on_failure(module))
+        loop = Loop(
+            learner, run_folder, keeps_best=True, seconds=seconds, show=progress_bar, watch=watch
+        )
+        best_model = partial(_best_model, trained, start, loop.progress)
+        with loop:
+            _fit(loop, training, validation, best_model)
+        model = best_model()
         if run_folder:
             run_folder.publish(model, loop.progress.history)
 
@@ -147,6 +132,27 @@ def train(
         unroll_into(given, module)
     mark_trained(given.eval())
     return TrainingResult(model, loop.progress.best, loop.progress.history)
+
+
+def _fit(
+    loop: Loop, training: Dataset, validation: Dataset, best_model: Callable[[], Model]
+) -> None:
+    """Learn and validate in turn, until the run is done or has stopped improving."""
+    learner, settings = loop.learner, loop.learner.settings
+
+    def validate(row: Row) -> None:
+        row = loop.validated(row, inference_copy(learner.network), validation=validation)
+        loop.record(row, best_model, summary(row))
+
+    if loop.folder and loop.step and distributed.is_first():
+        log.warning("Resuming %s from step %d", loop.folder.path, loop.step)
+    if is_trained(learner.network) and not loop.progress.history:
+        validate({})
+    batches = training_batches(training, settings, loop.step, learner.num_workers)
+    patience = settings.patience or math.inf
+    while not loop.is_done and loop.progress.validations_since_best < patience:
+        until = min(loop.step + settings.validate_every, loop.last_step)
+        validate(loop.learn(batches, until))
 
 
 def _module(network: Any, seed: int, device: torch.device) -> nn.Module:

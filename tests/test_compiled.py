@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from valuenet.go import compiled
@@ -58,6 +59,31 @@ def test_kernels_run_where_nothing_can_be_written(ask, tmp_path):
     names = ("tiny/__pycache__", "tiny/go/__pycache__", "home")
     make_unwritable(*(tmp_path / name for name in names))
     assert ask(1) == (1, False)
+
+
+def test_a_run_says_once_that_it_compiles_and_only_if_it_does(ask, capfd, monkeypatch):
+    monkeypatch.delenv("VALUENET_QUIET", raising=False)
+    ask(1)
+    assert capfd.readouterr().err.splitlines() == [compiled.NOTICE]  # for two kernels
+    ask(1)
+    monkeypatch.setenv("VALUENET_QUIET", "1")
+    assert ask(2) == (2, False)
+    assert not capfd.readouterr().err
+
+
+def test_one_version_of_a_kernel_serves_every_constant_and_width(monkeypatch):
+    monkeypatch.setattr(compiled, "CACHE", None)
+
+    @compiled.kernel
+    def doubled(number):
+        return 2 * number
+
+    @compiled.kernel
+    def total(cells):
+        return doubled(1) + doubled(number=2) + doubled(cells[0]) + doubled(len(cells))
+
+    assert total(np.array([200], np.uint8)) == 408
+    assert len(doubled.signatures) == 1
 
 
 def test_an_administrators_folder_is_tried_once_on_windows(tmp_path, monkeypatch):

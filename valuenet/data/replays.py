@@ -3,13 +3,13 @@
 import numpy as np
 
 from valuenet.go.board import BOARD, Board, give_turn
-from valuenet.go.compiled import kernel
+from valuenet.go.compiled import kernel_not_inlined
 from valuenet.go.planes import WORKSPACE, write_planes
 from valuenet.go.replay import mover_of, replay
 from valuenet.go.rules import find_legal, owners
 
 
-@kernel
+@kernel_not_inlined
 def replay_all(
     actions: np.ndarray,
     size: int,
@@ -28,10 +28,10 @@ def replay_all(
     passed = np.empty(count, np.float32)
     areas = np.full((count, points), np.nan, np.float32)
     boards, workspaces = np.empty(1, BOARD), np.empty(1, WORKSPACE)
-    history = np.empty((ends - starts).max() + 1, np.uint64)
     legal = np.empty(points + 1, np.bool_)
     for n in range(count):
         board = boards[0]
+        history = np.empty(ends[n] - starts[n] + 1, np.uint64)
         _replay_to_last(board, size, actions[starts[n] : examples[n] + 1], history, legal)
         write_planes(board, legal, workspaces[0], upright)
         for point in range(points):
@@ -44,19 +44,19 @@ def replay_all(
     return planes.reshape(count, size, size), passed, areas.reshape(count, size, size)
 
 
-@kernel
+@kernel_not_inlined
 def replay_boards(
     actions: np.ndarray, size: int, starts: np.ndarray, examples: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The examples' boards (n,), and their legal moves (n, size*size + 1)."""
     boards, legal = np.empty(len(starts), BOARD), np.empty((len(starts), size**2 + 1), np.bool_)
-    history = np.empty((examples - starts).max() + 1, np.uint64)
     for n in range(len(starts)):
+        history = np.empty(examples[n] - starts[n] + 1, np.uint64)
         _replay_to_last(boards[n], size, actions[starts[n] : examples[n] + 1], history, legal[n])
     return boards, legal
 
 
-@kernel
+@kernel_not_inlined
 def _replay_to_last(
     board: Board, size: int, actions: np.ndarray, history: np.ndarray, legal: np.ndarray
 ) -> None:

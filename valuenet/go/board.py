@@ -66,7 +66,7 @@ STONE_HASH = np.random.default_rng(0).integers(2**64, size=(3, CELLS), dtype=np.
 def sign_of(colour: Any) -> Any:
     """+1 for Black and -1 for White, for one colour or an array of them.
 
-    Times the mover's sign, a figure for Black becomes one for the mover, and the other way round.
+    Times the mover's sign, a number for Black becomes one for the mover, and the other way round.
     A value that has missed this looks sound, and is wrong on every other move.
     """
     return 1 - 2 * (colour == WHITE)

@@ -1,6 +1,8 @@
-"""The decorator that compiles a function with Numba."""
+"""The decorator that compiles a function with Numba, and the notice that a first run gives."""
 
 import hashlib
+import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,11 +10,15 @@ from typing import Any, TypeVar, cast
 from uuid import uuid4
 
 import numba
+from numba.core import event, types
+from numba.core.registry import CPUDispatcher
 from numba.misc.appdirs import user_cache_dir
+from tqdm import tqdm
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 PACKAGE = Path(__file__).parent.parent
+NOTICE = "valuenet is compiling code that it has not run before. Later runs start sooner."
 _config: Any = numba.config
 
 
@@ -43,18 +49,55 @@ def cache_folder(package: Path) -> Path | None:
 CACHE = cache_folder(PACKAGE)
 
 
+class Kernel(CPUDispatcher):
+    """What `numba.njit` makes, with one version for all the integers that other kernels pass it.
+
+    Numba would compile it again for each width of integer, and even for each constant.
+    """
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba asks this when it compiles a call from another kernel, given the types passed."""
+        keywords = {name: _widened(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(_widened, args)), keywords)
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+
+
+class _Notice(event.Listener):
+    """Explains the wait, once. Numba has no such event for machine code that it finds on disk."""
+
+    is_due = True
+
+    def on_start(self, compilation: event.Event) -> None:
+        if self.is_due and isinstance(compilation.data["dispatcher"], Kernel):
+            self.is_due = False
+            if sys.stderr and not os.environ.get("VALUENET_QUIET"):
+                tqdm.write(NOTICE, file=sys.stderr)  # above any progress bar
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
+
+
 def kernel(function: Function, inlined: bool = True) -> Function:
     """Compile `function` on its first call, and keep the machine code on disk, if it can."""
-    users_cache, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE or "")
-    try:
-        compile_later = numba.njit(
-            cache=CACHE is not None, nogil=True, error_model="numpy", forceinline=inlined
-        )
-        return cast(Function, compile_later(function))
-    finally:
-        _config.CACHE_DIR = users_cache
+    options = dict(nopython=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled = Kernel(function, targetoptions=options | dict(forceinline=inlined))
+    if CACHE:
+        users_cache = _config.CACHE_DIR
+        _config.CACHE_DIR = str(CACHE)
+        try:
+            compiled.enable_caching()
+        finally:
+            _config.CACHE_DIR = users_cache
+    return cast(Function, compiled)
 
 
 def kernel_not_inlined(function: Function) -> Function:
-    """For a large kernel with several callers. A copy in each would take minutes to compile."""
+    """For a large kernel. A copy in each of its callers is no faster, and is slow to compile."""
     return kernel(function, inlined=False)

@@ -19,7 +19,7 @@ from valuenet.go.board import (
     opponent,
     play,
 )
-from valuenet.go.compiled import kernel
+from valuenet.go.compiled import kernel, kernel_not_inlined
 from valuenet.go.rules import add_once, find_liberties, is_playable
 
 MAX_DEPTH = 200  # corner to corner on 19×19 is about 70 moves
@@ -40,7 +40,7 @@ READER = np.dtype(
 Reader: TypeAlias = Any  # one record of dtype READER
 
 
-@kernel
+@kernel_not_inlined
 def is_caught_after(board: Board, move: int, prey: int, reader: Reader, kos_fail: bool) -> bool:
     """After the mover plays `move`, is the chain on cell `prey` lost in a ladder?
 

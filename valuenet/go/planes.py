@@ -23,7 +23,7 @@ from valuenet.go.board import (
     index_of,
     opponent,
 )
-from valuenet.go.compiled import kernel
+from valuenet.go.compiled import kernel, kernel_not_inlined
 from valuenet.go.ladders import MAX_OPTIONS, READER, is_caught_after, list_rescues
 from valuenet.go.position import Position
 from valuenet.go.rules import add_once, find_liberties, is_own_eye, new_chain_beside
@@ -41,6 +41,7 @@ WORKSPACE = np.dtype(
     [
         ("reader", READER),
         ("liberties", np.int64, CELLS),  # of each chain, at its head; at most BINS
+        # Passed as `found[:]`: to Numba a field is not a plain array, and would need more code.
         ("found", np.int64, MAX_OPTIONS),
     ],
     align=True,
@@ -66,13 +67,13 @@ def packed_planes(positions: Sequence[Position]) -> np.ndarray:
     return packed.reshape(-1, size, size)
 
 
-@kernel
+@kernel_not_inlined
 def write_planes(board: Board, legal: np.ndarray, work: Workspace, packed: np.ndarray) -> None:
     """Fill `packed` (size*size,), given the board's `legal` moves (size*size + 1,)."""
     cells = range(cell_at(0, 0), cell_at(board.size, 0))
     for cell in cells:
         if board.head[cell] == cell:
-            work.liberties[cell] = find_liberties(board, cell, work.found, BINS)
+            work.liberties[cell] = find_liberties(board, cell, work.found[:], BINS)
 
     everywhere = 1 << ONES | int(board.to_move == BLACK) << BLACK_TO_MOVE
     for row in range(board.size):
@@ -108,7 +109,7 @@ def _stone_bits(board: Board, cell: int, work: Workspace) -> int:
 def _move_bits(board: Board, cell: int, work: Workspace) -> int:
     """The planes that say what a legal move would do."""
     captured, stones = 0, 1
-    liberties = _add_liberties(board, cell, cell, work.found, 0)
+    liberties = _add_liberties(board, cell, cell, work.found[:], 0)
     for side in range(4):
         enemy = new_chain_beside(board, cell, side, opponent(board.to_move))
         if enemy != NOWHERE and in_atari(board, enemy):
@@ -119,7 +120,7 @@ def _move_bits(board: Board, cell: int, work: Workspace) -> int:
             for _ in range(board.stones[stone]):
                 if liberties >= BINS:
                     break
-                liberties = _add_liberties(board, stone, cell, work.found, liberties)
+                liberties = _add_liberties(board, stone, cell, work.found[:], liberties)
                 stone = board.next_stone[stone]
     return (
         _count_bit(CAPTURE_SIZE, captured)
@@ -144,20 +145,21 @@ def _add_liberties(board: Board, stone: int, move: int, found: np.ndarray, count
     return count
 
 
-@kernel
+@kernel_not_inlined
 def _mark_ladders(
     board: Board, head: int, legal: np.ndarray, work: Workspace, packed: np.ndarray
 ) -> None:
     """Mark the moves that save this chain from a ladder or, if it is the enemy's, catch it."""
     hunting = board.colour[head] != board.to_move
+    moves = work.found[:]
     if hunting and work.liberties[head] == 2:
-        plane, count = LADDER_CAPTURE, find_liberties(board, head, work.found, 2)
+        plane, count = LADDER_CAPTURE, find_liberties(board, head, moves, 2)
     elif not hunting and work.liberties[head] == 1:
-        plane, count = LADDER_ESCAPE, list_rescues(board, head, work.found)
+        plane, count = LADDER_ESCAPE, list_rescues(board, head, moves)
     else:
         return
     for option in range(count):
-        move = work.found[option]
+        move = moves[option]
         index = index_of(move, board.size)
         if legal[index] and is_caught_after(board, move, head, work.reader, False) == hunting:
             packed[index] |= 1 << plane

@@ -17,7 +17,7 @@ from valuenet.go.board import (
     play,
     set_up,
 )
-from valuenet.go.compiled import kernel
+from valuenet.go.compiled import kernel, kernel_not_inlined
 from valuenet.go.rules import has_chain_without_liberties
 
 KIND = 512
@@ -30,7 +30,7 @@ def mover_of(action: int) -> int:
     return action // KIND - MOVE
 
 
-@kernel
+@kernel_not_inlined
 def replay(board: Board, size: int, actions: np.ndarray, history: np.ndarray) -> tuple[int, int]:
     """Replay `actions` (n,) from an empty board, as they were played, whatever the rules say.
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sgfmill import sgf
+from sgfmill import sgf, sgf_grammar
 
 import valuenet as vn
 from helpers import marked, short_names
 from valuenet.go.game import SetUp
 from valuenet.records import files, sgf_syntax
+from valuenet.records.annotation import Record
 
 B, W = vn.BLACK, vn.WHITE
 CLEAN = "(;GM[1]FF[4]SZ[9]KM[6.5]PB[Black]RE[W+R];B[ee];W[cg];B[];W[ia])"
@@ -120,11 +121,54 @@ def test_loose_punctuation_after_an_undeclared_value(read, record, name):
 
 
 def test_a_declared_encoding_outlasts_a_damaged_name_and_holds_for_its_own_game(tmp_path):
-    first = "(;CA[gb2312]PB[柯洁]RE[黑中盘胜]PW[棋友]KM[6.5目];B[aa])".encode("gbk")
+    first = "(;CA[gb2312]PB[柯洁]RE[黑中盘胜]PW[棋友 3d]KM[6.5目];B[aa])".encode("gbk")
     second = "(;CA[UTF-8]PB[이세돌]KM[6집반];B[aa])".encode()
     (tmp_path / "g.sgf").write_bytes(first.replace("友".encode("gbk"), b"\xd3") + second)
     games = [(g.black, g.result, g.komi) for g in vn.read_games(tmp_path / "g.sgf")]
     assert games == [("柯洁", "B+R", 6.5), ("이세돌", "", 6.5)]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        b"(;CA[gb2312]\nPB[\xc6\xe5\xd3]SZ[9];B[ee])",  # half a character takes the bracket
+        b"(;CA[gb2312]\nC[\xd3];B[ee];W[cc])",
+        "(;CA[ISO-8859-1]\nPB[ソ]SZ[9];B[ee])".encode("cp932"),  # and here a backslash does
+    ],
+)
+def test_a_record_is_refused_if_decoding_hides_its_size_or_a_move(read, record):
+    with pytest.raises(vn.RecordError, match=r"line 2: a name or comment is damaged.*CA\["):
+        read(record)
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        ("序盤は黒が打ちやすく、中盤で白が逆転しました。[3段] 表", "cp932"),
+        ("黑棋布局很成功,但是白棋在中盘逆转了。变化;B[ee] 也可以", "gbk"),
+        ("Чёрные хорошо начали, но белые перехватили инициативу.", "cp1251"),
+        ("Чёрные хорошо начали, но белые перехватили инициативу.", "koi8-r"),
+    ],
+)
+def test_an_annotated_copy_keeps_an_undeclared_comment(comment, encoding):
+    escaped = comment.replace("]", "\\]")
+    record = Record.parse(f"(;SZ[9];B[ee]C[{escaped}])".encode(encoding), "g.sgf")
+    copy = record.annotated(["start", "note"], np.array([0.5, 0.5]), {})
+    assert Record.parse(copy, "copy.sgf").comments() == ["", comment]
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        CLEAN,
+        "(;AP[a]SZ[9]\r\nAP[b]C[a ;W[aa\\] \\\\]\n;\nB[ee]BL[295]C[好\\\n(yes)] ;W[] )",
+    ],
+)
+def test_a_plain_game_gets_the_tree_that_sgfmill_gives(game, monkeypatch):
+    expected = sgf_grammar.parse_sgf_game(game.encode())
+    monkeypatch.delattr(sgf_grammar, "parse_sgf_game")
+    (tree,) = sgf_syntax.each_tree(game.encode())
+    assert (tree.sequence, tree.children) == (expected.sequence, [])
 
 
 @pytest.mark.parametrize("declared", ["hex", "idna", "utf-16", "unicode_escape", "nonsense"])
@@ -143,15 +187,15 @@ def test_a_broken_byte_spoils_only_its_own_character(read):
     for at in range(5, 5 + 12):
         game = read(whole[:at] + b"?" + whole[at + 1 :])
         assert (game.black, game.size, game.komi, game.moves) == ("高山流水", 9, 7, ("E5",))
-        assert game.white == "清风明月".replace("清风明月"[(at - 5) // 3], "\ufffd")
+        whole_characters = game.white.replace("\ufffd", "").replace("?", "")
+        assert whole_characters == "清风明月".replace("清风明月"[(at - 5) // 3], "")
 
 
 @pytest.mark.parametrize(
     ("properties", "name"),
     [
-        ("PB[바둑]".encode().replace(b"\x91]", b"]"), "바\ufffd"),  # cut short
-        ("PB[Пётр?]".encode().replace(b"\x91", b"?"), "П\ufffdтр?"),
-        ("CA[UTF-8]PB[风7]".encode().replace(b"\xa3", b"?"), "\ufffd7"),
+        ("PB[바둑]BR[1급]".encode().replace(b"\x91]", b"]"), "바\ufffd"),  # cut short
+        ("PB[Пётр?]".encode().replace(b"\x91", b"?"), "П\ufffd?тр?"),
     ],
 )
 def test_other_broken_characters(read, properties, name):

@@ -1,66 +1,60 @@
-"""The words of a record, in whatever encoding it was saved, as UTF-8.
-
-A record's structure is ASCII, and is found in its bytes. Only names and comments are decoded, so a
-wrong guess at their encoding cannot change a size or a move.
-"""
+"""A record's bytes, in whatever encoding it was saved, as UTF-8."""
 
 import codecs
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 
 import chardet
 
 SAMPLE_BYTES = 20_000
 
+# What a file may be in without saying so. The first is also for a file that fits none of them.
+DETECTABLE = (
+    *("cp1252", "cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "cp1254"),  # Europe
+    *("cp1256", "cp874"),  # Arabic and Thai
+    *("gb18030", "big5", "cp932", "euc_jp", "cp949"),  # China, Japan and Korea
+)
+
 # Files that name these encodings, however they spell them, often use characters of a wider one.
 _WIDER = {
     **dict.fromkeys(("gb2312", "gbk", "xgbk"), "gb18030"),
     **dict.fromkeys(("euckr", "ksc56011987", "windows949"), "cp949"),
     **dict.fromkeys(("shiftjis", "sjis", "xsjis", "windows31j"), "cp932"),
+    "iso88591": "cp1252",
+    "iso88599": "cp1254",
+    "tis620": "cp874",
 }
+_ASCII = bytes(range(128))
+_BEFORE_DECLARATION = re.compile(rb"(?=\(\s*+;[^;(]{0,2000}?CA\[)")
+_DECLARATION = re.compile(rb"CA\[\s*([\w -]{1,40}?)\s*\]")
+# A word that is not all ASCII. In several encodings, a character's second byte may be "@" to "~".
+_WORD = re.compile(rb"[A-Za-z]{0,20}+(?:[\x80-\xff]++[@-~]?+[a-z]*+)++")
 
-# A character of UTF-8 with "?" for one of its bytes, as Fox writes it, or without its last byte.
-# The bytes are as "surrogateescape" leaves them: DC80 to DCBF continue a character.
-_BROKEN_CHARACTER = re.compile(
-    r"[\udcc2-\udcf4]{0}*\?{0}*|\?{0}+|[\udce0-\udcf4]{0}+".format(r"[\udc80-\udcbf]")
-)
+
+def as_utf8(data: bytes) -> bytes:
+    """Without a byte order mark, and with U+FFFD for each byte that cannot be decoded."""
+    if data.isascii():
+        return data
+    records = _BEFORE_DECLARATION.split(data)  # each game of a collection may have its own CA
+    text = "".join(record.decode(_encoding(record), "replace") for record in records)
+    return text.removeprefix("\ufeff").encode()
 
 
-def without_mark(data: bytes) -> bytes:
-    """A file less its byte order mark. UTF-16, whose structure is not ASCII, becomes UTF-8."""
+def _encoding(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8)
-
-
-def is_utf8(data: bytes) -> bool:
-    return data.isascii() or data.decode(errors="ignore").encode() == data
-
-
-def recoded(values: Iterable[bytes], declared: str = "") -> dict[bytes, bytes]:
-    """The UTF-8 for each of a file's values that needs it.
-
-    Unless another encoding is `declared`, a value that is whole UTF-8 is taken to be so. One
-    damaged name then spoils no other, and a broken byte spoils only its own character.
-    """
-    named, distinct = _codec(declared), list(dict.fromkeys(values))
-    is_ready = bytes.isascii if named else is_utf8
-    if not (foreign := [value for value in distinct if not is_ready(value)]):
-        return {}
-    has_whole_characters = not b" ".join(distinct).decode(errors="ignore").isascii()
-    if not named and (has_whole_characters or declared.upper() == "UTF-8"):
-        mended = {value: _with_broken_characters_replaced(value) for value in foreign}
-        if all(map(is_utf8, mended.values())):
-            return mended
-    sample = b" ".join(foreign)[:SAMPLE_BYTES]
-    encoding = named or _codec(chardet.detect(sample)["encoding"] or "") or "utf-8"
-    return {value: value.decode(encoding, "replace").encode() for value in foreign}
-
-
-def _with_broken_characters_replaced(value: bytes) -> bytes:
-    text = value.decode(errors="surrogateescape")
-    return _BROKEN_CHARACTER.sub("\N{REPLACEMENT CHARACTER}", text).encode(errors="surrogateescape")
+        return "utf-16"
+    not_utf8 = len(data) - len(data.decode(errors="ignore").encode())  # in bytes
+    if not not_utf8:  # editors save as UTF-8 and leave CA as it was
+        return "utf-8"
+    declaration = _DECLARATION.search(data)
+    if declaration and (declared := _codec(declaration[1].decode())):
+        return declared
+    if not_utf8 < len(data.translate(None, _ASCII)) / 3:  # Fox breaks a byte in many of its files
+        return "utf-8"
+    words = b" ".join(_WORD.findall(data))[:SAMPLE_BYTES]  # the moves would swamp a short name
+    guesses = chardet.detect_all(words, ignore_threshold=True)  # the likeliest first
+    names = (_codec(guess["encoding"] or "") for guess in guesses)
+    return next((name for name in names if name in DETECTABLE), DETECTABLE[0])
 
 
 def _codec(name: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Tygem's GIB and WBaduk's NGF, as SGF trees. Neither has a published specification."""
+"""Tygem's GIB and WBaduk's NGF, from UTF-8 to SGF trees. Neither has a published specification."""
 
 import re
 
@@ -8,7 +8,6 @@ from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 from valuenet.errors import BadInput
 from valuenet.go.coordinates import to_sgf
 from valuenet.records import dialects
-from valuenet.records.decoding import recoded
 
 MAX_LINES = 20_000
 
@@ -44,7 +43,7 @@ def gib_tree(data: bytes) -> Tree:
 
     moves: list[Move] = []
     for line in lines:
-        match line.decode(errors="replace").split():
+        match line.decode().split():
             case ["INI", _, _, stones, *_]:
                 info["HA"] = stones
             case ["STO", _, _, colour, column, row, *_] if colour in _GIB_COLOURS and all(
@@ -108,8 +107,7 @@ def _lines(data: bytes) -> list[bytes]:
 
 
 def _decoded(fields: dict[bytes, bytes]) -> dict[str, str]:
-    texts = recoded(fields.values())
-    return {name.decode(): texts.get(raw, raw).decode().strip() for name, raw in fields.items()}
+    return {name.decode(): value.decode().strip() for name, value in fields.items()}
 
 
 def _player(letter: str, name_and_rank: re.Match[str] | None) -> dict[str, str]:

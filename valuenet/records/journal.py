@@ -1,4 +1,4 @@
-"""Saving games while they are played, so that a kill loses none and the same command goes on.
+"""Saving games while they are played, so that a kill loses none and the same command resumes.
 
 An archive cannot be added to safely, and writing it whole for every game would take longer than the
 play. So each game first goes into a *journal*, a small database that is hidden beside the file. The
@@ -124,14 +124,14 @@ def _resume(
     database: sqlite3.Connection, path: Path, recipe: dict[str, Any], kind: Callable[..., Entry]
 ) -> dict[int, Entry]:
     if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSIONS["journal"]:
-        raise StorageError(f"{path}: going on with it needs a newer valuenet")
+        raise StorageError(f"{path}: resuming it needs a newer valuenet")
     stored, file_bytes = database.execute("SELECT * FROM run").fetchone()
     if file_bytes not in (None, path.stat().st_size):
         raise StorageError(f"{path} exists already, and has been edited: choose another name")
     if changed := [name for name, then in json.loads(stored).items() if recipe.get(name) != then]:
         raise StorageError(
             f"{path} exists already, begun with other settings ({', '.join(changed)}): "
-            "repeat them to go on with it, or choose another name"
+            "repeat them to resume it, or choose another name"
         )
     finished = {}
     for number, text, labels in database.execute("SELECT * FROM games"):

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from sgfmill import sgf_grammar
 from sgfmill.sgf_grammar import Coarse_game_tree as Tree
@@ -15,10 +16,10 @@ from valuenet.go.game import Game, RecordError, SetUp
 from valuenet.go.handicap import stones_before_white, with_fixed_stones
 from valuenet.go.position import check_size
 from valuenet.records import dialects
-from valuenet.records.decoding import without_mark
+from valuenet.records.decoding import as_utf8
 from valuenet.records.gib_ngf import gib_tree, ngf_tree
 from valuenet.records.origins import rules_of_source
-from valuenet.records.sgf_syntax import GAME_START, Node, each_tree
+from valuenet.records.sgf_syntax import GAME_START, Node, check_decoded, each_tree
 
 MAX_MOVES = 5000
 MAX_SET_UP_STONES = 20_000
@@ -97,17 +98,19 @@ def format_sgf(game: Game) -> str:
 
 
 def _trees(data: bytes, ending: str) -> Iterator[Tree | BadInput]:
-    data = without_mark(data)
-    head = data[:1000].lstrip()
+    text = as_utf8(data)
+    head = text[:1000].lstrip()
     try:
         if head.startswith(b"[Header]"):
             raise BadInput(
                 "it is in Pandanet's UGF format: open it there, and save it as SGF", "UGF"
             )
         if GAME_START.match(head) or not (ending in (".gib", ".ngf") or head.startswith(b"\\HS")):
-            yield from each_tree(data)
+            if text != data:
+                check_decoded(text)
+            yield from each_tree(text)
         else:
-            yield ngf_tree(data) if ending == ".ngf" else gib_tree(data)
+            yield ngf_tree(text) if ending == ".ngf" else gib_tree(text)
     except BadInput as error:
         yield error
 
@@ -117,13 +120,15 @@ def _read_game(nodes: list[Node], source: str) -> Game:
     info = {
         name: _text(b" ".join(node[name]) if name == "AP" else node[name][0])
         for node in reversed(nodes)
-        for name in _GAME_INFO & node.keys()
+        for name in node
+        if name in _GAME_INFO
     }
     if info.get("GM", "") not in ("", "1"):
         raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})", "not Go")
     with refused_as("impossible size", lowest=MIN_SIZE, highest=MAX_SIZE):
         size = _read_size(info.get("SZ") or "19")
-    komi, handicap = dialects.parse_komi(info), dialects.parse_handicap(info)
+    komi = dialects.parse_komi(info)
+    handicap = dialects.parse_handicap(info)
     moves, turns, setup = _read_line(nodes, size, handicap)
     if not moves and any("" in node for node in nodes):  # sgfmill drops lower-case letters
         raise BadInput("its property names are in lower case, and SGF needs capitals")
@@ -146,7 +151,8 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
         with refused_as("unplaced handicap"):
             return with_fixed_stones(game, top_and_bottom=is_early_fox)
-    if (stones := stones_before_white(game)) != handicap:
+    stones = stones_before_white(game)
+    if stones != handicap:
         return replace(game, handicap=stones)
     if is_bare and not handicap and (usual := dialects.fox_even_komi(info)):
         return replace(game, komi=usual)
@@ -162,11 +168,8 @@ def _read_line(
     setup: list[SetUp] = []
     named_next = None
     for node in nodes:
-        for name, colour in _SET_UP.items():
-            for value in node.get(name, ()):
-                setup += [SetUp(len(moves), colour, vertex) for vertex in _rectangle(value, size)]
-                if len(setup) > MAX_SET_UP_STONES:
-                    raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones", "too long")
+        if "AB" in node or "AW" in node or "AE" in node:
+            _add_set_up(setup, node, len(moves), size)
         for name, values in node.items():
             if name in _COLOURS:
                 moves.append(_read_move(values, size, len(moves) + 1))
@@ -179,14 +182,27 @@ def _read_line(
     return moves, [*turns, named_next or _next_turn(tuple(turns), handicap)], setup
 
 
+def _add_set_up(setup: list[SetUp], node: Node, after_moves: int, size: int) -> None:
+    for name, colour in _SET_UP.items():
+        for value in node.get(name, ()):
+            setup += [SetUp(after_moves, colour, vertex) for vertex in _rectangle(value, size)]
+            if len(setup) > MAX_SET_UP_STONES:
+                raise BadInput(f"it sets up more than {MAX_SET_UP_STONES:,} stones", "too long")
+
+
 def _read_move(values: list[bytes], size: int, number: int) -> str:
     if len(values) > 1:
         cause = "has several points: is a ';' missing?"
         raise BadInput(f"move {number} {cause}", "damaged move", move=number)
     try:
-        return to_vertex(from_sgf(values[0].decode(), size), size)
+        return _vertex(values[0], size)
     except BadInput as error:
         raise BadInput(f"move {number}: {error}", "damaged move", move=number) from None
+
+
+@lru_cache(maxsize=4096)  # an archive has millions of moves, on a few hundred points
+def _vertex(point: bytes, size: int) -> str:
+    return to_vertex(from_sgf(point.decode(), size), size)
 
 
 def _next_turn(turns: tuple[int, ...], handicap: int) -> int:

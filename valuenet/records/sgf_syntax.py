@@ -1,4 +1,4 @@
-"""From the bytes of an SGF file to a tree for each game. sgfmill does the grammar.
+"""From an SGF file, as UTF-8, to a tree for each game. sgfmill does the grammar.
 
 What comes before the grammar is here: finding each game, so that they are parsed one at a time, and
 putting back the punctuation that some programs leave out.
@@ -11,7 +11,6 @@ from sgfmill import sgf_grammar
 from sgfmill.sgf_grammar import Coarse_game_tree as Tree
 
 from valuenet.errors import BadInput, Kind
-from valuenet.records.decoding import is_utf8, recoded
 
 MAX_GAMES = 100_000  # in a file
 MAX_PARTS = 500_000  # the nodes, values and variations of a game
@@ -27,27 +26,17 @@ _NODE = re.compile(rb"%b*+;" % _BLANK)
 _BARE_NODE = re.compile(rb"\s*+[A-Z]{1,2}\[")
 _ROOT = re.compile(rb"\s*+;[^;(]{0,500}?(?<![A-Z])(?:GM|FF|SZ|KM|PB|PW|RE|EV|DT)\[")
 _MOVE = re.compile(rb";\s*[BW]\[")
-_BEFORE_DECLARATION = re.compile(rb"(?=\(\s*+;[^;(]{0,2000}?CA\[)")
-
-# In Shift_JIS, GBK and Big5, a character's second byte can be "\" or "]". What comes after it shows
-# whether it is that, or SGF's own. A comment may well say "[3段\] (Seoul)", so there more is asked.
-_PROPERTY = rb"[A-Z][A-Za-z]*+\s*+\["
-_ANY_SGF = rb"%b*+(?:[();[]|%b|\Z)" % (_BLANK, _PROPERTY)
-_SURE_SGF = rb"%b*+(?:[();]%b*+)*+(?:\[|%b|\Z)" % (_BLANK, _BLANK, _PROPERTY)
-_SECOND_BYTE = rb"(?<=[\x80-\xff])(?:\\(?=\]%b|\\\](?!%b))|\](?!%b))" % (
-    _SURE_SGF,
-    _SURE_SGF,
-    _ANY_SGF,
-)
-_UNDECODED_VALUE = re.compile(rb"\[((?:[^\\\]]++|%b|\\.)*+)(\]?)" % _SECOND_BYTE, re.DOTALL)
+# A plain game has no variation and no empty node, and each property has one value.
+_PLAIN_PROPERTY = re.compile(rb"(?s)(;?)\s*+([A-Z]{1,2})\[([^\\\]]*+(?:\\.[^\\\]]*+)*+)\]\s*+")
+_PLAIN_GAME = re.compile(rb"(?s)\((?=;)(?:;?\s*+[A-Z]{1,2}%b\s*+)++\)" % _VALUE)
+# The end of a value that has run on through the next property, as in "PB[...SZ[9]".
+_RUN_ON = re.compile(rb"[\x80-\xff](?:\\\])?[\s;()]*+[A-Z]{1,2}\s*+\[[^[\]]*+\]\Z")
 
 _BARE_BRACKET = "a bracket, ']', inside a name or comment needs a backslash before it"
 
 
-def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
+def each_tree(text: bytes) -> Iterator[Tree | BadInput]:
     """Each game of a file, or why it is not valid SGF."""
-    # Each game of a collection may declare an encoding of its own.
-    text = data if is_utf8(data) else b"".join(map(_as_utf8, _BEFORE_DECLARATION.split(data)))
     start = GAME_START.search(text)
     if not start:
         yield BadInput("not valid SGF: no SGF data found", "not a record")
@@ -59,7 +48,8 @@ def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
             yield error
             return
         start = GAME_START.search(text, end)
-        if stray := _MOVE.search(text, end, start.start() if start else len(text)):
+        stray = _MOVE.search(text, end, start.start() if start else len(text))
+        if stray:
             hint = f": {_BARE_BRACKET}" if b"]" in text[end : stray.start()] else ""
             yield _invalid(text, stray.start(), f"there are moves outside the game{hint}")
         else:
@@ -69,25 +59,25 @@ def each_tree(data: bytes) -> Iterator[Tree | BadInput]:
     yield BadInput(f"the file has more than {MAX_GAMES:,} games")
 
 
-def _as_utf8(data: bytes) -> bytes:
-    if is_utf8(data):
-        return data
-    declared = re.search(rb"CA\[\s*([\w -]{1,40}?)\s*\]", data)
-    values = (match[1] for match in _UNDECODED_VALUE.finditer(data))
-    texts = recoded(values, declared[1].decode() if declared else "")
-    # Decoding can leave a bracket without its backslash, or a backslash with nothing after it.
-    mended = {
-        value: re.sub(rb"(?s)(\\.)|(\])|\\", lambda m: m[1] or (b"\\]" if m[2] else b""), text)
-        for value, text in texts.items()
-    }
-    return _UNDECODED_VALUE.sub(lambda m: b"[" + mended.get(m[1], m[1]) + m[2], data)
+def check_decoded(text: bytes) -> None:
+    """Refuse a file whose decoding has hidden a property, which may be its size or a move.
+
+    In Shift_JIS, GBK and Big5 a character's second byte can be a backslash or a bracket. So with a
+    wrong guess at the encoding, or half a character, a value's closing bracket can be lost.
+    """
+    for value in re.finditer(_VALUE + b"?", text, re.DOTALL):
+        if _RUN_ON.search(value[0]):
+            cause = "a name or comment is damaged, or the file needs CA[...] to name its encoding"
+            raise _invalid(text, value.start(), cause)
 
 
 def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
     """The game that begins at `start`, with all its parentheses, and where in `text` it ends."""
-    pieces, at = [b"(" + _missing_semicolon(text, start.end())], start.end()
+    at = start.end()
+    pieces = [b"(" + _missing_semicolon(text, at)]
     owed = [1]  # for each open parenthesis, how many must be written to close it
-    parts, inner_root = 0, 0
+    parts = 0
+    inner_root = 0  # where a variation starts that looks like another game
     while owed:
         found = _NEXT_MARK.match(text, at)
         assert found
@@ -129,6 +119,8 @@ def _ends_whole(text: bytes) -> bool:
 
 
 def _parse(game: bytes) -> Tree | BadInput:
+    if _PLAIN_GAME.fullmatch(game):
+        return _parse_plain(game)
     if not game.isascii() or b"\0" in game or b"\x1a" in game:
         game = re.sub(rb"(?s)(%b)|%b" % (_VALUE, _BLANK), rb"\1", game)
     try:
@@ -137,6 +129,19 @@ def _parse(game: bytes) -> Tree | BadInput:
         _, stop = sgf_grammar.tokenise(game)
         junk = game[stop:].lstrip()[:20].decode(errors="replace")
         return BadInput(f"not valid SGF: {f'it cannot be read from {junk!r}' if junk else error}")
+
+
+def _parse_plain(game: bytes) -> Tree:
+    """The tree that sgfmill would give, several times sooner. Most archived games are plain."""
+    tree = Tree()
+    node: Node = {}
+    for starts_node, name, value in _PLAIN_PROPERTY.findall(game):
+        if starts_node:
+            node = {name.decode(): [value]}
+            tree.sequence.append(node)
+        else:
+            node.setdefault(name.decode(), []).append(value)
+    return tree
 
 
 def _invalid(text: bytes, at: int, cause: str, kind: Kind = "damaged line") -> BadInput:

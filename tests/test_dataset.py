@@ -1,14 +1,18 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import valuenet as vn
+from valuenet.cli.common import read_dataset
+from valuenet.data import bundled
 from valuenet.data.batches import make_batch
 from valuenet.data.dataset import game_key
 from valuenet.data.inputs import encode
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.game import SetUp
+from valuenet.records.files import BUNDLED
 from valuenet.training.batches import training_batches
 
 # Black takes the left three columns of 5×5 and White the right two: 15 points to 10.
@@ -125,3 +129,44 @@ def test_a_dataset_with_moves_off_the_board_is_refused(tmp_path, small_data):
     replace(small_data, size=3).save(tmp_path / "data.safetensors")
     with pytest.raises(vn.StorageError, match="out of range"):
         vn.Dataset.load(tmp_path / "data.safetensors")
+
+
+def test_the_bundled_games_give_the_dataset_that_stored_runs_began_on():
+    assert vn.Dataset.from_games(islice(vn.bundled_games(), 1000)).digest() == "4bf2d49b32fc132a"
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """An empty cache, for a package with two bundled games and one file of code."""
+    monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
+    monkeypatch.setitem(BUNDLED, "selfplay", tmp_path / "games.sgf")
+    monkeypatch.setattr(bundled, "PACKAGE", tmp_path)
+    (tmp_path / "games.sgf").write_text("(;SZ[9];B[ee];W[cc])(;SZ[9];B[aa])")
+    (tmp_path / "records").mkdir()
+    (tmp_path / "records" / "sgf.py").write_text("first")
+    return tmp_path / "cache"
+
+
+def test_the_default_dataset_is_kept_until_its_games_or_code_change(cache, small_data):
+    assert len(read_dataset(None, None)) == 3
+    (kept,) = cache.iterdir()
+    small_data.save(kept)  # to see which reads use the file
+    assert read_dataset(None, None).digest() == small_data.digest()
+    assert len(read_dataset(None, None, most=1)) == 2
+    assert len(read_dataset(None, None, play_out=True)) == 3
+
+    (cache.parent / "records" / "sgf.py").write_text("second")
+    assert len(read_dataset(None, None)) == 3
+    BUNDLED["selfplay"].write_text("(;SZ[9];B[aa])")
+    assert len(read_dataset(None, None)) == 1
+    assert len(list(cache.iterdir())) == 1
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(cache):
+    cache.touch()  # a file in the folder's place stops even root
+    assert len(read_dataset(None, None)) == 3
+    cache.unlink()
+    digest = read_dataset(None, None).digest()
+    (kept,) = cache.iterdir()
+    kept.write_bytes(kept.read_bytes()[:-10])
+    assert read_dataset(None, None).digest() == digest == vn.Dataset.load(kept).digest()

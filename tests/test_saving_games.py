@@ -118,7 +118,7 @@ def test_an_unfinished_file_that_was_edited_or_moved_is_not_gone_on_with(
     (tmp_path / "g.sgf").write_text(edited)
     assert "has been edited" in valuenet(f"{SELFPLAY} --out g.sgf")[0]
     assert (tmp_path / "g.sgf").rename("mine.sgf").read_text() == edited
-    assert "Going on" not in valuenet(f"{SELFPLAY} --out g.sgf")[1]
+    assert "Resuming" not in valuenet(f"{SELFPLAY} --out g.sgf")[1]
 
 
 @pytest.mark.parametrize(

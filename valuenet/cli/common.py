@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 GAME_FILES = (".sgf", ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 DATASET = ".safetensors"
+BUNDLED_SIZE = 9  # of the default games
 SGF_HEADER_BYTES, SGF_MOVE_BYTES = 1000, 7  # at most
 
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
@@ -74,9 +75,19 @@ def read_dataset(
     """
     from tqdm.auto import tqdm
 
+    from valuenet.data.bundled import kept_dataset
     from valuenet.data.dataset import Dataset
     from valuenet.records.files import BUNDLED, read_games
     from valuenet.training.distributed import is_first
+
+    def from_records() -> Dataset:
+        read = read_games(records or BUNDLED["selfplay"], skip_broken=True)
+        games = (
+            replace(game, result="") if needs_komi and game.lacks_komi else game
+            for game in itertools.islice(read, most or None)
+        )
+        reading = tqdm(games, "Reading", unit=" games", leave=False, disable=not is_first())
+        return Dataset.from_games(reading, size, play_out=play_out)
 
     if records and records.suffix.lower() == DATASET:
         if play_out:
@@ -84,14 +95,10 @@ def read_dataset(
         data = Dataset.load(records)
         if size not in (None, data.size):
             raise BadInput(f"{records}: its games are {data.size}x{data.size}")
+    elif records or most or play_out or needs_komi or size not in (None, BUNDLED_SIZE):
+        data = from_records()
     else:
-        read = read_games(records or BUNDLED["selfplay"], skip_broken=True)
-        games = (
-            replace(game, result="") if needs_komi and game.lacks_komi else game
-            for game in itertools.islice(read, most or None)
-        )
-        reading = tqdm(games, "Reading", unit=" games", leave=False, disable=not is_first())
-        data = Dataset.from_games(reading, size, play_out=play_out)
+        data = kept_dataset(from_records)
     print(data)
     for cause, count in data.left_out.items():
         print(f"Left out {count:,} game(s): {cause}")
@@ -119,12 +126,12 @@ def saving_games(out: Path, games: int, *arguments: Any) -> Iterator["Journal"]:
 
     with journal_for(out, *arguments) as journal:
         if journal.finished:
-            print(f"Going on with {out}, which has {len(journal.finished):,} of {games:,} games")
+            print(f"Resuming {out}, which has {len(journal.finished):,} of {games:,} games")
         try:
             yield journal
         finally:
             if 0 < len(journal.finished) < games:
-                print(f"Stopped: the same command goes on from the games in {out}")
+                print(f"Stopped: the same command resumes from the games in {out}")
     saved = (
         Dataset.load(out) if out.suffix.lower() == DATASET else f"{len(journal.finished):,} games"
     )
@@ -148,7 +155,8 @@ def stopping_tidily() -> Iterator[None]:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """A name that nothing has, and that no other command can take until the block ends."""
-    with reserved(path := expanded(path)):
+    path = expanded(path)
+    with reserved(path):
         if path.exists():
             raise BadInput(f"{path} exists already: choose another name, or remove it")
         yield path
@@ -166,7 +174,7 @@ def starting_model(
 ) -> "Model":
     """The model that a run starts from. `origin` names its weights, if the run has a checkpoint.
 
-    A run that goes on needs only the shape of its network, which its own model has too.
+    A run that resumes needs only the shape of its network, which its own model has too.
     """
     from valuenet.nets.model import load_model, weights_digest
 
@@ -176,7 +184,8 @@ def starting_model(
     if origin is None:
         return load(name)
     with suppress(StorageError):
-        if origin.endswith(weights_digest((named := load(name)).network)):
+        named = load(name)
+        if origin.endswith(weights_digest(named.network)):
             return named
-    print(f"{folder} goes on from its own checkpoint, whatever it started from")
+    print(f"{folder} resumes from its own checkpoint, whatever it started from")
     return load(folder)

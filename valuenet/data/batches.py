@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuenet.data.dataset import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, Dataset
+from valuenet.data.arrays import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, GameArrays
 from valuenet.data.inputs import Inputs
 from valuenet.data.replays import replay_all, replay_boards
 from valuenet.go.board import sign_of
@@ -30,7 +30,7 @@ class Batch(NamedTuple):
 
 
 def make_batch(
-    data: Dataset,
+    data: GameArrays,
     examples: np.ndarray,
     symmetries: np.ndarray | int = 0,
     komi_shifts: np.ndarray | float = 0.0,
@@ -68,7 +68,8 @@ def make_batch(
         value_targets[searched] = np.where(np.isnan(labels), values[searched], labels)
         labels = data.search_policies[rows[searched]]
         policy_targets[np.flatnonzero(searched)[:, None], moved[searched]] = labels
-    ownership, leads = sign[:, None, None] * areas, np.full(len(examples), np.nan, np.float32)
+    ownership = sign[:, None, None] * areas
+    leads = np.full(len(examples), np.nan, np.float32)
     if len(data.search_leads):
         leads[searched] = data.search_leads[rows[searched]]
         labels = data.search_ownership[rows[searched]]
@@ -82,7 +83,7 @@ def make_batch(
     )
 
 
-def replayed(data: Dataset, examples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def replayed(data: GameArrays, examples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The upright boards (n,) of `examples`, and their legal moves (n, size*size + 1)."""
     return replay_boards(data.actions, data.size, data.starts[data.games_of(examples)], examples)
 

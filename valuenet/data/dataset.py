@@ -1,16 +1,17 @@
-"""Games kept as moves, two bytes each. Planes are made only when a batch asks for them."""
+"""A dataset: making one from games, storing it, and taking parts of it."""
 
 from __future__ import annotations
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
+from valuenet.data.arrays import ARRAY_NAMES, GameArrays
 from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, BOARD, EMPTY, WHITE, give_turn
 from valuenet.go.counting.finishing import finishing_actions
@@ -27,38 +28,9 @@ if TYPE_CHECKING:
 # that existing models trained on into validation.
 VALIDATION_ONE_IN = 20
 
-FULL_OWNERSHIP, UNKNOWN_OWNERSHIP = 127, -128  # as a byte
 
-
-def _nothing(dtype: type, *shape: int) -> Any:
-    return field(default_factory=lambda: np.empty((0, *shape), dtype))
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(GameArrays):
     """Games of one board size, and the positions in them that serve as examples."""
-
-    size: int
-    actions: np.ndarray  # (all actions,) int16, game after game; see `replay`
-    starts: np.ndarray  # (games + 1,) where each game starts in `actions`
-    keys: np.ndarray  # (games,) uint64, from `game_key`
-    komi: np.ndarray  # (games,)
-    results: np.ndarray  # (games,) for Black: +1, 0, -1, or NaN if play did not decide it
-    played_out: np.ndarray  # (games,) bool: the last board, counted as it is, gives the result
-    examples: np.ndarray  # (positions,) each is the offset in `actions` of the move played next
-    left_out: dict[str, int] = field(default_factory=dict)  # games, by cause
-    # A search or a teacher gives some positions better labels than the result and the move played.
-    searched: np.ndarray = _nothing(np.int64)  # (k,) their offsets in `actions`, ascending
-    search_values: np.ndarray = _nothing(np.float32)  # (k,) for the side to move
-    search_policies: np.ndarray = _nothing(np.float16, 0)  # (k, size*size + 1)
-    search_ownership: np.ndarray = _nothing(np.int8, 0)  # (k, size*size), from a teacher only
-    search_leads: np.ndarray = _nothing(np.float32)  # (k,), likewise
-
-    def __len__(self) -> int:
-        return len(self.examples)
-
-    def __repr__(self) -> str:
-        return f"{len(self):,} positions of {self.game_count:,} games on {self.size}x{self.size}"
 
     @classmethod
     def from_games(
@@ -127,7 +99,7 @@ class Dataset:
             whole = np.concatenate([array for array in arrays if len(array)] or arrays[:1])
             return np.unique(whole) if name == "starts" else whole
 
-        arrays: dict[str, Any] = {name: joined(name) for name in _ARRAYS}
+        arrays: dict[str, Any] = {name: joined(name) for name in ARRAY_NAMES}
         return cls(size=parts[0].size, **arrays)
 
     @classmethod
@@ -137,21 +109,13 @@ class Dataset:
             dataset = cls(**details, **cast(dict[str, Any], arrays))
         except TypeError:
             raise StorageError(f"{path}: it does not hold the parts of a dataset") from None
-        if not dataset._is_in_bounds():
+        if not dataset.is_in_bounds():
             raise StorageError(f"{path}: it is damaged: its moves or offsets are out of range")
         return dataset
 
     def save(self, path: str | Path) -> None:
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays = {name: getattr(self, name) for name in ARRAY_NAMES}
         save_arrays(Path(path), "dataset", arrays, size=self.size, left_out=self.left_out)
-
-    def games_of(self, examples: np.ndarray) -> np.ndarray:
-        """The number of the game that each example is from."""
-        return np.searchsorted(self.starts, examples, side="right") - 1
-
-    @property
-    def game_count(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.games_of(self.examples))))
 
     def handicaps(self) -> np.ndarray:
         """(games,): the stones set up in each game."""
@@ -176,10 +140,10 @@ class Dataset:
     def compacted(self) -> Dataset:
         """The same examples, without the labels of any others, which take most of the memory."""
         kept = np.isin(self.searched, self.examples)
-        labels = {name: getattr(self, name) for name in _ARRAYS if name.startswith("search")}
+        labels = {name: getattr(self, name) for name in ARRAY_NAMES if name.startswith("search")}
         return replace(self, **{name: array[kept] for name, array in labels.items() if len(array)})
 
-    def for_torch(self, symmetries: bool = False) -> Examples:
+    def for_torch(self, symmetries: bool = False) -> Examples[Dataset]:
         """A `torch.utils.data.Dataset`. With `symmetries`, each example comes in a random view."""
         from valuenet.data.examples import Examples  # here, since nothing else needs torch
 
@@ -196,7 +160,8 @@ class Dataset:
 
     def positions(self, examples: np.ndarray) -> list[Position]:
         """The position of each of `examples` (n,)."""
-        board, positions = np.zeros(1, BOARD)[0], []
+        board = np.zeros(1, BOARD)[0]
+        positions = []
         for example, game in zip(examples, self.games_of(examples), strict=True):
             actions = self.actions[self.starts[game] : example]
             history = np.empty(len(actions) + 1, np.uint64)
@@ -208,31 +173,9 @@ class Dataset:
     def digest(self) -> str:
         """A fingerprint of everything that training reads."""
         digest = hashlib.sha256(bytes([self.size]))
-        for name in _ARRAYS:
+        for name in ARRAY_NAMES:
             digest.update(np.ascontiguousarray(getattr(self, name)).ravel().data)
         return digest.hexdigest()[:16]
-
-    def _is_in_bounds(self) -> bool:
-        """Compiled code does not check its indices, so a file's are checked once here."""
-        games, kinds = len(self.starts) - 1, self.actions // KIND
-        return bool(
-            2 <= self.size <= 19
-            and all(len(a) == games for a in (self.keys, self.komi, self.results, self.played_out))
-            and (self.starts[0], self.starts[-1]) == (0, len(self.actions))
-            and np.all(np.diff(self.starts) > 0)
-            and np.all(np.isin(kinds, (0, 1, 2, 5, 6)))
-            and np.all(self.actions % KIND < self.size**2 + (self.actions >= FIRST_MOVE_ACTION))
-            and np.all((self.examples >= 0) & (self.examples < len(self.actions)))
-            and np.all(self.actions[self.examples] >= FIRST_MOVE_ACTION)
-            and np.all(np.diff(self.searched) > 0)
-            and len(self.search_values) == len(self.search_policies) == len(self.searched)
-            and (not len(self.searched) or self.search_policies.shape[1:] == (self.size**2 + 1,))
-            and len(self.search_ownership) == len(self.search_leads) in (0, len(self.searched))
-            and (not len(self.search_leads) or self.search_ownership.shape[1:] == (self.size**2,))
-        )
-
-
-_ARRAYS = [each.name for each in fields(Dataset) if each.name not in ("size", "left_out")]
 
 
 def game_key(game: Game) -> int:
@@ -255,7 +198,8 @@ class _Row(NamedTuple):
 
 
 def _row(game: Game, number: int, play_out: bool) -> _Row:
-    last, actions = game.position(), game.actions
+    last = game.position()
+    actions = game.actions
     # A game that was counted with no compensation had none, whatever rules it names.
     if game.compensation and not (last.is_over and last.score() == game.margin):
         game = game.by_area()
@@ -265,7 +209,10 @@ def _row(game: Game, number: int, play_out: bool) -> _Row:
     result = {BLACK: 1.0, WHITE: -1.0, EMPTY: 0.0, None: np.nan}[winner]
     moves = np.flatnonzero(actions >= FIRST_MOVE_ACTION).astype(np.int16)[game.placing_moves :]
     played_out = last.is_over and last.score() == game.margin
-    if play_out and not played_out and len(ending := finishing_actions(game)):
-        actions, played_out = np.concatenate([actions, ending]), True
+    if play_out and not played_out:
+        ending = finishing_actions(game)
+        if len(ending):
+            actions = np.concatenate([actions, ending])
+            played_out = True
     key = game_key(game) if game.moves else 0
     return _Row(number, key, actions, moves, game.komi, result, played_out)

@@ -1,21 +1,21 @@
 """A dataset as torch's `DataLoader` takes it, for a training loop of your own."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from valuenet.data.arrays import GameArrays
 from valuenet.data.batches import make_batch
 from valuenet.go.planes import PLANES
 from valuenet.go.symmetry import SYMMETRIES
 
-if TYPE_CHECKING:
-    from valuenet.data.dataset import Dataset
+Data = TypeVar("Data", bound=GameArrays)
 
 
-class Examples(torch.utils.data.Dataset[dict[str, Tensor]]):
+class Examples(torch.utils.data.Dataset[dict[str, Tensor]], Generic[Data]):
     """Each example is a dict of tensors, for the side to move.
 
     planes (49, size, size), komi () and passed () are a network's inputs.
@@ -23,8 +23,9 @@ class Examples(torch.utils.data.Dataset[dict[str, Tensor]]):
     A value or ownership that is unknown is NaN.
     """
 
-    def __init__(self, data: "Dataset", symmetries: bool) -> None:
-        self.data, self.views = data, SYMMETRIES if symmetries else 1
+    def __init__(self, data: Data, symmetries: bool) -> None:
+        self.data = data
+        self.views = SYMMETRIES if symmetries else 1
 
     def __len__(self) -> int:
         return len(self.data)

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from valuenet.data.dataset import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP, Dataset
+from valuenet.data.arrays import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP
+from valuenet.data.dataset import Dataset
 from valuenet.go.board import sign_of
 from valuenet.go.game import Game
 from valuenet.go.replay import KIND, MOVE
@@ -66,7 +67,8 @@ def with_stretched_leads(data: Dataset, stretch: float, fair_komi: float) -> Dat
     ownership = data.search_ownership  # (labels, points)
     squares = np.einsum("lp,lp->l", ownership, ownership, dtype=np.int32)
     unsettled = 1 - squares / (FULL_OWNERSHIP * data.size) ** 2
-    games, movers = data.games_of(data.searched), data.actions[data.searched] // KIND - MOVE
+    games = data.games_of(data.searched)
+    movers = data.actions[data.searched] // KIND - MOVE
     from_play = data.search_leads - sign_of(movers) * (fair_komi - data.komi[games])
     leads = data.search_leads + stretch * unsettled * (data.handicaps()[games] == 0) * from_play
     return replace(data, search_leads=leads.astype(np.float32))

@@ -16,7 +16,7 @@ from valuenet.go.planes import SENSIBLE
 from valuenet.nets.judges import judges
 
 short_names = pytest.mark.xfail(
-    chardet.__version__.startswith("5."), reason="Colab's chardet misreads a few words of Korean"
+    chardet.__version__.startswith("5."), reason="Colab's chardet misreads very short names"
 )
 
 

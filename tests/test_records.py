@@ -94,7 +94,7 @@ def test_names_survive_their_encoding(read, name, comment, encoding, declared):
     [
         ("ソ", "cp932"),
         ("ソソ", "cp932"),
-        ("ゾ", "cp932"),
+        pytest.param("ゾ", "cp932", marks=short_names),
         ("ゾウ能", "cp932"),
         ("也功", "big5"),
         ("é", "cp1252"),

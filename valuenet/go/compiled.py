@@ -63,7 +63,8 @@ class Kernel(CPUDispatcher):
 
 def _widened(kind: Any) -> Any:
     kind = types.unliteral(kind)
-    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+    fits = isinstance(kind, types.Integer) and kind != types.uint64
+    return types.int64 if fits else kind
 
 
 class _Notice(event.Listener):

@@ -13,7 +13,6 @@ to its first pass.
 
 import json
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -21,6 +20,7 @@ import numpy as np
 import typer
 
 import valuenet as vn
+from valuenet.analysis.intervals import paired_difference
 from valuenet.data.dataset import game_key
 from valuenet.go.game import SetUp
 from valuenet.review.judging import black_signs, needs_guessing
@@ -98,37 +98,16 @@ def summary(scores: list[Score], review: bool) -> str:
     return ", ".join(parts)
 
 
-def students_t(freedom: int) -> float:
-    """The standard errors that hold 95%."""
-    angles = np.linspace(0, np.pi / 2, 100_000)  # t is √freedom · tan(angle)
-    mass = np.cumsum(np.cos(angles) ** (freedom - 1))
-    return float(freedom**0.5 * np.tan(angles[np.searchsorted(mass, 0.95 * mass[-1])]))
-
-
-def paired_difference(
-    first: list[np.ndarray], second: list[np.ndarray], figure: Callable[[Any], Any] = np.asarray
-) -> tuple[float, float]:
-    """First minus second, in a `figure` of the mean squared error, and its 95% margin.
-
-    Each list has an array of errors for each game. A game's errors go together, so the margin is
-    the jackknife's, which leaves out one game at a time.
-    """
-    sums = np.array([[np.sum(errors**2) for errors in games] for games in (first, second)])
-    counts, games = np.array([len(errors) for errors in first]), len(first)
-    whole = figure(sums.sum(1) / counts.sum())
-    without = figure((sums.sum(1, keepdims=True) - sums) / (counts.sum() - counts))
-    error = np.std(without[0] - without[1]) * (games - 1) ** 0.5
-    return float(whole[0] - whole[1]), float(students_t(games - 1) * error)
-
-
 def comparison(first: list[Score], second: list[Score]) -> str:
+    """A game's errors go together, so the games are the independent samples."""
     if len(first) < FEWEST_FOR_INTERVAL:
         return f"an interval needs {FEWEST_FOR_INTERVAL} games"
-    values = [[each.value_errors for each in scores] for scores in (first, second)]
-    leads = [[each.lead_errors for each in scores] for scores in (first, second)]
-    gap, margin = paired_difference(values[0], values[1])
+    positions = [len(game.value_errors) for game in first]
+    values = [[np.mean(game.value_errors**2) for game in games] for games in (first, second)]
+    leads = [[np.mean(game.lead_errors**2) for game in games] for games in (first, second)]
+    gap, margin = paired_difference(values[0], values[1], positions)
     parts = [f"value MSE {gap:+.3f} ({gap - margin:+.3f} to {gap + margin:+.3f})"]
-    gap, margin = paired_difference(leads[0], leads[1], np.sqrt)
+    gap, margin = paired_difference(leads[0], leads[1], positions, np.sqrt)
     if not np.isnan(gap):
         parts.append(f"{gap:+.1f} points off ({gap - margin:+.1f} to {gap + margin:+.1f})")
     return ", ".join(parts)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import valuenet as vn
+from valuenet.analysis.intervals import paired_difference
 from valuenet.data.dataset import game_key
 
 SCRIPT = Path(__file__).parents[1] / "benchmarks" / "amateurs.py"
@@ -81,10 +82,15 @@ def test_a_record_is_found_by_its_key_if_it_fits_the_labels(tmp_path, moves, is_
 
 
 def test_games_of_one_length_get_the_paired_t_interval():
-    first, second = np.array([3.0, 5, 4, 9, 4]), np.array([2.0, 3, 1, 5, 4])
-    errors = ([np.full(7, mse**0.5) for mse in each] for each in (first, second))
+    first, second = [3, 5, 4, 9, 4], [2, 3, 1, 5, 4]
     # The gaps are 1, 2, 3, 4 and 0, so their mean's variance is 0.5. For five, t is 2.776.
-    assert amateurs.paired_difference(*errors) == pytest.approx((2, 2.776 * 0.5**0.5), abs=0.001)
+    assert paired_difference(first, second, 7) == pytest.approx((2, 2.776 * 0.5**0.5), abs=0.001)
+
+
+def test_a_longer_game_counts_for_more():
+    gap, margin = paired_difference([16, 0], [1, 1], weights=[1, 3], transform=np.sqrt)
+    # Leaving out one game gives gaps of -1 and 3. For two, t is 12.706.
+    assert (gap, margin) == pytest.approx((1, 12.706 * 2), abs=0.01)
 
 
 def test_the_benchmark_keeps_to_one_half_and_compares_models(tmp_path, capsys):

@@ -1,6 +1,11 @@
-"""How far a measured win rate can be trusted."""
+"""95% intervals: of a win rate, and of the difference between two models' errors."""
 
 import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from valuenet.errors import BadInput
 
@@ -28,3 +33,35 @@ def elo_interval(wins: float, games: int) -> tuple[float, float, float]:
     """The Elo difference, and the ends of its 95% interval."""
     low, high = win_rate_interval(wins, games)
     return elo_difference(wins / games), elo_difference(low), elo_difference(high)
+
+
+def paired_difference(
+    first: ArrayLike,
+    second: ArrayLike,
+    weights: ArrayLike = 1,
+    transform: Callable[[Any], Any] = np.asarray,
+) -> tuple[float, float]:
+    """The first mean minus the second, and half the width of its 95% interval.
+
+    first, second: (samples,), two models' errors on the same independent samples, such as games.
+    weights:       (samples,), such as each game's number of positions.
+    transform:     is applied to each mean, as `np.sqrt` makes a root mean square.
+
+    The standard error is the jackknife's, which leaves out one sample at a time. With equal weights
+    and no transform, this is the paired t interval.
+    """
+    errors = np.array([first, second], float)  # (2, samples)
+    samples = errors.shape[1]
+    weights = np.broadcast_to(weights, samples)
+    sums = errors * weights
+    means = transform(sums.sum(1) / weights.sum())
+    without_one = transform((sums.sum(1, keepdims=True) - sums) / (weights.sum() - weights))
+    standard_error = np.std(without_one[0] - without_one[1]) * (samples - 1) ** 0.5
+    return float(means[0] - means[1]), float(students_t(samples - 1) * standard_error)
+
+
+def students_t(freedom: int) -> float:
+    """The standard errors that hold 95%, with so many degrees of freedom."""
+    angles = np.linspace(0, np.pi / 2, 100_000)  # t is √freedom · tan(angle)
+    mass = np.cumsum(np.cos(angles) ** (freedom - 1))
+    return float(freedom**0.5 * np.tan(angles[np.searchsorted(mass, 0.95 * mass[-1])]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from torch import nn
 
-from valuenet.analysis.intervals import Z
+from valuenet.analysis.intervals import paired_difference
 from valuenet.data.dataset import VALIDATION_ONE_IN, Dataset
 from valuenet.nets.inference_copy import inference_copy
 from valuenet.training.losses import measure
@@ -28,19 +28,22 @@ class Change(NamedTuple):
 
 def changes(old: nn.Module, new: nn.Module, held_out: Sequence[Dataset]) -> dict[str, Change]:
     """The change in the error of each head that both have, on games that neither has learned."""
-    networks, rows = (inference_copy(old), inference_copy(new)), []
+    old, new = inference_copy(old), inference_copy(new)
     grouped = [(data, _groups(data)) for data in held_out]
+    rows = []  # for each group, the old network's metrics and the new one's
     for group in range(GROUPS):
         parts = [data.select(groups == group) for data, groups in grouped]
-        if parts := [part for part in parts if len(part)]:
-            rows.append([measure(network, parts) for network in networks])
+        parts = [part for part in parts if len(part)]
+        if parts:
+            rows.append((measure(old, parts), measure(new, parts)))
 
     found = {}
     for metric, head in METRICS.items():
-        pairs = np.array([(a[metric], b[metric]) for a, b in rows if metric in a and metric in b])
+        pairs = [(a[metric], b[metric]) for a, b in rows if metric in a and metric in b]
         if len(pairs) > 1:
-            margin = Z * np.diff(pairs).std(ddof=1) / len(pairs) ** 0.5
-            found[head] = Change(pairs[:, 0].mean(), pairs[:, 1].mean(), margin)
+            old_errors, new_errors = np.transpose(pairs)
+            _, margin = paired_difference(new_errors, old_errors)
+            found[head] = Change(old_errors.mean(), new_errors.mean(), margin)
     return found
 
 

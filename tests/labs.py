@@ -3,7 +3,12 @@
 import ast
 
 from bookkit import sources
-from valuenet.labs.capstone.files import is_definition
+
+
+def is_definition(line):
+    if isinstance(line, ast.Assign):
+        return ast.unparse(line.targets[0]).isupper() or isinstance(line.value, ast.Constant)
+    return isinstance(line, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
 
 
 def solution(page, old="", new=""):

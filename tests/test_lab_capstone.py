@@ -109,9 +109,10 @@ def test_every_edition_shares_one_trial(monkeypatch, tmp_path):
     assert len(list((tmp_path / "cache").glob("*.safetensors"))) == 1
 
 
-def test_a_loss_that_is_not_a_number_is_reported():
+def test_a_nan_loss_is_reported():
     def broken():
-        nn.init.constant_((network := linear())[1].bias, np.nan)
+        network = linear()
+        nn.init.constant_(network[1].bias, np.nan)
         return network
 
     with pytest.raises(ValueError, match="lower the learning rate"):
@@ -197,15 +198,65 @@ def test_the_command_scores_a_file_in_the_readers_language(valuenet, tmp_path, m
     assert language.t("The baselines were measured in this run.") in output
 
 
-def test_a_notebook_gives_its_design_without_running_its_trials(tmp_path):
-    extras = ["%pip list\nWIDTH = 2 * 8", "len?", "raise SystemExit"]
-    (path := tmp_path / "lab.ipynb").write_text(
-        notebook([*extras, *sources.code_cells(PAGE).values()])
-    )
-    design, settings = read_design(path)
+def test_the_labs_notebook_gives_its_design_without_running_its_trials():
+    design, settings = read_design(sources.BOOK / "solved" / "en" / f"{PAGE}.ipynb")
     assert repr(design()) == repr(solution(PAGE)["Design"]())
     assert settings() == solution(PAGE)["training_settings"]()
-    assert settings.__globals__["WIDTH"] == 16 and "result" not in settings.__globals__
+    assert "result" not in settings.__globals__
+
+
+def design_of(tmp_path, cells):
+    """What `Design()` gives, in a notebook whose cells are divided by " | "."""
+    first = "def Design(): return width\ndef training_settings(): pass"
+    (tmp_path / "a.ipynb").write_text(notebook([first, *cells.split(" | ")]))
+    return read_design(tmp_path / "a.ipynb")[0]()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "width = 8 | width = width * 2",
+        "width = 32 | width /= 2",
+        "width: int = 2 * 8 | result: dict = 1 / 0",
+        "half, rate = 8, 0.1 | width = int(2 * half) | half = 0",
+        "config = {'width': 8} | config['width'] = 16 | print(config) | width = config['width']",
+        "width = 8 | def wide(): return 16 | Design = wide",
+        "class Sizes: width = 8 | Sizes.width = 16 | width = Sizes.width",
+        "width = 8 | %time width = 16",
+        "width = 8 | %%time\nwidth = 16",
+        "width = 8 | %pip list\nwidth = 16\nlen?\nif width:\n    !ls",
+        "width = 16 | %%writefile other.py\nwidth = 8",
+        "for width in (4, 8): 1 / 0 | width = 16",
+        "width = 16 | trials = [1 / 0 for width in (4, 8)] | raise SystemExit | files = !ls",
+        "width = 16 | trial(Design, width) | def widen():\n    global width\n    width = 32",
+    ],
+)
+def test_a_notebooks_design_is_the_one_that_running_it_all_would_give(tmp_path, cells):
+    assert design_of(tmp_path, cells) == 16
+
+
+@pytest.mark.parametrize(
+    ("cells", "name"),
+    [
+        ("width = 8 | if True: width = 16", "width"),
+        ("width = 8 | for width in (8, 16): trial(Design)", "width"),
+        ("width = 8 | del width", "width"),
+        ("half = 4 | for half in (4, 8): pass | width = 2 * half | half = 0", "half"),
+        ("width = 8 | if True:\n    def Design(): return 16", "Design"),
+        ("width = [8] | width.append(8)", "width"),
+        ("width = [8] | alias = width | alias.append(8)", "width"),
+        ("width = [8]\ndef widen(): width.append(8) | widen()", "width"),
+        ("width = 8\ndef widen():\n    global width\n    width = 16 | widen()", "width"),
+        ("class width: size = 8 | setattr(width, 'size', 16)", "width"),
+        ("class width: size = 8\ndef widen(sizes): sizes.size = 16 | widen(width)", "width"),
+        ("class width: widen = classmethod(print) | width.widen()", "width"),
+        ("width = 8 | globals()['width'] = 16", "Design"),
+        ("width = 8 | %run wider.py", "Design"),
+    ],
+)
+def test_a_notebook_is_refused_if_a_skipped_line_could_change_its_design(tmp_path, cells, name):
+    with pytest.raises(ValueError, match=rf"a.ipynb \[3\], line 1: this may change {name},"):
+        design_of(tmp_path, cells)
 
 
 @pytest.mark.parametrize(
@@ -231,11 +282,3 @@ def test_bad_input_is_refused_in_one_line_before_any_training(
         (tmp_path / name).write_text(text)
     status, output = valuenet(f"capstone {name}")
     assert message in status and "\n" not in status and not output
-
-
-def test_a_notebook_keeps_its_annotated_constants(tmp_path):
-    source = "WIDTH: int = 2 * 12\nrun: dict = 1 / 0\ndef Design(): return WIDTH\n"
-    cell = {"cell_type": "code", "source": source + "def training_settings(): pass"}
-    path = tmp_path / "design.ipynb"
-    path.write_text(json.dumps({"cells": [cell]}))
-    assert read_design(path)[0]() == 24

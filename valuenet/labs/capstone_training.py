@@ -76,7 +76,8 @@ def built(build: Build, settings: Settings, rules: Rules = RULES) -> nn.Module:
     if not isinstance(settings, Settings):
         raise BadInput(t("training_settings must return a vn.Settings."))
     torch.manual_seed(settings.seed)
-    if not _needs_no_arguments(build) or not isinstance(network := build(), nn.Module):
+    network = build() if _needs_no_arguments(build) else None
+    if not isinstance(network, nn.Module):
         raise BadInput(t("Design(), with no arguments, must make an nn.Module."))
     try:
         has_value = traits_of(network, SIZE).has_value  # a pass also gives lazy layers their size
@@ -88,7 +89,8 @@ def built(build: Build, settings: Settings, rules: Rules = RULES) -> nn.Module:
         raise BadInput(t("The network fails on a 9×9 board: {error}", error=error)) from error
     if not has_value:
         raise BadInput(t("The network must return a value for each position."))
-    if (count := parameter_count(network)) > rules.parameters:
+    count = parameter_count(network)
+    if count > rules.parameters:
         counts = {"count": number(count, ","), "most": number(rules.parameters, ",")}
         raise BadInput(t("The network has {count} parameters, and the budget is {most}.", **counts))
     if settings.komi_spread and not reads_komi(network):
@@ -132,14 +134,18 @@ def train_within(
     """Train on one CPU thread until either limit is reached, and keep the last weights.
 
     The schedule follows the share of the limit that is spent, so it ends on any machine.
-    It stops early if the error is not a number: see `check_finite`.
+    It stops early if the error is NaN: see `check_finite`.
     """
     learner = Learner(network, replace(settings, steps=SCHEDULE_STEPS), torch.device("cpu"))
     batches = training_batches(data, settings)
     batch = next(batches)  # before the clock starts, since the first one may compile kernels
-    seen, errors, started = 0, [], time.process_time()
+    seen, errors = 0, []
+    started = time.process_time()
     with one_thread():
-        while (spent := max((time.process_time() - started) / seconds, seen / positions)) < 1:
+        while True:
+            spent = max((time.process_time() - started) / seconds, seen / positions)
+            if spent >= 1:
+                break
             total, count = learner.step(batch, int(spent * SCHEDULE_STEPS))["mse"]
             errors.append(float(total.detach() / count))
             if not np.isfinite(errors[-1]):

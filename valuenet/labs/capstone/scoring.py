@@ -29,7 +29,7 @@ from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings
 from valuenet.training.settings import Settings
 
-POLICY = "alphago9-policy"  # the opponent, and every entrant's priors
+POLICY = "alphago9-policy"  # the opponent, and the source of every design's priors
 
 
 class Score(NamedTuple):
@@ -55,10 +55,10 @@ class Searcher:
 def match_points(network: nn.Module, rules: Rules) -> float:
     """A search with the network's values and a fixed policy's priors, against that policy alone."""
     policy = load_model(POLICY, "cpu")
-    entrant = Searcher("entrant", NetworkEvaluator(network, policy), rules.simulations)
+    design = Searcher("design", NetworkEvaluator(network, policy), rules.simulations)
     opponent = Searcher(POLICY, NetworkEvaluator(policy), 0)
     count = rules.match_games
-    games = play_match(entrant, opponent, count, size=SIZE, komi=KOMI, at_once=count)
+    games = play_match(design, opponent, count, size=SIZE, komi=KOMI, at_once=count)
     return sum(next(games).points for _ in progress(range(count)))
 
 

@@ -1,29 +1,35 @@
-"""Replace a file of weights with a run's model, if that is better on the run's held-out games.
+"""Replace a file of weights with a run's, if those are better on the run's held-out games.
 
-python scripts/keep_if_better.py RUN stages/NAME.safetensors [--positions N]
+python scripts/keep_if_better.py RUN stages/NAME.safetensors [--positions N] [--no-replace]
 
+The run is compared with that file, whatever it started from, and on the run's own labels.
 The run's curves are then copied beside the file, as NAME-1.csv, NAME-2.csv and so on.
 """
 
 import itertools
+import math
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 import typer
 
 import valuenet as vn
 from valuenet.pipelines.held_out import changes, is_better
+from valuenet.pipelines.snapshots import LAST
 from valuenet.training.run_folder import HISTORY
 
 
 def held_out_games(run: Path, positions: int) -> list[vn.Dataset]:
     """About so many positions in all: an equal number from each shard, joined by board size."""
-    shards, by_size = sorted(run.glob("games/*.safetensors")), {}
+    shards = sorted(run.glob("games/*.safetensors"))
     if not shards:
         raise SystemExit(f"{run} has no games to compare the models on")
+    by_size = defaultdict(list)
     for shard in shards:
-        held_out = vn.Dataset.load(shard).split()[1].sample(-(-positions // len(shards)))
-        by_size.setdefault(held_out.size, []).append(held_out.compacted())
+        _, held_out = vn.Dataset.load(shard).split()
+        sample = held_out.sample(math.ceil(positions / len(shards)))
+        by_size[sample.size].append(sample.compacted())
     return [vn.Dataset.join(parts) for parts in by_size.values()]
 
 
@@ -36,8 +42,14 @@ def knows_as_much(new: vn.Model, old: vn.Model) -> bool:
     )
 
 
-def main(run: Path, weights: Path, positions: int = 16_000) -> None:
-    model = vn.load_model(run)
+def main(
+    run: Path,
+    weights: Path,
+    positions: int = 16_000,
+    replace: bool = typer.Option(True, help="With --no-replace, an existing file stays."),
+) -> None:
+    # The folder of a pipeline that started from a model may still load as that model.
+    model = vn.load_model(run / LAST if (run / LAST).exists() else run)
     if weights.exists():
         old = vn.load_model(weights)
         if not knows_as_much(model, old):
@@ -49,6 +61,10 @@ def main(run: Path, weights: Path, positions: int = 16_000) -> None:
             print(f"Held-out error of the {head}: {change}")
         if not is_better(found):
             print(f"{weights} stays: the model in {run} is not clearly better")
+            return
+        if not replace:
+            print(f"{weights} stays, though the model in {run} is better on that run's labels.")
+            print(f"To replace it: python scripts/keep_if_better.py {run} {weights}")
             return
     model.save(weights, half=True)
     names = (weights.with_name(f"{weights.stem}-{number}.csv") for number in itertools.count(1))

@@ -16,7 +16,7 @@ import typer
 
 import valuenet as vn
 from valuenet.nets.model import weights_digest
-from valuenet.pipelines.workers import side_by_side
+from valuenet.pipelines.workers import in_parallel
 from valuenet.training.run_folder import CHECKPOINT
 from valuenet.training.sampled_games import positions_after_random_move, value_games
 
@@ -51,11 +51,12 @@ def main(
     if start:
         seed ^= int(weights_digest(start.network), 16)
     (run / "games").mkdir(parents=True, exist_ok=True)
-    shards = [range(games)[at : at + GAMES_PER_SHARD] for at in range(0, games, GAMES_PER_SHARD)]
+    firsts = range(0, games, GAMES_PER_SHARD)
+    shards = [range(first, min(first + GAMES_PER_SHARD, games)) for first in firsts]
     deadline = time.time() + 60 * playing_minutes
     play = partial(play_shard, run=run, seed=seed, at_once=at_once, deadline=deadline)
     if not (run / CHECKPOINT).exists():  # once training has begun, its games stay the same
-        side_by_side(play, shards, players)
+        in_parallel(play, shards, players)
     data = vn.Dataset.join([vn.Dataset.load(path) for path in sorted(run.glob("games/[!.]*"))])
     print(data, flush=True)
 

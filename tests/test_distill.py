@@ -16,11 +16,10 @@ from valuenet.data.labels import Labels, labelled_games, with_stretched_leads
 from valuenet.go.game import SetUp
 from valuenet.go.symmetry import transform_planes, transform_policy
 from valuenet.nets.model import weights_digest
-from valuenet.pipelines import teaching as teaching_module
-from valuenet.pipelines.distill import _outlook, run_distill
+from valuenet.pipelines.distill import _schedule, run_distill
+from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DISTILL, with_change
-from valuenet.pipelines.teaching import Teaching
-from valuenet.pipelines.workers import side_by_side
+from valuenet.pipelines.workers import in_parallel
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.record_labels import labelled_records, ownership_errors
 
@@ -88,7 +87,7 @@ def test_a_records_label_is_part_the_teachers_and_part_what_happened():
 
 
 def test_a_result_is_kept_only_near_the_komi_that_it_was_played_at(teacher, small_data):
-    data = Teaching(SMOKE, teacher, [5], small_data, True).label_records(range(200), seed=0)
+    data = Labeller(SMOKE, teacher, [5], small_data, True).label_records(range(200), seed=0)
     moved = np.abs(data.komi - 0.5) > 1
     assert 20 < moved.sum() < 100 and np.array_equal(np.isnan(data.results), moved)
 
@@ -97,9 +96,9 @@ def test_hard_positions_are_near_those_that_the_student_misjudges(teacher, small
     def one_bad_error(student, data):
         return np.where(np.arange(len(data)) == 30, 9.0, 0.0)
 
-    monkeypatch.setattr(teaching_module, "ownership_errors", one_bad_error)
-    teaching = Teaching(replace(SMOKE, hard_share=0.25), teacher, [5], small_data, True)
-    data = teaching.label_records(range(80), 0, vn.DualHeadNetwork(49, 1, 1))
+    monkeypatch.setattr("valuenet.pipelines.labeller.ownership_errors", one_bad_error)
+    labeller = Labeller(replace(SMOKE, hard_share=0.25), teacher, [5], small_data, True)
+    data = labeller.label_records(range(80), 0, vn.DualHeadNetwork(49, 1, 1))
     lengths = np.diff(data.starts)
     assert len(data) == 80 and len(set(data.keys[:60])) > 40
     assert set(data.keys[60:]) == {data.keys[30]} and len(set(lengths[60:])) > 5
@@ -119,7 +118,7 @@ def test_a_students_error_is_the_square_of_its_gap_from_the_labels(small_data):
 def test_the_endings_of_records_get_more_than_their_share(teacher):
     moves = ["pass"] * 999 + ["A1"]
     records = vn.Dataset.from_games([vn.Game(3, 7, moves)])
-    data = Teaching(SMOKE, teacher, [3], records, True).label_records(range(400), 0)
+    data = Labeller(SMOKE, teacher, [3], records, True).label_records(range(400), 0)
     assert 20 <= np.count_nonzero(np.diff(data.starts) > 990) < 35
 
 
@@ -137,8 +136,8 @@ def test_a_lead_is_stretched_as_far_as_the_board_is_unsettled_in_an_even_game():
 
 def test_a_shard_has_enough_games_to_play_at_once(teacher, tmp_path):
     plan = replace(SMOKE, shard_positions=9, shard_games=12)
-    teaching, run = Teaching(plan, teacher, [5], None, True), run_in(tmp_path)
-    first, second = (teaching.shard(run, number) for number in (0, 1))
+    labeller, run = Labeller(plan, teacher, [5], None, True), run_in(tmp_path)
+    first, second = (labeller.shard(run, number) for number in (0, 1))
     assert len(first.keys) == len(second.keys) == 12 and not set(first.keys) & set(second.keys)
 
 
@@ -162,9 +161,9 @@ def test_several_labellers_refuse_a_network_that_they_could_not_import(tmp_path)
 
 def test_a_worker_that_fails_stops_the_others():
     with pytest.raises(ValueError, match="non-negative"):
-        side_by_side(time.sleep, [-1, 3600], workers=2)
+        in_parallel(time.sleep, [-1, 3600], workers=2)
     with pytest.raises(ValueError, match="one of 2 processes died"):
-        side_by_side(os._exit, [1], workers=2)
+        in_parallel(os._exit, [1], workers=2)
 
 
 def test_an_even_game_with_no_komi_teaches_no_result(tmp_path):
@@ -238,7 +237,7 @@ def test_a_residual_student_starts_on_a_dual_head_models_trunk(teacher, go9, tmp
 
 
 @pytest.mark.parametrize(
-    ("minutes", "step", "outlook"),
+    ("minutes", "step", "schedule"),
     [
         (0, 10, (1, 20)),
         (1, 5, (0, 30)),
@@ -248,10 +247,10 @@ def test_a_residual_student_starts_on_a_dual_head_models_trunk(teacher, go9, tmp
         (0.6, 10, (1, 16)),
     ],
 )
-def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, outlook):
+def test_a_time_limit_sets_the_rounds_and_the_last_step(minutes, step, schedule):
     """Labelling takes 10 seconds, and each of a round's 10 steps one."""
     rows = [{"round": 1, "step": step, "seconds": 10 + step, "labelling_seconds": 10}]
-    assert _outlook(replace(SMOKE, minutes=minutes), rows) == outlook
+    assert _schedule(replace(SMOKE, minutes=minutes), rows) == schedule
 
 
 def test_a_time_limit_cuts_the_first_round_short_too(teacher, tmp_path):
@@ -263,8 +262,8 @@ def test_a_time_limit_cuts_the_first_round_short_too(teacher, tmp_path):
 
 def test_a_student_answers_only_for_what_was_labelled(teacher, small_data):
     def student(teacher=teacher, **changes):
-        teaching = Teaching(replace(SMOKE, **changes), teacher, [9, 13], small_data, True)
-        return teaching.model_of(vn.DualHeadNetwork(49, 1, 1))
+        labeller = Labeller(replace(SMOKE, **changes), teacher, [9, 13], small_data, True)
+        return labeller.model_of(vn.DualHeadNetwork(49, 1, 1))
 
     with pytest.raises(vn.OutsideTraining, match="5x5 and 9x9 and 13x13, not 11x11"):
         student().check(11, 7)

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 
@@ -8,9 +9,17 @@ import torch
 import valuenet as vn
 from running import history, run_in, stop_after
 from valuenet.nets.model import weights_digest
+from valuenet.pipelines import snapshots
 from valuenet.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
+from valuenet.pipelines.distill import run_distill
 from valuenet.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_change
+from valuenet.pipelines.snapshots import LAST
+from valuenet.pipelines.strength import MatchResult
 from valuenet.pipelines.zero import run_zero
+
+
+def digest(model):
+    return weights_digest(model.network)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +33,7 @@ def test_alphago_leaves_four_models_that_search_together(alphago):
     policy, reinforced, value = (
         vn.load_model(folder / s) for s in ("policy", "reinforced", "value")
     )
-    assert weights_digest(policy.network) != weights_digest(reinforced.network)
+    assert digest(policy) != digest(reinforced)
     assert all(history(folder / stage) for stage in ("policy", "rollout", "reinforced", "value"))
     shards = [vn.Dataset.load(path) for path in sorted((folder / "games").iterdir())]
     assert len(np.unique(vn.Dataset.join(shards).keys)) == 300
@@ -41,7 +50,7 @@ def test_alphago_resumes_to_the_same_weights(alphago, small_data, tmp_path, monk
         run_alphago(ALPHAGO["smoke"], run_in(tmp_path / "a"), small_data)
     moved = shutil.move(tmp_path / "a", tmp_path / "b")
     resumed = run_alphago(ALPHAGO["smoke"], run_in(moved), small_data)
-    assert weights_digest(resumed.network) == weights_digest(alphago[1].network)
+    assert digest(resumed) == digest(alphago[1])
     assert len(calls) == 84 + 2  # the step that was stopped, and the one since the checkpoint
 
 
@@ -52,7 +61,7 @@ def test_a_stage_that_failed_can_be_run_again_with_other_settings(alphago, small
             with_change(ALPHAGO["smoke"], "value.learning_rate=1e30"), run_in(folder), small_data
         )
     value = run_alphago(replace(ALPHAGO["smoke"], games_at_once=7), run_in(folder), small_data)
-    assert weights_digest(value.network) == weights_digest(alphago[1].network)
+    assert digest(value) == digest(alphago[1])
 
 
 def test_the_value_network_starts_with_the_policys_features(alphago):
@@ -68,7 +77,7 @@ def test_zero_resumes_to_the_same_weights(small_data, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run_zero(ZERO["smoke"], run_in(tmp_path / "cut"), records=small_data)
     resumed = run_zero(ZERO["smoke"], run_in(tmp_path / "cut"), records=small_data)
-    assert weights_digest(resumed.network) == weights_digest(whole.network)
+    assert digest(resumed) == digest(whole)
     assert len(calls) == 50 + 1 + 4
     assert [row["round"] for row in history(tmp_path / "cut")] == [1, 2]
     assert vn.load_model(tmp_path / "cut").komi_range == (-6.5, 7.5)
@@ -109,14 +118,99 @@ def test_every_setting_can_be_set_as_it_is_shown(plan):
         assert with_change(plan, f"{name}={value}") == plan
 
 
-def test_the_pipeline_command(valuenet, tmp_path, go9):
-    changes = "--set rounds=1 --set games=6 --set training.steps=2 --set test_games=2"
+def test_a_smoke_run_from_go9_leaves_go9_as_the_folders_model(valuenet, tmp_path, go9):
+    changes = "--set rounds=1 --set games=4 --set training.steps=2 --set test_games=1"
     status, output = valuenet(f"pipeline zero --preset smoke --start-from go9 {changes}")
-    assert status == 0 and "Round 1 of 1" in output
-    model = vn.load_model(tmp_path / "runs" / "zero-smoke")
-    assert model.network.config == go9.network.config
-    assert (model.komi_range, model.most_handicap) == (go9.komi_range, go9.most_handicap)
-    assert "selfplay.simulations=1600\n" in valuenet("pipeline zero --preset paper --show")[1]
+    assert status == 0 and "Round 1 of 1" in output and "too few games to tell" in output
+    assert "still the start" in output and "runs/zero-smoke/last.safetensors" in output
+    kept, last = (vn.load_model(tmp_path / "runs/zero-smoke" / name) for name in ("", LAST))
+    assert digest(kept) == digest(go9) != digest(last)
+    assert last.network.config == go9.network.config
+    assert (last.komi_range, last.most_handicap) == (go9.komi_range, go9.most_handicap)
+
+
+@pytest.fixture
+def start():
+    return vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 5, (6, 8), most_handicap=0)
+
+
+@pytest.fixture(params=["zero", "distill"])
+def take_further(request, tmp_path, start, monkeypatch):
+    """Runs a pipeline of 4 steps from `start`. It wins so many points in its last matches."""
+    training = vn.Settings(steps=2, batch_size=8, validation_positions=16)
+    selfplay = vn.SelfPlaySettings(simulations=1, candidates=1)
+    zero = replace(ZERO["smoke"], games=4, selfplay=selfplay, training=training, test_games=1)
+    distill = replace(DISTILL["smoke"], shards=1, shard_positions=100, training=training)
+    teacher = vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 5, (0, 14))
+
+    def take_further(points, games, start=start, folder=tmp_path):
+        monkeypatch.setattr(snapshots, "play", lambda *_: MatchResult(points, games))
+        run = replace(run_in(folder), report_games=games, quiet=False)
+        if request.param == "zero":
+            return run_zero(zero, run, start_from=start, size=5)
+        return run_distill(replace(distill, sizes="5"), run, teacher, start_from=start)
+
+    return take_further
+
+
+def test_the_start_is_replaced_only_by_a_network_that_surely_beats_it(
+    take_further, start, tmp_path, capsys
+):
+    for points, games, is_replaced, words in [
+        (0, 0, False, "were not compared"),
+        (4, 4, False, "too few games to tell"),
+        (59, 100, False, "have not surely beaten it"),
+        (60, 100, True, "they beat the start"),
+        (0, 0, True, "as when this run first finished"),  # no match, so nothing changes
+        (0, 4, True, "as when this run first finished"),
+        (18, 100, False, "the last weights lost"),
+    ]:
+        last = take_further(points, games)
+        kept, expected = vn.load_model(tmp_path), last if is_replaced else start
+        assert (digest(kept), kept.komi_range) == (digest(expected), expected.komi_range)
+        assert digest(vn.load_model(tmp_path / LAST)) == digest(last) != digest(start)
+        assert words in capsys.readouterr().out
+    assert "Elo -263" in (tmp_path / "strength.txt").read_text()
+
+
+def test_an_interrupted_run_loads_as_its_start_and_resumes_without_it(
+    take_further, start, tmp_path, monkeypatch
+):
+    whole, cut = take_further(0, 0, folder=tmp_path / "whole"), tmp_path / "cut"
+    stop_after(monkeypatch, 3)
+    with pytest.raises(KeyboardInterrupt):
+        take_further(0, 0, folder=cut)
+    assert digest(vn.load_model(cut)) == digest(start) != digest(vn.load_model(cut / LAST))
+    # The command passes the folder's own model when the start's file is gone.
+    for points, expected in [(100, whole), (0, start)]:
+        resumed = take_further(points, 100, start=vn.load_model(cut, "cpu"), folder=cut)
+        assert digest(resumed) == digest(whole) and digest(vn.load_model(cut)) == digest(expected)
+
+
+def test_a_start_for_another_board_does_not_compete(take_further, start, tmp_path, capsys):
+    last = take_further(0, 100, start=replace(start, board_size=7))
+    assert digest(vn.load_model(tmp_path)) == digest(last) and vn.load_model(tmp_path).sizes == [5]
+    assert "not trained for this board" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "presets"),
+    [
+        ("alphago", {"--policy-network"}, ALPHAGO),
+        ("zero", {"--start-from"}, ZERO),
+        ("distill", {"--start-from", "--teacher", "--teacher-network"}, DISTILL),
+    ],
+)
+def test_each_pipeline_has_only_its_own_options_and_presets(valuenet, name, options, presets):
+    text = valuenet(f"pipeline {name} --help")[1]
+    special = {"--policy-network", "--start-from", "--teacher", "--teacher-network"}
+    assert set(re.findall(r"--[a-z-]+", text)) & special == options
+    every_preset = ALPHAGO.keys() | ZERO.keys() | DISTILL.keys()
+    accepted = [p for p in every_preset if valuenet(f"pipeline {name} --preset {p} --show")[0] == 0]
+    assert set(accepted) == presets.keys()
+    status, output = valuenet(f"pipeline {name} --preset colab --set most_records=7 --show")
+    assert status == 0 and "most_records=7\n" in output
+    assert f"filters={presets['colab'].filters}\n" in output
 
 
 def test_a_residual_student_takes_as_many_blocks_as_it_is_told(valuenet, tmp_path):
@@ -135,12 +229,11 @@ def test_a_residual_student_takes_as_many_blocks_as_it_is_told(valuenet, tmp_pat
         ("zero --set record_share=2", "from 0 to 1"),
         ("zero --start-from go9 --set filters=8", "has no effect"),
         ("alphago --set value.komi_spread=3", "reads komi"),
-        ("alphago --start-from go9", "for the zero pipeline"),
         ("zero games.sgf --start-from nothing", "takes no records"),
         ("zero missing.sgf", "missing.sgf"),
-        ("zero --teacher go9", "--teacher is for distill"),
-        ("zero --preset go19", "presets of zero are smoke, cpu, colab, paper"),
-        ("distill", "needs one"),
+        ("zero --network mine.py:Mine --set blocks=2", "has no effect with --network"),
+        ("distill", "needs a teacher"),
+        ("distill --teacher go9 --start-from nothing", "unless it is given"),
         ("distill --teacher go9 --size 13", "go9 was trained on 9x9, not 13x13"),
         ("distill --teacher go9 --set sizes=9,25", "from 2 to 19, not 25"),
         ("distill --teacher go9 --set sizes=9-13", "between commas"),

@@ -1,132 +1,223 @@
-"""`valuenet pipeline`."""
+"""`valuenet pipeline`, with a subcommand for each pipeline."""
 
 from dataclasses import replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option, Typer
 
-from valuenet.cli.common import Device, read_dataset, shared_device, starting_model
+from valuenet.cli.common import Device, Records, read_dataset, shared_device, starting_model
 from valuenet.cli.networks import OWN, builder, model_with
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
 
-Pipeline = StrEnum("Pipeline", "alphago zero distill")
-Preset = StrEnum("Preset", "smoke cpu colab paper go9 go19 value19 plain19")
+if TYPE_CHECKING:
+    from valuenet.pipelines.presets import Plan
+    from valuenet.pipelines.run import Run
+
+pipeline = Typer(
+    name="pipeline",
+    help="Train by self-play or from a teacher, from start to finish.",
+    no_args_is_help=True,
+)
+
 NOTHING = "nothing"
-FOR_A_NEW_NETWORK = ("filters=", "blocks=", "depth=", "network=")
+NETWORK_SHAPE = ("filters=", "blocks=", "depth=", "network=")  # the settings of a new network
+
+Preset = StrEnum("Preset", "smoke cpu colab paper")
+DistillPreset = StrEnum("DistillPreset", "smoke cpu colab go9 go19 value19 plain19")
+PRESET = Option(help="The size of the run.")
+Out = Annotated[
+    Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/PIPELINE-PRESET.")
+]
+OwnNetwork = Annotated[str | None, Option(help="Train a network of your own.", metavar=OWN)]
+ReportGames = Annotated[
+    int | None,
+    Option(min=0, max=100_000, help="In each match at the end. Default: 100, or for smoke 4."),
+]
+Changes = Annotated[
+    list[str] | None, Option("--set", help="Change a setting.", metavar="NAME=VALUE")
+]
+Show = Annotated[bool, Option("--show", help="List the settings, and stop.")]
+Size = Annotated[int | None, Option(help="Board size. Default: the commonest.")]
+Seed = Annotated[int, Option(min=0, help="For the weights, games and batches.")]
+GATED = "It stays the folder's model until the result beats it in the match at the end."
 
 
-def pipeline(
-    name: Annotated[
-        Pipeline,
-        Argument(help="AlphaGo's stages, AlphaGo Zero's loop, or learning from a teacher."),
-    ],
-    records: Annotated[
-        Path | None,
-        Argument(
-            help="A record file, folder, archive or saved dataset. "
-            "Default: the bundled games, or for distill none."
-        ),
+@pipeline.command()
+def alphago(
+    records: Records = None,
+    preset: Annotated[Preset, PRESET] = Preset.cpu,
+    out: Out = None,
+    network: OwnNetwork = None,
+    policy_network: Annotated[
+        str | None, Option(help="Train a policy network of your own.", metavar=OWN)
     ] = None,
-    preset: Annotated[Preset, Option(help="The size of the run.")] = Preset.cpu,
-    out: Annotated[
-        Path | None, Option(help="The run folder. Rerun to resume it. Default: runs/NAME-PRESET.")
-    ] = None,
-    teacher: Annotated[
-        str | None, Option(help="For distill: any model, such as katago-b7.", metavar="MODEL")
-    ] = None,
+    report_games: ReportGames = None,
+    changes: Changes = None,
+    show: Show = False,
+    size: Size = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+) -> None:
+    """AlphaGo's stages: a policy from records, then REINFORCE, then the value network."""
+    from valuenet.pipelines.alphago import ROLLOUT_POLICY, own_networks, run_alphago
+    from valuenet.pipelines.presets import ALPHAGO
+
+    plan = _plan(ALPHAGO[preset], changes, show)
+    run = _run("alphago", preset, out, device, seed, report_games, network, policy_network)
+    data = read_dataset(records, size, plan.most_records)
+    run_alphago(plan, run, data)
+
+    options = [f"--policy {run.folder / 'policy'}"]
+    own_policy, own_value = own_networks(run, data.size)
+    if own_policy:
+        options.append(f"--policy-network {policy_network or network}")
+    options.append(f"--rollouts {run.folder / ROLLOUT_POLICY} --mix 0.5")
+    _say_how_to_play(run.folder / "value", network if own_value else None, *options)
+
+
+@pipeline.command()
+def zero(
+    records: Records = None,
+    preset: Annotated[Preset, PRESET] = Preset.cpu,
+    out: Out = None,
     start_from: Annotated[
         str | None,
         Option(
-            help="For distill, any model. For zero, one with a value and a policy or 'nothing', "
-            "and the bundled games are then unused."
+            help=f"A model with a value and a policy. {GATED} Or 'nothing', for random weights. "
+            "Either way the bundled games are unused.",
+            metavar="MODEL",
         ),
     ] = None,
-    network: Annotated[str | None, Option(help="Train a network of your own.", metavar=OWN)] = None,
-    policy_network: Annotated[
-        str | None, Option(help="For alphago: your own policy network.", metavar=OWN)
-    ] = None,
-    teacher_network: Annotated[
-        str | None, Option(help="The teacher's class, if it is your own.", metavar=OWN)
-    ] = None,
-    report_games: Annotated[
-        int | None,
-        Option(
-            min=0,
-            max=100_000,
-            help="At the end, against each earlier stage. Default: 100, or for smoke 4.",
-        ),
-    ] = None,
-    changes: Annotated[
-        list[str] | None, Option("--set", help="Change a setting.", metavar="NAME=VALUE")
-    ] = None,
-    show: Annotated[bool, Option("--show", help="List the settings, and stop.")] = False,
-    size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
-    seed: Annotated[int, Option(min=0, help="For the weights, games and batches.")] = 0,
+    network: OwnNetwork = None,
+    report_games: ReportGames = None,
+    changes: Changes = None,
+    show: Show = False,
+    size: Size = None,
+    seed: Seed = 0,
     device: Device = "auto",
 ) -> None:
-    """Train by self-play or from a teacher, from start to finish."""
-    from valuenet.pipelines import presets
-    from valuenet.pipelines.alphago import ROLLOUT_POLICY, own_networks, run_alphago
-    from valuenet.pipelines.distill import run_distill
-    from valuenet.pipelines.run import Run
+    """AlphaGo Zero's loop: one network plays itself, and learns from its search."""
+    from valuenet.pipelines.presets import ZERO
     from valuenet.pipelines.zero import run_zero
-    from valuenet.training import distributed
 
-    plans = getattr(presets, name.upper())
-    if preset not in plans:
-        raise BadInput(f"the presets of {name} are {', '.join(plans)}")
-    plan: Any = plans[preset]
-    for change in changes or ():
-        plan = presets.with_change(plan, change)
-    if show:
-        print("\n".join(f"{setting}={value}" for setting, value in presets.flatten(plan).items()))
-        return
-    if start_from and name == Pipeline.alphago:
-        raise BadInput("--start-from is for the zero pipeline, and for distill")
-    if bool(teacher) != (name == Pipeline.distill):
-        raise BadInput("--teacher is for distill, which needs one: try --teacher katago-b7")
-    if teacher and start_from == NOTHING:
-        raise BadInput("distill starts from nothing unless it is given --start-from MODEL")
-    unused = ("first.",) if start_from == NOTHING else ("first.", *FOR_A_NEW_NETWORK)
-    if teacher and plan.network == "residual":  # it is built anew on the start's trunk
-        unused = ("filters=",)
-    for change in changes or ():
-        if start_from and change.startswith(unused):
-            raise BadInput(f"{change} has no effect with --start-from {start_from}")
-        if network and change.startswith(FOR_A_NEW_NETWORK) and name != Pipeline.alphago:
-            raise BadInput(f"{change} has no effect with --network")
-    if policy_network and name != Pipeline.alphago:
-        raise BadInput("--policy-network is for the alphago pipeline")
+    plan = _plan(ZERO[preset], changes, show)
+    if start_from:
+        unused = ("first.",) if start_from == NOTHING else ("first.", *NETWORK_SHAPE)
+        _refuse_unused(changes, unused, f"--start-from {start_from}")
+    if network:
+        _refuse_unused(changes, NETWORK_SHAPE, "--network")
     if start_from == NOTHING and records:
         raise BadInput("a run from nothing takes no records")
 
-    folder = expanded(out or Path(f"runs/{name}-{preset}"))
+    run = _run("zero", preset, out, device, seed, report_games, network)
+    start = data = None
+    if start_from and start_from != NOTHING:
+        start = starting_model(start_from, run.folder, run.stored_origin(), run.own_network)
+    if records or not start_from:
+        data = read_dataset(records, size, plan.most_records)
+    run_zero(plan, run, records=data, start_from=start, size=size)
+    _say_how_to_play(run.folder, network)
+
+
+@pipeline.command()
+def distill(
+    records: Annotated[
+        Path | None,
+        Argument(help="A record file, folder, archive or saved dataset. Default: none."),
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(help="Any model, such as katago-b7. Required.", metavar="MODEL")
+    ] = None,
+    preset: Annotated[DistillPreset, PRESET] = DistillPreset.cpu,
+    out: Out = None,
+    start_from: Annotated[str | None, Option(help=f"Any model. {GATED}", metavar="MODEL")] = None,
+    network: OwnNetwork = None,
+    teacher_network: Annotated[
+        str | None, Option(help="The teacher's class, if it is your own.", metavar=OWN)
+    ] = None,
+    report_games: ReportGames = None,
+    changes: Changes = None,
+    show: Show = False,
+    size: Size = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+) -> None:
+    """Distillation: a network learns to give a teacher's answers."""
+    from valuenet.pipelines.distill import run_distill
+    from valuenet.pipelines.presets import DISTILL
+
+    plan = _plan(DISTILL[preset], changes, show)
+    if not teacher:  # only --show does without
+        raise BadInput("distill needs a teacher: try --teacher katago-b7")
+    if start_from == NOTHING:
+        raise BadInput("distill starts from nothing unless it is given --start-from MODEL")
+    if start_from:
+        # A residual student is built anew on the start's trunk, so it takes only its width.
+        unused = ("filters=",) if plan.network == "residual" else NETWORK_SHAPE
+        _refuse_unused(changes, unused, f"--start-from {start_from}")
+    if network:
+        _refuse_unused(changes, NETWORK_SHAPE, "--network")
+    if size:
+        plan = replace(plan, sizes=str(size))
+
+    run = _run("distill", preset, out, device, seed, report_games, network)
+    start = None
+    if start_from:
+        start = starting_model(start_from, run.folder, run.stored_origin(), run.own_network)
+    teacher_model = model_with(teacher, teacher_network, run.device)
+    data = read_dataset(records, size, plan.most_records, needs_komi=True) if records else None
+    run_distill(plan, run, teacher_model, records=data, start_from=start)
+    _say_how_to_play(run.folder, network)
+
+
+def _plan(plan: "Plan", changes: list[str] | None, show: bool) -> "Plan":
+    """The preset with its changes. `show` prints it instead, and ends the command."""
+    from valuenet.pipelines.presets import flatten, with_change
+
+    for change in changes or ():
+        plan = with_change(plan, change)
+    if show:
+        for setting, value in flatten(plan).items():
+            print(f"{setting}={value}")
+        raise Exit
+    return plan
+
+
+def _refuse_unused(changes: list[str] | None, unused: tuple[str, ...], option: str) -> None:
+    for change in changes or ():
+        if change.startswith(unused):
+            raise BadInput(f"{change} has no effect with {option}")
+
+
+def _run(
+    name: str,
+    preset: str,
+    out: Path | None,
+    device: str,
+    seed: int,
+    report_games: int | None,
+    network: str | None,
+    policy_network: str | None = None,
+) -> "Run":
+    from valuenet.pipelines.run import Run
+    from valuenet.training import distributed
+
     if report_games is None:
         report_games = 4 if preset == Preset.smoke else 100
-    own = builder(network), builder(policy_network)
-    run = Run(folder, shared_device(device), seed, not distributed.is_first(), *own, report_games)
-    model = None
-    if start_from and start_from != NOTHING:
-        model = starting_model(start_from, folder, run.stored_origin(), run.own_network)
-    read = partial(read_dataset, records, size, plan.most_records)
-    options = f"--model {run.folder}" + f" --network {network}" * bool(network)
-    if teacher:
-        plan = replace(plan, sizes=str(size)) if size else plan
-        teaching = model_with(teacher, teacher_network, run.device)
-        data = read(needs_komi=True) if records else None
-        run_distill(plan, run, teaching, records=data, start_from=model)
-    elif name == Pipeline.alphago:
-        run_alphago(plan, run, data := read())
-        options = f"--model {run.folder / 'value'} --policy {run.folder / 'policy'}"
-        own_policy, own_value = own_networks(run, data.size)
-        options += f" --network {network}" * bool(own_value)
-        options += f" --policy-network {policy_network or network}" * bool(own_policy)
-        options += f" --rollouts {run.folder / ROLLOUT_POLICY} --mix 0.5"
-    else:
-        data = read() if records or not start_from else None
-        run_zero(plan, run, records=data, start_from=model, size=size)
-    print(f"Finished. To play it: valuenet gtp {options}")
+    return Run(
+        folder=expanded(out or Path(f"runs/{name}-{preset}")),
+        own_network=builder(network),
+        own_policy=builder(policy_network),
+        device=shared_device(device),  # this joins the other ranks, so it comes before `quiet`
+        quiet=not distributed.is_first(),
+        seed=seed,
+        report_games=report_games,
+    )
+
+
+def _say_how_to_play(model: Path, network: str | None, *options: str) -> None:
+    own = [f"--network {network}"] if network else []
+    print(f"Finished. To play it: valuenet gtp --model {model}", *own, *options)

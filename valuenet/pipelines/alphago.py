@@ -12,7 +12,7 @@ from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import traits_of
 from valuenet.pipelines.presets import AlphaGoPlan
 from valuenet.pipelines.run import Build, Run, locks_run_folder, usual_komi
-from valuenet.pipelines.strength import SIMULATIONS, report
+from valuenet.pipelines.strength import SIMULATIONS, play, player_of, report
 from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import SearchSettings
@@ -61,29 +61,38 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     run.claim("alphago", games=plan.games, games_per_shard=plan.games_per_shard, players=players)
     policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
 
-    def play(numbers: range) -> Dataset:
+    def play_games(numbers: range) -> Dataset:
         games = value_games(*policies, numbers, start, run.seed, plan.games_at_once)
         return one_position_each(run.counting(games, len(numbers), "game"))
 
     firsts = range(0, plan.games, plan.games_per_shard)
-    each = [range(plan.games)[first : first + plan.games_per_shard] for first in firsts]
-    shards = run.counting(enumerate(each), len(each), "shard")
-    positions = Dataset.join([run.play_shard(n, numbers, play) for n, numbers in shards])
+    ranges = [range(first, min(first + plan.games_per_shard, plan.games)) for first in firsts]
+    shards = run.counting(enumerate(ranges), len(ranges), "shard")
+    positions = Dataset.join([run.play_shard(n, numbers, play_games) for n, numbers in shards])
 
     run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
     stock = partial(ValueNetwork, **shape) if own_policy else partial(_on_trunk_of, reinforced)
-    value = run.train(
-        "value", run.new_network(own_value or stock, start.size), positions, plan.value
-    )
+    network = run.new_network(own_value or stock, start.size)
+    value = run.train("value", network, positions, plan.value)
+
     if run.report_games and distributed.is_first():
-        alone, searching = SearchSettings(simulations=0), SearchSettings(simulations=SIMULATIONS)
-        first, together = Player(supervised, alone), NetworkEvaluator(value, supervised)
-        pairs = {
-            "The reinforced policy against the supervised": (Player(reinforced, alone), first),
-            "Search with the value network against that": (Player(together, searching), first),
-        }
-        report(run, pairs, start.size, start.komi)
+        _report_strength(run, supervised, reinforced, value, start)
     return value
+
+
+def _report_strength(
+    run: Run, supervised: Model, reinforced: Model, value: Model, start: Position
+) -> None:
+    search = Player(NetworkEvaluator(value, supervised), SearchSettings(simulations=SIMULATIONS))
+    players = {
+        "The reinforced policy against the supervised": player_of(reinforced),
+        "Search with the value network against that": search,
+    }
+    opponent, lines = player_of(supervised), []
+    for label, player in players.items():
+        result = play(run, (player, opponent), run.report_games, start.size, start.komi, run.seed)
+        lines.append(f"{label}: {result}")
+    report(run, lines)
 
 
 def own_networks(run: Run, size: int) -> tuple[Build | None, Build | None]:

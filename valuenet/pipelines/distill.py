@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,22 +22,21 @@ from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import reads_komi
 from valuenet.nets.model import Model, weights_digest
 from valuenet.nets.traits import own_layers, traits_of
+from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DistillPlan, flatten
 from valuenet.pipelines.run import Run, locks_run_folder
-from valuenet.pipelines.strength import Stages
+from valuenet.pipelines.snapshots import Snapshots
 from valuenet.pipelines.students import first_student, with_ownership
-from valuenet.pipelines.teaching import Teaching
-from valuenet.training import distributed
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
 from valuenet.training.learner import Learner
-from valuenet.training.loop import Loop
+from valuenet.training.loop import Loop, Row
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary
 
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, less their whole parts, spread evenly from 0 to 1
-SETTLING_SHARE = 0.25  # of the steps, at the end, keep the batch norms' statistics fixed
+FROZEN_BN_SHARE = 0.25  # of the steps, at the end, keep the batch norms' statistics fixed
 FIRST_TIMED_STEPS = 50
 LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one round
 
@@ -50,138 +50,189 @@ def run_distill(
     records: Dataset | None = None,
     start_from: Model | None = None,
 ) -> Model:
-    """Run or resume the distillation, and return the student."""
-    sizes = plan.board_sizes or [records.size if records else (start_from or teacher).board_size]
-    every_size = {*sizes, *([records.size] if records else [])}
-    network = first_student(plan, every_size, start_from, run)
-    for size in every_size:  # a reader's network that does not fit fails before any labelling
-        traits_of(network, size)
-    known, unseen = records.split() if records else (None, None)
-    teaching = Teaching(plan, teacher, sizes, known, reads_komi(network))
-    model, settings = teaching.model_of(network), plan.training
-    unseen = unseen and unseen.sample(settings.validation_positions)
-    learner = Learner(with_ownership(network), settings, run.device)
+    """Run or resume the distillation, and return the last student.
 
-    recipe = flatten(plan)
-    del recipe["games.at_once"], recipe["labellers"]  # they change no game
-    run.claim(
-        "distill",
-        teacher=weights_digest(teacher.network),
-        records=records.digest() if records else None,
-        origin=(origin := run.origin(network)),
-        **recipe,
-    )
-    folder = RunFolder(run.folder, recipe | own_layers(network))
-    stages = Stages(run, replace(model, network=copy_of(network)))
-    if start_from:  # a later stage must not be taught the same positions again
-        run = replace(run, seed=run.seed ^ int(origin, 16))
-    run.say(
-        f"{teacher.name} teaches {sum(p.numel() for p in network.parameters()):,} parameters, with "
-        f"komi {model.komi_range[0]:g} to {model.komi_range[1]:g} "
-        f"and up to {model.most_handicap} handicap stones"
-    )
+    A model that it starts from stays the folder's model until the last student beats it.
+    """
+    distill = DistillRun(plan, run, teacher, records, start_from)
+    with distill.loop as loop:
+        for number in distill.rounds():
+            # The teacher labels positions, from the records and from its own games.
+            data = distill.label(number)
 
-    lesson: Lesson | None = None
-    with Loop(learner, folder, show=not run.quiet) as loop:
-        stages.keep_first()
-        while loop.step < (outlook := _outlook(plan, loop.progress.history))[1]:
-            (number, last_step), started = outlook, time.perf_counter()
-            if lesson is None or lesson.number != number:
-                lesson = None  # frees the last round's labels first
-                lesson = Lesson(teaching, run, number, loop.step, learner)
-            labelling = time.perf_counter() - started
-
-            learner.settings = replace(settings, steps=last_step)
-            learner.freeze_bn_from = (1 - SETTLING_SHARE) * last_step
-            stop = min(loop.step + settings.validate_every, last_step)
-            if plan.minutes:  # short stretches at first, to learn the speed
-                stop = min(stop, max(2 * loop.step, FIRST_TIMED_STEPS))
-            if loop.step < (round_end := (number + 1) * settings.steps):
-                stop = min(stop, round_end)
-
-            row = {"round": number + 1.0} | loop.learn(lesson.batches, stop)
-            quick = inference_copy(learner.network)
-            row = loop.validated(row, quick, validation=lesson.validation, records=unseen)
-            stages.keep_halfway(model, stop, last_step)
-            loop.record(row | {"labelling_seconds": labelling}, lambda: model)
-            run.say(f"Round {number + 1}, step {stop:,}: {_describe(row)}")
-    folder.publish(model, loop.progress.history)
-    network.eval()
-    stages.report(model)
-    return model
+            # The student learns the labels.
+            for step in distill.checkpoint_steps(number):
+                metrics = loop.learn(data.batches, until=step)
+                distill.validate_and_save(number, metrics, data.val)
+            del data  # frees the labels before the next are made
+    distill.student.network.eval()
+    distill.snapshots.finish(distill.student)
+    return distill.student
 
 
-class Lesson:
-    """One round's labels: `batches` from `step` on, and the held-out games for `validation`."""
+class RoundData(NamedTuple):
+    batches: Iterator[Batch]  # from the current step on
+    val: list[Dataset]  # the held-out games, for each board size
+
+
+class Schedule(NamedTuple):
+    round: int  # the one to be in, counted from 0
+    last_step: int  # of the whole run
+
+
+class DistillRun:
+    """The loop's parts and its bookkeeping. Making one resumes from the run's folder."""
 
     def __init__(
-        self, teaching: Teaching, run: Run, number: int, step: int, learner: Learner
+        self,
+        plan: DistillPlan,
+        run: Run,
+        teacher: Model,
+        records: Dataset | None,
+        start_from: Model | None,
     ) -> None:
-        plan, self.number = teaching.plan, number
-        by_size: dict[int, list[Dataset]] = {}
-        shards = range(number * plan.shards, (number + 1) * plan.shards)
-        done = step - number * plan.training.steps
-        allowed = 60 * plan.minutes * LABELLING_SHARE * (done == 0) if plan.minutes else math.inf
-        deadline = time.time() + allowed
-        if plan.labellers > 1:
-            with distributed.first_alone() as is_first:
-                if is_first:
-                    teaching.label_side_by_side(run, shards, learner.network, deadline)
-        for n in run.counting(shards, len(shards), "shard"):
-            is_late = time.time() > deadline and not run.has_shard(n)
-            if distributed.from_first(is_late and n > shards[0]):
-                break
-            shard = teaching.shard(run, n, learner.network).compacted()
-            by_size.setdefault(shard.size, []).append(shard)
-        parts = [Dataset.join(by_size.pop(size)).split() for size in sorted(by_size)]
-        training, held_out = ([data for data in side if data] for side in zip(*parts, strict=True))
-        if not training:
-            raise BadInput("the round gave no position to train on: raise shard_positions")
-        kept = plan.training.validation_positions / max(sum(map(len, held_out)), 1)
-        self.validation = [data.sample(max(round(kept * len(data)), 1)) for data in held_out]
-        seed = int(np.random.default_rng([run.seed, plan.training.seed, number]).integers(2**32))
-        self.batches = _batches(
-            training, replace(plan.training, seed=seed), done, learner.num_workers
+        usual_size = records.size if records else (start_from or teacher).board_size
+        game_sizes = plan.board_sizes or [usual_size]
+        all_sizes = {*game_sizes, usual_size} if records else set(game_sizes)
+        network = first_student(plan, all_sizes, start_from, run)
+        for size in all_sizes:  # a reader's network that does not fit fails before any labelling
+            traits_of(network, size)
+
+        train_records = self.val_records = None
+        if records:
+            train_records, val = records.split()
+            self.val_records = val.sample(plan.training.validation_positions) if val else None
+        self.labeller = Labeller(plan, teacher, game_sizes, train_records, reads_komi(network))
+        self.student = self.labeller.model_of(network)
+        self.learner = Learner(with_ownership(network), plan.training, run.device)
+
+        recipe = flatten(plan)
+        del recipe["games.at_once"], recipe["labellers"]  # they change no game
+        origin = run.origin(network)
+        run.claim(
+            "distill",
+            teacher=weights_digest(teacher.network),
+            records=records.digest() if records else None,
+            origin=origin,
+            **recipe,
         )
+        self.plan = plan
+        # A later stage must not be taught the same positions again.
+        self.run = replace(run, seed=run.seed ^ int(origin, 16)) if start_from else run
+        run.say(f"{teacher.name} teaches {_describe_student(self.student)}")
+
+        first = replace(self.student, network=copy_of(network))  # before a checkpoint is loaded
+        folder = RunFolder(run.folder, recipe | own_layers(network))
+        self.loop = Loop(self.learner, folder, show=not run.quiet)
+        self.snapshots = Snapshots(run, self.loop, first, start_from, first.usual_komi)
+        self.labelling_seconds = 0.0  # since the last checkpoint
+
+    @property
+    def schedule(self) -> Schedule:
+        return _schedule(self.plan, self.loop.progress.history)
+
+    def rounds(self) -> Iterator[int]:
+        while self.loop.step < self.schedule.last_step:
+            yield self.schedule.round
+
+    def checkpoint_steps(self, number: int) -> Iterator[int]:
+        """The steps of a round at which to validate. It fits the learner to the schedule too."""
+        settings = self.plan.training
+        round_end = (number + 1) * settings.steps
+        while self.schedule.round == number and self.loop.step < self.schedule.last_step:
+            step, last_step = self.loop.step, self.schedule.last_step
+            self.learner.settings = replace(settings, steps=last_step)
+            self.learner.freeze_bn_from = (1 - FROZEN_BN_SHARE) * last_step
+            stop = min(step + settings.validate_every, last_step)
+            if self.plan.minutes:  # short stretches at first, to learn the speed
+                stop = min(stop, max(2 * step, FIRST_TIMED_STEPS))
+            yield min(stop, round_end) if step < round_end else stop
+
+    def label(self, number: int) -> RoundData:
+        started, settings = time.perf_counter(), self.plan.training
+        steps_done = self.loop.step - number * settings.steps
+        deadline = math.inf
+        if self.plan.minutes:  # a round that has begun gets no more shards
+            seconds = 0 if steps_done else 60 * self.plan.minutes * LABELLING_SHARE
+            deadline = time.time() + seconds
+        by_size = self.labeller.label_round(self.run, number, self.learner.network, deadline)
+
+        splits = [data.split() for data in by_size]
+        train = [part for part, _ in splits if part]
+        val = [part for _, part in splits if part]
+        if not train:
+            raise BadInput("the round gave no position to train on: raise shard_positions")
+        share = settings.validation_positions / max(sum(map(len, val)), 1)
+        val = [data.sample(max(round(share * len(data)), 1)) for data in val]
+
+        seed = int(np.random.default_rng([self.run.seed, settings.seed, number]).integers(2**32))
+        settings = replace(settings, seed=seed)
+        batches = _batches(train, settings, steps_done, self.learner.num_workers)
+        self.labelling_seconds = time.perf_counter() - started
+        return RoundData(batches, val)
+
+    def validate_and_save(self, number: int, metrics: Row, val: list[Dataset]) -> None:
+        row = self.loop.validated(
+            {"round": number + 1.0} | metrics,
+            inference_copy(self.learner.network),
+            validation=val,
+            records=self.val_records,
+        )
+        self.snapshots.save(row | {"labelling_seconds": self.labelling_seconds}, self.student)
+        self.labelling_seconds = 0.0
+        self.run.say(f"Round {number + 1}, step {self.loop.step:,}: {_describe_row(row)}")
 
 
 def _batches(
-    sets: list[Dataset], settings: Settings, done: int, num_workers: int
+    sets: list[Dataset], settings: Settings, steps_done: int, num_workers: int
 ) -> Iterator[Batch]:
     """A batch has one board size. The sizes take turns, as often as each has examples."""
     ends = np.cumsum([len(data) for data in sets])
 
-    def whose_turn(steps: np.ndarray | int) -> np.ndarray:
+    def set_at(steps: np.ndarray | int) -> np.ndarray:
         return np.searchsorted(ends, steps * GOLDEN % 1 * ends[-1])
 
-    had = np.bincount(whose_turn(np.arange(done)), minlength=len(sets)).tolist()
-    each = [
-        training_batches(data, settings, n, num_workers) for data, n in zip(sets, had, strict=True)
+    batches_used = np.bincount(set_at(np.arange(steps_done)), minlength=len(sets)).tolist()
+    loaders = [
+        training_batches(data, settings, used, num_workers)
+        for data, used in zip(sets, batches_used, strict=True)
     ]
-    return (next(each[whose_turn(step)]) for step in count(done))
+    return (next(loaders[set_at(step)]) for step in count(steps_done))
 
 
-def _outlook(plan: DistillPlan, history: History) -> tuple[int, int]:
-    """The round to be in, counted from 0, and the step at which the run should end.
-
-    With a time limit both follow from the speed so far. The last round is cut or stretched to fit.
-    """
-    steps, step = plan.training.steps, int(history[-1]["step"]) if history else 0
+def _schedule(plan: DistillPlan, history: History) -> Schedule:
+    """With a time limit it follows the speed so far. The last round is cut or stretched to fit."""
+    round_steps = plan.training.steps
+    step = int(history[-1]["step"]) if history else 0
     if not (plan.minutes and history):
-        return step // steps, plan.rounds * steps
+        return Schedule(step // round_steps, plan.rounds * round_steps)
+
     number = int(history[-1]["round"]) - 1
-    spent, labelling = (sum(row[n] for row in history) for n in ("seconds", "labelling_seconds"))
-    per_step, per_labelling = (spent - labelling) / step, labelling / (number + 1)
+    spent = sum(row["seconds"] for row in history)
+    spent_labelling = sum(row["labelling_seconds"] for row in history)
+    per_step = (spent - spent_labelling) / step
+    labelling, training = spent_labelling / (number + 1), per_step * round_steps  # of one round
     left = 60 * plan.minutes - spent
-    after_this_round = left - per_step * ((number + 1) * steps - step)
+    round_end = (number + 1) * round_steps
+    after_this_round = left - per_step * (round_end - step)
     # A round is worth labelling if there is time for half its steps.
-    training = per_step * steps
-    more_rounds = max(int((after_this_round + training / 2) / (per_labelling + training)), 0)
-    last_step = step + int((left - more_rounds * per_labelling) / per_step)
-    return number + (more_rounds > 0 and step >= (number + 1) * steps), last_step
+    more_rounds = max(int((after_this_round + training / 2) / (labelling + training)), 0)
+    last_step = step + int((left - more_rounds * labelling) / per_step)
+    if more_rounds and step >= round_end:
+        number += 1
+    return Schedule(number, last_step)
 
 
-def _describe(row: dict[str, float]) -> str:
+def _describe_student(student: Model) -> str:
+    parameters = sum(weight.numel() for weight in student.network.parameters())
+    lowest, highest = student.komi_range
+    return (
+        f"{parameters:,} parameters, with komi {lowest:g} to {highest:g} "
+        f"and up to {student.most_handicap} handicap stones"
+    )
+
+
+def _describe_row(row: Row) -> str:
     parts = [f"loss {row['train_loss']:.3f}"]
     if "validation_taught_mse" in row:
         parts.append(f"MSE against the labels {row['validation_taught_mse']:.3f}")

@@ -1,8 +1,8 @@
 """Each pipeline's settings as one value, and its presets.
 
-`smoke` proves in a minute that everything runs. `cpu` made the shipped models. `colab` is sized for
-some hours of one GPU. `paper` has the published sizes, and needs a cluster. Distillation
-has no paper, but a preset for one stage of each model that learns from a teacher.
+`smoke` proves in a minute that everything runs. `cpu` takes some hours of one core, and `colab`
+some hours of one GPU. `paper` has the published sizes, and needs a cluster. Distillation has no
+paper, but a preset for one stage of each model that learns from a teacher.
 """
 
 import json

@@ -21,8 +21,9 @@ from valuenet.pipelines.presets import DistillPlan
 from valuenet.pipelines.run import Run
 from valuenet.training.selfplay import policy_games
 
-FIRST_CHANGE = 0.3  # the scale of each residual block's output, at the start
-FITTED_GAMES, RIDGE = 8, 10.0
+RESIDUAL_SCALE = 0.3  # the scale of each residual block's output, at the start
+FITTED_GAMES = 8
+RIDGE = 10.0
 
 
 def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: Run) -> nn.Module:
@@ -37,10 +38,11 @@ def first_student(plan: DistillPlan, sizes: set[int], start: Model | None, run: 
         return copy_of(start.network)
 
     network = run.new_network(build, max(sizes))
-    if (own := fixed_size(network)) and sizes != {own}:
-        others = ", ".join(map(str, sorted(sizes - {own})))
+    own_size = fixed_size(network)
+    if own_size and sizes != {own_size}:
+        others = ", ".join(map(str, sorted(sizes - {own_size})))
         raise BadInput(
-            f"a {description(network)['network']} network of size {own} cannot learn {others}"
+            f"a {description(network)['network']} network of size {own_size} cannot learn {others}"
         )
     return network
 
@@ -56,7 +58,7 @@ def _untrained(plan: DistillPlan, size: int) -> Network:
         return new_network(plan.network, plan.filters, plan.depth, size)
     network = DualHeadNetwork(num_filters=plan.filters, num_blocks=plan.depth, counts=True)
     for block in network.blocks:
-        nn.init.constant_(block.get_parameter("second.1.weight"), FIRST_CHANGE)
+        nn.init.constant_(block.get_parameter("second.1.weight"), RESIDUAL_SCALE)
     return network
 
 
@@ -72,7 +74,8 @@ def _on_trunk_of(dual: Model, blocks: int, size: int) -> ResidualValueNetwork:
     games = policy_games(replace(dual, board_size=size), FITTED_GAMES)
     positions = [position for game in games for position in game.positions()[::size]]
     packed, komi, passed = map(torch.as_tensor, encode(positions))
-    features = torch.relu(network.stem(planes := unpack(packed)))
+    planes = unpack(packed)
+    features = torch.relu(network.stem(planes))
     for new, old in zip(network.blocks, copy_of(source.blocks), strict=False):
         new.first, new.second = old.first, old.second
         if old.from_whole_board is not None:
@@ -81,10 +84,10 @@ def _on_trunk_of(dual: Model, blocks: int, size: int) -> ResidualValueNetwork:
 
     # Ridge regression of the model's ownership on each point's 3×3 window.
     windows = F.unfold(features, 3, padding=1).mT.flatten(0, 1)  # (points, 9 * filters)
-    wanted = source(planes, komi, passed).ownership.flatten() / DAMPING
-    squares = windows.T @ windows + RIDGE * torch.eye(windows.shape[1])
+    targets = source(planes, komi, passed).ownership.flatten() / DAMPING
+    gram = windows.T @ windows + RIDGE * torch.eye(windows.shape[1])
     weight = network.to_ownership.weight
-    weight.copy_(torch.linalg.solve(squares, windows.T @ wanted).view_as(weight))
+    weight.copy_(torch.linalg.solve(gram, windows.T @ targets).view_as(weight))
     return network
 
 

@@ -15,7 +15,7 @@ from valuenet.errors import BadInput
 _job: Callable[[Any], object]  # in a worker
 
 
-def side_by_side(job: Callable[[Any], object], items: Iterable[Any], workers: int) -> None:
+def in_parallel(job: Callable[[Any], object], items: Iterable[Any], workers: int) -> None:
     """Do the job for each item, beginning in order. The job is pickled, once for each worker."""
     others = set(multiprocessing.active_children())
     spawn = multiprocessing.get_context("spawn")  # a forked process cannot use CUDA

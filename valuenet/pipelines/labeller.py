@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
@@ -16,9 +17,10 @@ from valuenet.nets.model import Model
 from valuenet.nets.traits import is_stock
 from valuenet.pipelines.presets import DistillPlan
 from valuenet.pipelines.run import Run
-from valuenet.pipelines.workers import side_by_side
+from valuenet.pipelines.workers import in_parallel
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
+from valuenet.training import distributed
 from valuenet.training.ladder_labels import correct_dead_ladders
 from valuenet.training.record_labels import labelled_records, ownership_errors
 from valuenet.training.trainer import most_handicap
@@ -29,8 +31,11 @@ ENDING_SHARE, ENDING_MOVES = 0.05, 10  # so many of the positions are among a re
 NEARBY_MOVES = 12  # a misjudged group usually stays on the board for longer than this
 
 
-class Teaching:
-    """`games` is the plan's, cut down to what the teacher knows and the student can be told."""
+class Labeller:
+    """Has a teacher label positions, and saves them as the shards of a run.
+
+    `games` is the plan's, cut down to what the teacher knows and the student can be told.
+    """
 
     def __init__(
         self,
@@ -42,7 +47,7 @@ class Teaching:
     ) -> None:
         self.plan, self.sizes = plan, sizes
         self.records = records and replace(records, examples=np.sort(records.examples))
-        self.games = _within_reach(plan.games, teacher, student_reads_komi)
+        self.games = _clipped_to_teacher(plan.games, teacher, student_reads_komi)
         self.evaluator = NetworkEvaluator(teacher)
         for size in [*sizes, *([records.size] if records else [])]:
             teacher.check(size, self.games.komi)
@@ -55,38 +60,63 @@ class Teaching:
 
     def model_of(self, student: nn.Module) -> Model:
         """The student, which answers for what these labels cover."""
-        sizes, games, handicap = self.sizes, self.games, self.games.most_handicap
+        sizes, handicap = self.sizes, self.games.most_handicap
         if self.records and self.record_share == 1:
             sizes, handicap = [self.records.size], most_handicap(self.records)
         elif self.records and self.record_share:
             sizes = [*sizes, self.records.size]
-        komi, others = (games.lowest_komi, games.highest_komi), sorted(set(sizes) - {sizes[0]})
-        return Model(student, sizes[0], komi, "student", handicap, tuple(others), games.komi)
+        return Model(
+            student,
+            board_size=sizes[0],
+            komi_range=(self.games.lowest_komi, self.games.highest_komi),
+            name="student",
+            most_handicap=handicap,
+            other_sizes=tuple(sorted(set(sizes) - {sizes[0]})),
+            fair_komi=self.games.komi,
+        )
+
+    def label_round(
+        self, run: Run, number: int, student: nn.Module, deadline: float
+    ) -> list[Dataset]:
+        """A round's shards, joined by board size. Only the first may begin after the deadline."""
+        numbers = range(number * self.plan.shards, (number + 1) * self.plan.shards)
+        if self.plan.labellers > 1:
+            with distributed.first_alone() as is_first:
+                if is_first:
+                    self._label_in_parallel(run, numbers, student, deadline)
+        by_size = defaultdict(list)
+        for n in run.counting(numbers, len(numbers), "shard"):
+            is_late = time.time() > deadline and not run.has_shard(n)
+            if distributed.from_first(is_late and n > numbers[0]):
+                break
+            shard = self.shard(run, n, student).compacted()
+            by_size[shard.size].append(shard)
+        return [Dataset.join(by_size.pop(size)) for size in sorted(by_size)]
 
     def shard(self, run: Run, number: int, student: nn.Module | None = None) -> Dataset:
         """From the run's folder, after labelling it if it is not there."""
         count = self.plan.shard_positions
         first = number * max(count, self.plan.shard_games)
-        of_records, with_this = (math.floor(n * self.record_share) for n in (number, number + 1))
-        if with_this > of_records:
+        record_shards = math.floor(number * self.record_share)  # among the earlier ones
+        if math.floor((number + 1) * self.record_share) > record_shards:
             label = partial(self.label_records, seed=run.seed, student=student)
         else:
-            size = self.sizes[(number - of_records) % len(self.sizes)]
+            size = self.sizes[(number - record_shards) % len(self.sizes)]
             count = max(math.ceil(count / size**2), self.plan.shard_games)
             label = partial(self.play, size=size, seed=run.seed)
         return run.play_shard(number, range(first, first + count), label)
 
-    def label_side_by_side(
+    def _label_in_parallel(
         self, run: Run, numbers: range, student: nn.Module, deadline: float
     ) -> None:
-        """Save these shards from several processes. Only the first may begin after the deadline."""
+        """Save these shards from several processes."""
         needed = student if self.plan.hard_share else None
         networks = [self.evaluator.models[0].network, *([needed] if needed else [])]
         if not all(map(is_stock, networks)):  # another process could not import their classes
             raise BadInput("several labellers cannot run a network of your own: set labellers=1")
         bare_run = Run(run.folder, run.device, run.seed)
         job = partial(self._shard_in_time, bare_run, needed, numbers[0], deadline)
-        side_by_side(job, [n for n in numbers if not run.has_shard(n)], self.plan.labellers)
+        in_parallel(job, [n for n in numbers if not run.has_shard(n)], self.plan.labellers)
 
     def _shard_in_time(
         self, run: Run, student: nn.Module | None, first: int, deadline: float, number: int
@@ -147,7 +177,7 @@ class Teaching:
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)
-        in_order = sorted(games, key=lambda taught: taught.number)
+        in_order = sorted(games, key=lambda game: game.number)
         _, played, labels, running_moves = zip(*in_order, strict=True)
         data = labelled_games(played, labels)
         if self.has_values:
@@ -158,7 +188,9 @@ class Teaching:
         return with_stretched_leads(data, self.plan.lead_stretch, self.games.komi)
 
 
-def _within_reach(games: GameSettings, teacher: Model, student_reads_komi: bool) -> GameSettings:
+def _clipped_to_teacher(
+    games: GameSettings, teacher: Model, student_reads_komi: bool
+) -> GameSettings:
     wanted = [games.lowest_komi, games.komi, games.highest_komi]
     komi = np.clip(wanted if student_reads_komi else [games.komi] * 3, *teacher.komi_range).tolist()
     is_katago = reads_katago_planes(teacher.network)

@@ -2,7 +2,7 @@
 
 python scripts/amateur_set.py LABELLER [RECORD ...] [--size 13] [--half tuning] [--out FILE]
 
-The same command goes on where it stopped. Games that are in the set already stay as they are.
+The same command resumes it. Games that are in the set already stay as they are.
 Of a record only the labels and the key are written, never the moves.
 """
 
@@ -167,7 +167,8 @@ def main(
     if unknown := set(half or ()) - set(HALVES):
         raise SystemExit(f"a half is tuning or reporting, not {unknown.pop()}")
     lines = out.read_text(encoding="utf-8").splitlines() if out.exists() else []
-    done, model = list(map(json.loads, lines)), vn.load_model(labeller)
+    done = [json.loads(line) for line in lines]
+    model = vn.load_model(labeller)
     wanted = size or [13, 19], half or list(HALVES), done
     games = itertools.chain(gnu_go_games(*wanted, folder), record_games(*wanted, records or []))
     for game, entry in tqdm(games, unit="game"):

@@ -22,7 +22,7 @@ pip freeze | sort >"$work/before.txt"
 
 mkdir -p "$work/source" "$work/content" "$work/stand-in/google/colab"
 cp -r "$project"/{valuenet,pyproject.toml,README.md,LICENSE} "$work/source"
-cp -r "$project"/{tests,docs,conftest.py,book/ar,book/ja} "$work/content"
+cp -r "$project"/{tests,docs,scripts,benchmarks,conftest.py,book/ar,book/ja} "$work/content"
 cd "$work/content"
 pip wheel --quiet --no-deps "$work/source"
 

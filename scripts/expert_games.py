@@ -4,6 +4,7 @@ python scripts/expert_games.py [TEACHER] [--name expert19] [--games N] [--out FI
 """
 
 from pathlib import Path
+from typing import Literal
 
 import typer
 from tqdm.auto import tqdm
@@ -18,12 +19,13 @@ SIZE_KOMI_AND_GAMES = {"expert": (9, 7, 22_000), "expert19": (19, 7.5, 240)}
 
 def main(
     teacher: str = typer.Argument("katago-b6"),
-    name: str = "expert",
+    name: Literal["expert", "expert19"] = "expert",
     games: int | None = None,
     out: Path | None = None,
 ) -> None:
     size, komi, usual_games = SIZE_KOMI_AND_GAMES[name]
-    games, out = games or usual_games, out or BUNDLED[name]
+    games = games or usual_games
+    out = out or BUNDLED[name]
     # No blunders: the opening is drawn from the policy, and each later move is its favourite.
     settings = GameSettings(
         komi=komi,

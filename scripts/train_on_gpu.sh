@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Check a GPU, and train a stage of every model on it. Each step takes under 10 minutes and saves
-# its result in stages/. Run it again to go on. To run only some steps, set STEPS="2 3".
+# its result in stages/. Run it again to resume. To run only some steps, set STEPS="2 3".
 #
 #   scripts/train_on_gpu.sh TEACHER PROFESSIONAL_RECORDS CGOS_RECORDS [MINUTES [OPTION...]]
 set -euo pipefail
@@ -56,7 +56,7 @@ value19() {
   [ -f "$logs/go19.safetensors" ] || cp "$root/stages/go19.safetensors" "$logs" # it may be replaced
   local options=(--start-from "$logs/go19.safetensors" ${options[@]+"${options[@]}"})
   local minutes=$(awk "BEGIN { print 0.7 * $minutes }")
-  stage value19 "$professional" shards=5 labellers=3 training.batch_size=512
+  STAGE_REPLACE=1 stage value19 "$professional" shards=5 labellers=3 training.batch_size=512
 }
 
 # It takes neither MINUTES nor the options.

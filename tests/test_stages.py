@@ -1,6 +1,8 @@
-"""The scripts that train a stage, and the rule by which it replaces its start."""
+"""The scripts, and the rule by which a stage replaces its start."""
 
+import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -13,12 +15,17 @@ import torch
 
 import valuenet as vn
 from valuenet.nets.any_module import copy_of
+from valuenet.nets.model import weights_digest
 from valuenet.pipelines.held_out import Change, changes, is_better
+from valuenet.pipelines.snapshots import LAST
 from valuenet.training.record_labels import labelled_records
 from valuenet.training.sampled_games import ValueGame, positions_after_random_move
 
 ROOT = Path(__file__).parents[1]
 needs_bash = pytest.mark.skipif(os.name == "nt", reason="the scripts are for a Unix shell")
+needs_gnugo = pytest.mark.skipif(
+    not shutil.which("gnugo") and not shutil.which("/usr/games/gnugo"), reason="no GNU Go"
+)
 
 
 @pytest.fixture(scope="module")
@@ -46,12 +53,28 @@ def project(tmp_path):
     return tmp_path
 
 
-def script(project, name, *arguments, **variables):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    program = sys.executable if name.endswith(".py") else "bash"
-    command = [program, project / "scripts" / name, *map(str, arguments)]
-    environment = os.environ | {"PATH": path} | variables
+def shell_script(project, name, *arguments, **variables):
+    """A program in the project's bin/ takes the place of the real one."""
+    folders = [project / "bin", Path(sys.executable).parent, os.environ["PATH"]]
+    environment = os.environ | {"PATH": os.pathsep.join(map(str, folders))} | variables
+    command = ["bash", project / "scripts" / name, *map(str, arguments)]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture
+def script(project, monkeypatch, capsys):
+    """Runs a Python script's command line in this process, and gives what it printed."""
+    monkeypatch.chdir(project)
+
+    def run(command):
+        name, *arguments = command.split()
+        monkeypatch.setattr(sys, "argv", [name, *arguments])
+        with pytest.raises(SystemExit) as stop:
+            runpy.run_path(str(project / "scripts" / name), run_name="__main__")
+        assert stop.value.code == 0
+        return capsys.readouterr().out
+
+    return run
 
 
 def test_a_change_is_measured_for_each_head(go9, spoiled, labelled):
@@ -68,48 +91,85 @@ def test_better_means_that_one_error_surely_fell_and_none_surely_rose(value, lea
     assert is_better({"value": Change(1, value, 0.1), "lead": Change(1, lead, 0.1)}) == verdict
 
 
-@pytest.mark.parametrize("improves", [True, False])
-def test_a_stage_replaces_its_start_only_if_it_is_better(project, go9, spoiled, labelled, improves):
+@pytest.mark.parametrize(
+    ("improves", "options", "words"),
+    [
+        (True, "", "Saved"),
+        (False, "", "not clearly better"),
+        (True, "--no-replace", "To replace it"),
+    ],
+)
+def test_a_stage_replaces_the_weights_only_if_it_is_better(
+    project, script, go9, spoiled, labelled, improves, options, words
+):
     old, new = (spoiled, go9) if improves else (go9, spoiled)
     weights, run = project / "stages" / "m.safetensors", project / "run"
     old.save(weights)
-    new.save(run / "model.safetensors")
+    old.save(run / "model.safetensors")  # a run with no match still loads as its start
+    new.save(run / LAST)
     labelled.save(run / "games" / "00000.safetensors")
     (run / "history.csv").write_text("step\n1\n")
-    assert "Held-out error of the lead" in script(project, "keep_if_better.py", run, weights).stdout
+    output = script(f"keep_if_better.py run stages/m.safetensors {options}")
+    assert "Held-out error of the lead" in output and words in output
     kept = vn.load_model(weights, "cpu").network.to_ownership.bias
-    assert torch.equal(kept, go9.network.to_ownership.bias)
-    assert (project / "stages" / "m-1.csv").exists() == improves
+    assert torch.equal(kept, (new if words == "Saved" else old).network.to_ownership.bias)
+    assert (project / "stages" / "m-1.csv").exists() == (words == "Saved")
 
 
-def test_a_model_that_knows_less_replaces_nothing(project, go9, spoiled):
-    spoiled.save(weights := project / "stages" / "m.safetensors")
+def test_a_model_that_knows_less_replaces_nothing(project, script, go9, spoiled):
+    spoiled.save(project / "stages" / "m.safetensors")
     replace(go9, komi_range=(7, 7)).save(project / "run" / "model.safetensors")
-    assert "knows fewer" in script(project, "keep_if_better.py", "run", weights).stdout
-    assert vn.load_model(weights).komi_range == (-7, 15)
+    assert "knows fewer" in script("keep_if_better.py run stages/m.safetensors")
+    assert vn.load_model("stages/m.safetensors").komi_range == (-7, 15)
 
 
 @needs_bash
 def test_a_first_stage_saves_its_weights_and_curves(project, tiny_katago, small_data):
-    small_data.save(records := project / "records.safetensors")
+    records = project / "records.safetensors"
+    small_data.save(records)
     tiny = "filters=4 depth=1 sizes=5 shards=2 shard_positions=100 training.batch_size=8"
     options = [word for setting in tiny.split() for word in ("--set", setting)]
     arguments = "go9", 1e-6, tiny_katago, records, *options
-    done = script(project, "train_stage.sh", *arguments, STAGE_CODE=str(project))
+    done = shell_script(project, "train_stage.sh", *arguments, STAGE_CODE=str(project))
     assert done.returncode == 0, done.stderr
     assert vn.load_model(project / "stages" / "go9.safetensors").sizes == [5]
     assert (project / "stages" / "go9-1.csv").read_text().startswith("round,step")
 
 
 @needs_bash
-def test_the_gpu_script_goes_on_from_the_job_that_failed(project):
+def test_a_stage_from_another_model_has_its_own_folder_and_replaces_only_if_asked(project):
+    (project / "stages" / "go9.safetensors").touch()
+    (project / "bin").mkdir()
+    (project / "bin" / "python").write_text('#!/bin/sh\necho "$*"\n')
+    (project / "bin" / "python").chmod(0o755)
+
+    def stage(*options, **variables):
+        """The run's start and folder, and the gate's last arguments."""
+        arguments = "train_stage.sh", "go9", 1, "teacher", "records.safetensors", *options
+        done = shell_script(project, *arguments, STAGE_CODE=str(project), **variables)
+        training, gate = (line.replace("=", " ").split() for line in done.stdout.splitlines())
+        start, folder = (training[training.index(name) + 1] for name in ("--start-from", "--out"))
+        assert gate[2] == folder
+        return start, folder, gate[3:]
+
+    weights = str(project / "stages" / "go9.safetensors")
+    start, usual_folder, gate = stage()
+    assert (start, gate) == (weights, [weights])
+    start, folder, gate = stage("--start-from", "go19")
+    assert (start, gate) == ("go19", [weights, "--no-replace"]) and folder != usual_folder
+    assert stage("--start-from=go19") == (start, folder, gate)
+    assert stage("--start-from", "go19", STAGE_REPLACE="1") == (start, folder, [weights])
+
+
+@needs_bash
+def test_the_gpu_script_resumes_from_the_job_that_failed(project):
     stage = project / "scripts" / "train_stage.sh"
     stage.write_text('#!/bin/sh\necho "$*" >>calls\n[ "$1" != go9 ] || [ -f mended ]\n')
     (project / "stages" / "go19.safetensors").touch()
     arguments = "train_on_gpu.sh", "teacher", "pro", "cgos"
-    assert script(project, *arguments, STEPS="2 3").returncode == 1
+    assert shell_script(project, *arguments, STEPS="2 3").returncode == 1
     (project / "mended").touch()
-    resumed = script(project, *arguments, STEPS="2 3")
+    resumed = shell_script(project, *arguments, STEPS="2 3")
     assert resumed.returncode == 0 and resumed.stdout.count("Already done") == 1
 
     calls = (project / "calls").read_text().splitlines()
@@ -124,3 +184,52 @@ def test_the_value_network_learns_only_positions_that_the_reinforced_policy_play
     data = positions_after_random_move(map(ValueGame, range(3), games, (2, 2, 1)))
     expected = [game.position(n) for game, n in zip(games[::2] * 2, (2, 1, 3, 2), strict=True)]
     assert len(data) == 4 and set(data.positions(data.examples)) == set(expected)
+
+
+def test_the_value_script_takes_a_stage_further_and_resumes(project, script, monkeypatch):
+    def in_this_process(job, items, workers):
+        for item in items:
+            job(item)
+
+    monkeypatch.setattr("valuenet.pipelines.workers.in_parallel", in_this_process)
+    start = vn.Model(vn.ValueNetwork(49, 2, 1, 9), 9, (7, 7))
+    start.save(project / "stages" / "alphago9-value.safetensors")
+    command = "train_alphago_value.py run --games 24 --steps 2 --batch-size 8"
+    assert "Played games 0 to 23" in script(command)
+    trained = vn.load_model("run")
+    assert trained.network.config == start.network.config
+    assert "Played" not in script(command)
+    assert weights_digest(vn.load_model("run").network) == weights_digest(trained.network)
+
+
+def test_the_expert_games_are_different_and_counted(script, tiny_katago):
+    assert "Saved 3 different" in script(f"expert_games.py {tiny_katago} --games 3 --out g.zip")
+    games = list(vn.read_games("g.zip"))
+    assert len({game.moves for game in games}) == 3
+    assert all((game.size, game.komi) == (9, 7) and game.margin is not None for game in games)
+
+
+def test_the_amateur_set_labels_a_record_once_and_keeps_none_of_its_moves(project, script, go9):
+    game = vn.Game(9, 7, ["E5", "A1", "pass", "C3"])
+    vn.write_games([game], "g.sgf")
+    for _ in range(2):
+        assert "has 1 games" in script("amateur_set.py go9 g.sgf --size 9 --out set.jsonl")
+    entry = json.loads((project / "set.jsonl").read_text())
+    values = go9.evaluate(game.positions()[:3]).value * [1, -1, 1]
+    assert entry["black_values"] == pytest.approx(values, abs=0.02) and "moves" not in entry
+
+
+@needs_gnugo
+def test_the_amateur_set_plays_a_handicap_game_with_gnu_go():
+    amateur_set = runpy.run_path(str(ROOT / "scripts" / "amateur_set.py"))
+    pairing = amateur_set["Pairing"](size=7, stones=2, komi=0.5, black=0, white=0, random_moves=2)
+    game = amateur_set["play"](pairing, seed=1)
+    assert (game.handicap_stones, game.komi, game.turns[0]) == (2, 0.5, vn.WHITE)
+    assert game.position().is_over and game.result
+
+
+@needs_bash
+@pytest.mark.parametrize("name", ["check_install.sh", "check_colab.sh"])
+def test_the_checks_that_install_packages_are_valid_bash(name):
+    """They take minutes and need a package index, so they are not run here."""
+    assert subprocess.run(["bash", "-n", ROOT / "scripts" / name]).returncode == 0

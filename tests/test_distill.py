@@ -23,7 +23,7 @@ from valuenet.pipelines.workers import in_parallel
 from valuenet.selfplay.teacher_games import GameSettings, teacher_games
 from valuenet.training.record_labels import labelled_records, ownership_errors
 
-SMOKE = DISTILL["smoke"]
+SMOKE = replace(DISTILL["smoke"], shard_positions=100)
 
 
 def counter(leaves):
@@ -184,10 +184,16 @@ def test_a_student_learns_its_teachers_answers(go9, tmp_path):
     assert np.corrcoef(ours.lead, theirs.lead)[0, 1] > 0.4
 
 
-@pytest.mark.parametrize("stop", [7, 17])
-def test_it_resumes_to_the_same_weights(teacher, small_data, tmp_path, monkeypatch, stop):
+@pytest.fixture(scope="module")
+def unbroken(teacher, small_data, tmp_path_factory):
     plan = with_change(replace(SMOKE, sizes="7,6"), "training.validate_every=4")
-    whole = run_distill(plan, run_in(tmp_path / "whole"), teacher, records=small_data)
+    run = run_in(tmp_path_factory.mktemp("whole"))
+    return plan, run_distill(plan, run, teacher, records=small_data)
+
+
+@pytest.mark.parametrize("stop", [7, 17])
+def test_it_resumes_to_the_same_weights(teacher, small_data, unbroken, tmp_path, monkeypatch, stop):
+    plan, whole = unbroken
     stop_after(monkeypatch, stop)
     with pytest.raises(KeyboardInterrupt):
         run_distill(plan, run_in(tmp_path / "cut"), teacher, records=small_data)
@@ -274,9 +280,10 @@ def test_a_student_answers_only_for_what_was_labelled(teacher, small_data):
 
 def test_the_command_takes_a_stage_further(valuenet, tiny_katago):
     command = f"pipeline distill --teacher {tiny_katago} --preset smoke --size 5"
+    command += " --set shards=1 --set shard_positions=100 --report-games 0"
     assert "Round 2, step 20" in valuenet(f"{command} --out first")[1]
     assert valuenet(f"{command} --out second --start-from first --set minutes=0.0001")[0] == 0
-    first, second = (vn.load_model(name).network for name in ("first", "second"))
+    first, second = (vn.load_model(name).network for name in ("first", "second/last.safetensors"))
     assert first.config == second.config and weights_digest(first) != weights_digest(second)
     one, other = (vn.Dataset.load(f"{run}/games/00000.safetensors") for run in ("first", "second"))
     assert not set(one.keys) & set(other.keys)

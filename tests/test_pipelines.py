@@ -72,11 +72,12 @@ def test_the_value_network_starts_with_the_policys_features(alphago):
 
 
 def test_zero_resumes_to_the_same_weights(small_data, tmp_path, monkeypatch):
-    whole = run_zero(ZERO["smoke"], run_in(tmp_path / "whole"), records=small_data)
+    plan = replace(ZERO["smoke"], games=20, test_games=1)
+    whole = run_zero(plan, run_in(tmp_path / "whole"), records=small_data)
     calls = stop_after(monkeypatch, 30 + 10 + 4)
     with pytest.raises(KeyboardInterrupt):
-        run_zero(ZERO["smoke"], run_in(tmp_path / "cut"), records=small_data)
-    resumed = run_zero(ZERO["smoke"], run_in(tmp_path / "cut"), records=small_data)
+        run_zero(plan, run_in(tmp_path / "cut"), records=small_data)
+    resumed = run_zero(plan, run_in(tmp_path / "cut"), records=small_data)
     assert digest(resumed) == digest(whole)
     assert len(calls) == 50 + 1 + 4
     assert [row["round"] for row in history(tmp_path / "cut")] == [1, 2]
@@ -120,6 +121,7 @@ def test_every_setting_can_be_set_as_it_is_shown(plan):
 
 def test_a_smoke_run_from_go9_leaves_go9_as_the_folders_model(valuenet, tmp_path, go9):
     changes = "--set rounds=1 --set games=4 --set training.steps=2 --set test_games=1"
+    changes += " --set training.batch_size=8 --set selfplay.simulations=1 --report-games 1"
     status, output = valuenet(f"pipeline zero --preset smoke --start-from go9 {changes}")
     assert status == 0 and "Round 1 of 1" in output and "too few games to tell" in output
     assert "still the start" in output and "runs/zero-smoke/last.safetensors" in output
@@ -131,7 +133,7 @@ def test_a_smoke_run_from_go9_leaves_go9_as_the_folders_model(valuenet, tmp_path
 
 @pytest.fixture
 def start():
-    return vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 5, (6, 8), most_handicap=0)
+    return vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 3, (6, 8), most_handicap=0)
 
 
 @pytest.fixture(params=["zero", "distill"])
@@ -140,15 +142,15 @@ def take_further(request, tmp_path, start, monkeypatch):
     training = vn.Settings(steps=2, batch_size=8, validation_positions=16)
     selfplay = vn.SelfPlaySettings(simulations=1, candidates=1)
     zero = replace(ZERO["smoke"], games=4, selfplay=selfplay, training=training, test_games=1)
-    distill = replace(DISTILL["smoke"], shards=1, shard_positions=100, training=training)
-    teacher = vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 5, (0, 14))
+    distill = replace(DISTILL["smoke"], shards=1, shard_positions=40, training=training)
+    teacher = vn.Model(vn.DualHeadNetwork(49, 4, 1).eval(), 3, (0, 14))
 
     def take_further(points, games, start=start, folder=tmp_path):
         monkeypatch.setattr(snapshots, "play", lambda *_: MatchResult(points, games))
         run = replace(run_in(folder), report_games=games, quiet=False)
         if request.param == "zero":
-            return run_zero(zero, run, start_from=start, size=5)
-        return run_distill(replace(distill, sizes="5"), run, teacher, start_from=start)
+            return run_zero(zero, run, start_from=start, size=3)
+        return run_distill(replace(distill, sizes="3"), run, teacher, start_from=start)
 
     return take_further
 
@@ -189,7 +191,7 @@ def test_an_interrupted_run_loads_as_its_start_and_resumes_without_it(
 
 def test_a_start_for_another_board_does_not_compete(take_further, start, tmp_path, capsys):
     last = take_further(0, 100, start=replace(start, board_size=7))
-    assert digest(vn.load_model(tmp_path)) == digest(last) and vn.load_model(tmp_path).sizes == [5]
+    assert digest(vn.load_model(tmp_path)) == digest(last) and vn.load_model(tmp_path).sizes == [3]
     assert "not trained for this board" in capsys.readouterr().out
 
 
@@ -214,7 +216,9 @@ def test_each_pipeline_has_only_its_own_options_and_presets(valuenet, name, opti
 
 
 def test_a_residual_student_takes_as_many_blocks_as_it_is_told(valuenet, tmp_path):
-    command = "pipeline distill --teacher go9 --preset smoke --set rounds=1 --set network=residual"
+    command = "pipeline distill --teacher go9 --preset smoke --set network=residual"
+    command += " --set rounds=1 --set shards=1 --set shard_positions=80 --set training.steps=2"
+    command += " --report-games 0"
     assert valuenet(f"{command} --start-from go9 --set depth=2 --out first")[0] == 0
     assert len(vn.load_model(tmp_path / "first").network.blocks) == 2
     assert "of depth 3" in valuenet(f"{command} --start-from first --set depth=3")[0]

@@ -10,12 +10,12 @@ import torch
 
 import valuenet as vn
 from valuenet.data.dataset import game_key
-from valuenet.nets.model import weights_of
+from valuenet.nets.model import weights_digest, weights_of
 
 TRAIN = "train games.safetensors --network value --filters 8 --depth 2 --optimizer sgd"
 TRAIN += " --learning-rate 0.05 --steps 6 --batch-size 15 --validate-every 6 --device cpu"
 SELF_PLAY = "selfplay --model tiny.safetensors --games 9 --simulations 2 --device cpu"
-PIPELINE = "games.safetensors --preset smoke --device cpu"
+PIPELINE = "games.safetensors --preset smoke --report-games 1 --device cpu"
 # One launch runs every command, since starting the processes is the slow part.
 SCRIPT = f"""
 import valuenet.nets.convolution
@@ -25,9 +25,11 @@ valuenet.nets.convolution.MIN_BF16_CHANNELS = 1000  # its rounding depends on th
 for command in [
     "{TRAIN} --out two",
     "{SELF_PLAY} --out games.zip",
-    "pipeline zero {PIPELINE} --out zero",
+    "pipeline zero {PIPELINE} --set test_games=1 --out zero",
     "pipeline alphago {PIPELINE} --out alphago",
     "pipeline distill {PIPELINE} --teacher tiny.safetensors --out distill",
+    "pipeline distill {PIPELINE} --teacher tiny.safetensors --start-from tiny.safetensors "
+    "--set rounds=1 --set shards=1 --set training.steps=2 --out further",
 ]:
     app(command.split(), standalone_mode=False)
 """
@@ -46,7 +48,7 @@ def folder(tmp_path_factory, small_data):
     torchrun += ["--local-addr", "127.0.0.1", "--nproc-per-node", "2", "script.py"]
     done = subprocess.run(torchrun, cwd=folder, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
-    assert done.stdout.count("Finished.") == 3  # only the first rank prints
+    assert done.stdout.count("Finished.") == 4  # only the first rank prints
     return folder
 
 
@@ -85,3 +87,9 @@ def test_two_ranks_share_the_labelling(folder):
     assert [len(shard.keys) for shard in shards] == [16, 16, 400] * 2
     played = np.concatenate([shard.keys for shard in shards if len(shard.keys) == 16])
     assert len(set(played)) == 64 and all(len(s.search_leads) == len(s.searched) for s in shards)
+
+
+def test_a_shared_run_keeps_its_start_until_it_is_beaten(folder):
+    names = "tiny.safetensors", "further", "further/last.safetensors"
+    start, kept, last = (weights_digest(vn.load_model(folder / name).network) for name in names)
+    assert start == kept != last

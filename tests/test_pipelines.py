@@ -1,6 +1,7 @@
 import re
 import shutil
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from valuenet.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_cha
 from valuenet.pipelines.snapshots import LAST
 from valuenet.pipelines.strength import MatchResult
 from valuenet.pipelines.zero import run_zero
+from valuenet.play.match import random_openings
 
 
 def digest(model):
@@ -84,6 +86,16 @@ def test_zero_resumes_to_the_same_weights(small_data, tmp_path, monkeypatch):
     assert vn.load_model(tmp_path / "cut").komi_range == (-6.5, 7.5)
 
 
+def black_scores(black, white):
+    """Of 20 games between policies, counted as they stand: a match's count takes far longer."""
+    openings = islice(random_openings(vn.Position(5, 7), 4, seed=0), 20)
+    positions = [vn.Game(5, 7, opening).position() for opening in openings]
+    for player in [black, white] * 40:
+        moves = player.evaluate(positions).policy.argmax(1)
+        positions = [p if p.is_over else p.play(m) for p, m in zip(positions, moves, strict=True)]
+    return np.array([position.score() for position in positions])
+
+
 def test_zero_learns_from_nothing(tmp_path):
     plan = replace(
         ZERO["smoke"],
@@ -92,12 +104,15 @@ def test_zero_learns_from_nothing(tmp_path):
         games=80,
         selfplay=vn.SelfPlaySettings(simulations=8, komi_spread=2, value_scale=0.5),
         training=vn.Settings(steps=60, batch_size=64, learning_rate=0.01, validation_positions=256),
-        test_games=40,
+        test_games=1,
     )
-    run_zero(plan, run_in(tmp_path), size=5)
+    model = run_zero(plan, run_in(tmp_path), size=5)
     last = history(tmp_path)[-1]
     assert last["train_mse"] < 0.9 * last["train_constant_mse"]
-    assert last["win_rate_against_first"] > 0.7
+    assert last["win_rate_against_first"] in (0, 0.5, 1)
+    first = vn.load_model(tmp_path / "start.safetensors", "cpu")
+    as_black, as_white = black_scores(model, first) > 0, black_scores(first, model) < 0
+    assert np.mean([as_black, as_white]) > 0.7
 
 
 def test_a_folder_with_another_run_or_other_files_is_refused(alphago, small_data, tmp_path):

@@ -18,19 +18,19 @@ from timing import peak_memory, race, report
 from valuenet.cli.common import read_dataset
 from valuenet.gpu_check.rates import bare_inference
 from valuenet.pipelines.distill import run_distill
+from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DISTILL
 from valuenet.pipelines.run import Run
-from valuenet.pipelines.teaching import Teaching
 
 CPU, PLAN = torch.device("cpu"), DISTILL["go19"]
 BARE_POINTS = 20_000  # in the bare network's batch; a larger one is no faster on a CPU
 ROUNDS = (2, 12)
 
 
-def one_shard(teaching: Teaching, student: vn.Model) -> int:
+def one_shard(labeller: Labeller, student: vn.Model) -> int:
     """All that the pipeline does for it: play or replay, label, save, and read it back."""
     with tempfile.TemporaryDirectory() as folder:
-        return len(teaching.shard(Run(Path(folder), CPU), 0, student.network).searched)
+        return len(labeller.shard(Run(Path(folder), CPU), 0, student.network).searched)
 
 
 def bare_passes(teacher: vn.Model, size: int) -> int:
@@ -60,8 +60,8 @@ def main(name: str, records: str) -> bool:
 
     teacher, data = vn.load_model(name, CPU), read_dataset(Path(records), None, most=2000)
     for size, source in ((data.size, data), (9, None), (19, None)):
-        teaching = Teaching(replace(PLAN, record_share=1), teacher, [size], source, True)
-        labelling = partial(one_shard, teaching, vn.load_model("go9" if size == 9 else "go19", CPU))
+        labeller = Labeller(replace(PLAN, record_share=1), teacher, [size], source, True)
+        labelling = partial(one_shard, labeller, vn.load_model("go9" if size == 9 else "go19", CPU))
         ours, theirs = race(labelling, partial(bare_passes, teacher, size), 2)
         figures = f"{ours:,.0f} labels/s, bare network {theirs:,.0f}: {ours / theirs:.1%}"
         title = f"{size}x{size} {'records' if source else 'games'} (85%)"

@@ -31,8 +31,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PLAYING = (play, evaluate, search, review, models, gtp, match, selfplay)
-for command in (*PLAYING, train, pipeline, plot, experiment, capstone, gpu_check):
+for command in (*PLAYING, train, plot, experiment, capstone, gpu_check):
     app.command()(command)
+app.add_typer(pipeline)
 
 
 def _print_version(is_asked: bool) -> None:

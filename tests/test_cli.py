@@ -68,7 +68,9 @@ def test_a_model_from_train_serves_evaluate_and_further_training(valuenet, small
     assert vn.load_model("run").network.architecture == network
     assert valuenet(command) == (0, output)
     assert valuenet("evaluate one.sgf --model run")[0] == 0
-    assert valuenet("train games.zip --start-from run --steps 1 --out more")[0] == 0
+    assert (
+        valuenet("train games.zip --start-from run --steps 1 --out more --report-games 0")[0] == 0
+    )
     assert "origin was random weights" in valuenet(f"{command} --start-from more")[0]
     assert vn.load_model("more").network.config["num_filters"] == 4
 

@@ -173,6 +173,7 @@ def test_a_model_is_saved_from_the_gpu_and_trained_further(name, records):
     loaded = vn.load_model("start.safetensors", "cpu")
     assert weights_digest(loaded.network) == weights_digest(network)
     options = "--start-from start.safetensors --steps 2 --validation-positions 32"
+    options += " --report-games 0"
     assert f"parameters on {gpu.kind}" in command(f"train {records} {options}")
 
 

@@ -125,7 +125,10 @@ def test_a_file_holds_weights_and_never_code(run):
 def test_the_commands_train_judge_and_play_it(valuenet, records, tmp_path, monkeypatch):
     own = f"--network {FILE}:Unusual"
     assert valuenet(f"train games.zip {own} --steps 4 --out run")[0] == 0
-    assert valuenet(f"train games.zip {own} --steps 2 --start-from run --out more")[0] == 0
+    assert (
+        valuenet(f"train games.zip {own} --steps 2 --start-from run --out more --report-games 1")[0]
+        == 0
+    )
     assert "add --network" in valuenet("evaluate one.sgf --model run")[0]
 
     model, game = vn.load_model("run", network=Unusual()), next(vn.read_games("one.sgf"))

@@ -1,5 +1,7 @@
 """The `valuenet` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -56,6 +58,7 @@ def _options(
 
 def main() -> None:
     """Run the command. Bad input gets a one-line message, and a bug its traceback."""
+    atexit.register(gc.freeze)  # or Python spends half a second on torch's objects as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script
     try:

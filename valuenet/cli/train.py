@@ -1,9 +1,9 @@
 """`valuenet train`."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -13,6 +13,11 @@ from valuenet.cli.networks import OWN, builder
 from valuenet.errors import BadInput
 from valuenet.storage import expanded
 from valuenet.training.settings import Settings
+
+if TYPE_CHECKING:
+    from valuenet.nets.model import Model
+    from valuenet.pipelines.run import Run
+    from valuenet.training.trainer import TrainingResult
 
 ARCHITECTURES = ("dual", "value", "policy")
 FILTERS, DEPTH = 48, 4
@@ -34,6 +39,9 @@ def train(
             help="Start from this model. It replaces the options above, but for your own class."
         ),
     ] = None,
+    report_games: Annotated[
+        int, Option(min=0, max=100_000, help="Games against that start, at the end.")
+    ] = 40,
     size: Annotated[int | None, Option(help="Board size. Default: the commonest.")] = None,
     play_out: Annotated[
         bool, Option(help="Finish counted games with a rollout, for ownership labels.")
@@ -51,7 +59,7 @@ def train(
     value_weight: Annotated[float, Option(help="The policy's is 1.")] = Settings.value_weight,
     ownership_weight: Annotated[float, Option(help="Likewise.")] = Settings.ownership_weight,
     lead_weight: Annotated[float, Option(help="Likewise.")] = Settings.lead_weight,
-    symmetries: Annotated[bool, Option(help="Show random views.")] = Settings.symmetries,
+    symmetries: Annotated[bool, Option(help="Augment with random views.")] = Settings.symmetries,
     komi_spread: Annotated[
         int, Option(help="Recount played-out games at a komi up to this far away.")
     ] = Settings.komi_spread,
@@ -79,9 +87,12 @@ def train(
 
     import torch
 
-    from valuenet.nets.model import RUN_MODEL, new_network
+    from valuenet.nets.any_module import bare, copy_of
+    from valuenet.nets.model import RUN_MODEL, new_network, weights_digest
     from valuenet.nets.network import check_shape
+    from valuenet.nets.residual_value import rolled_up
     from valuenet.nets.traits import fixed_size, traits_of
+    from valuenet.pipelines.run import Run
     from valuenet.training import trainer
     from valuenet.training.run_folder import stored_recipe
 
@@ -96,15 +107,43 @@ def train(
     data = read_dataset(records, size, play_out=play_out)
     torch.manual_seed(seed)
     build = build or partial(new_network, network, filters, depth, data.size, dropout)
-    net = start.network if start else build()
+    net = start.network if start else bare(build())
 
     traits_of(net.to(chosen_device), fixed_size(net) or data.size)  # a lazy layer learns its shape
-    parameters = sum(parameter.numel() for parameter in net.parameters())
+    parameters = sum(parameter.numel() for parameter in (rolled_up(net) or net).parameters())
     print(f"Training {parameters:,} parameters on {chosen_device}", flush=True)
+
+    is_first_start = start and (origin is None or origin.endswith(weights_digest(net)))
+    untouched = replace(start, network=copy_of(net)) if start and is_first_start else None
     result = trainer.train(start or net, data, settings, folder=out, device=chosen_device)
-    if (last := result.history[-1]["step"]) < steps:
-        print(f"Stopped early at step {last:.0f}: no new best in {patience} validations")
+    last_step = result.history[-1]["step"]
+    if last_step < steps:
+        print(f"Stopped early at step {last_step:.0f}: no new best in {patience} validations")
     print(f"Best at step {result.best['step']:.0f}; validation {trainer.summary(result.best)}")
     if not result.best["step"]:
         print("No step improved on the start, so it is saved as it was: try a lower learning rate")
+    elif start:
+        _compare_with_start(result, untouched, Run(out, chosen_device, seed), report_games)
     print(f"Saved {out / RUN_MODEL}")
+
+
+def _compare_with_start(
+    result: "TrainingResult", start: "Model | None", run: "Run", games: int
+) -> None:
+    """Fitting new games better is not playing better, so it says which was measured."""
+    from valuenet.go.game import Game
+    from valuenet.pipelines.strength import play, player_of
+    from valuenet.training import distributed
+    from valuenet.training.trainer import summary
+
+    first, model = result.history[0], result.model
+    if first["step"] == 0:
+        print(f"The start had {summary(first)}")
+    print("It was chosen for its lower loss on these games. It may be worse at anything else.")
+    size, komi = model.board_size, model.usual_komi
+    can_play = start and start.traits.has_policy and not start.doubt_about(Game(size, komi))
+    if not (start and can_play and games):
+        print("It has not played its start: `valuenet match` compares their strength.")
+    elif distributed.is_first():
+        match = play(run, (player_of(model), player_of(start)), games, size, komi, run.seed)
+        print(f"Against its start, by their policies alone: {match}")

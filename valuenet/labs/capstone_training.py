@@ -159,7 +159,7 @@ def train_within(
 
 def check_finite(errors: ArrayLike) -> None:
     if not np.isfinite(errors).all():
-        raise BadInput(t("The loss stopped being a number: lower the learning rate."))
+        raise BadInput(t("The loss became NaN or infinite: lower the learning rate."))
 
 
 @torch.no_grad()

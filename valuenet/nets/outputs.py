@@ -41,7 +41,7 @@ def as_heads(returned: object, name: str, count: int, size: int) -> Heads:
 
 def with_pass(logits: Tensor, size: int) -> Tensor:
     """(n, size*size + 1). A policy that has no output for a pass never chooses one."""
-    return F.pad(logits, (0, size**2 + 1 - logits.shape[1]), value=MASKED_LOGIT)
+    return F.pad(logits.float(), (0, size**2 + 1 - logits.shape[1]), value=MASKED_LOGIT)
 
 
 def _before_tanh(output: Tensor) -> Tensor:

@@ -15,7 +15,6 @@ import tempfile
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import torch
 from torch.optim import optimizer
@@ -278,7 +277,6 @@ def _run_test(module, name, fixtures):
     gpu.__init__()
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        os.environ["VALUENET_CACHE"] = str(Path(folder, "cache"))
         _pretending(test, **fixtures)
 
 

@@ -19,7 +19,6 @@ from katago_files import TRANSFORMER, write_network
 from pretend_gpu import cpu_may_work, gpu, on_gpu
 from running import history, stop_after
 from valuenet import cli
-from valuenet.analysis.cache import cached
 from valuenet.gpu_check import agreement, rates
 from valuenet.nets.katago import reading
 from valuenet.nets.model import new_network, weights_digest
@@ -167,18 +166,6 @@ def test_a_model_is_saved_from_the_gpu_and_trained_further(name, records):
     assert weights_digest(loaded.network) == weights_digest(network)
     options = "--start-from start.safetensors --steps 2 --validation-positions 32"
     assert f"parameters on {gpu.kind}" in command(f"train {records} {options}")
-
-
-@on_gpu
-def test_a_cached_function_may_use_a_model_on_the_gpu():
-    @cached
-    def judged(model):
-        return {"value": model.evaluate([POSITION]).value}
-
-    model = vn.load_model("alphago9-value")
-    before = judged(model)["value"]
-    nn.init.constant_(model.network.output.bias, 10)
-    assert before < 0.9 < judged(model)["value"]
 
 
 @on_gpu

@@ -22,7 +22,7 @@ from babel.messages.pofile import write_po
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from bookkit import downloads, notebooks, running, sources
+from bookkit import downloads, notebooks, results, running, sources
 from valuenet.display.language import LANGUAGES, direction
 
 AT_ONCE = 2  # editions
@@ -82,7 +82,7 @@ def _build_edition(language: str, work: Path) -> Path:
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     command += [str(sources.BOOK / language), "--config", str(config), "--path-output", str(work)]
     command += ["--toc", str(sources.ROOT / "_toc.yml"), "--warningiserror", "--keep-going"]
-    _run(command, f"the {language} edition")
+    _run(command, f"the {language} edition", **results.environment())
     return work / "_build" / "html"
 
 
@@ -105,10 +105,11 @@ def _build_wheel(site: Path) -> None:
         _run([sys.executable, "-m", "build", "--wheel", "-n", "-o", str(site), copy], "the wheel")
 
 
-def _run(command: list[str], what: str) -> None:
+def _run(command: list[str], what: str, **variables: str) -> None:
     """Show only a line for each notebook that is run, unless the command fails."""
     threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // AT_ONCE))}
-    environment, output = threads | dict(os.environ) | {"PYTHONUNBUFFERED": "1"}, []
+    environment = threads | dict(os.environ) | {"PYTHONUNBUFFERED": "1"} | variables
+    output = []
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,

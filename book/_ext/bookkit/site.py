@@ -9,12 +9,12 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 
 from bookkit import code, directed, editions, engine, maths, offers, running, search, sources
-from valuenet.analysis.cache import LIBRARY_FILES, files_digest
+from bookkit.results import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
 
 THEME_FILES = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
-SHOWN_FILES = ("display/web/*", "analysis/experiments/results/*", "models/*.toml")
+SHOWN_FILES = ("display/web/*", "analysis/experiments/results/*")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def check_hardware(size: str) -> None:
 
 
 def run(name: str, size: str = "small", **changes: object) -> Result:
-    """Run an experiment, with any of its `settings` changed, or reuse its result from the cache."""
+    """Run an experiment, with any of its `settings` changed. The book's build caches it."""
     check_hardware(size)
     # The site shows the small runs, and a slow machine must not leave a bar in its pages.
     with bench.quiet(size == "small" and not changes):

@@ -1,5 +1,6 @@
 """An experiment's result file: the numbers, and all that is needed to get them again."""
 
+import hashlib
 import json
 import platform
 import time
@@ -12,7 +13,6 @@ import numpy as np
 import torch
 
 from valuenet import __version__
-from valuenet.analysis.cache import files_digest
 from valuenet.nets.devices import choose_device, device_name
 from valuenet.records.files import BUNDLED
 from valuenet.storage import SHIPPED, load_json, save_json
@@ -63,7 +63,7 @@ class RecordedRun:
 def input_digests(experiment: ModuleType) -> dict[str, str]:
     models = [SHIPPED / f"{name}.safetensors" for name in getattr(experiment, "MODELS", ())]
     games = BUNDLED[getattr(experiment, "GAMES", "selfplay")]
-    return {path.name: files_digest(path.parent, path.name) for path in (games, *models)}
+    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in (games, *models)}
 
 
 def _plain(array: np.ndarray) -> Any:

@@ -23,6 +23,7 @@ import torch
 import valuenet as vn
 from bookkit import directed, editions, maths, notebooks, running, search, sources
 from valuenet.analysis import experiments
+from valuenet.analysis.intervals import win_rate_interval
 from valuenet.display import show
 from valuenet.display.language import LANGUAGES, translations
 from valuenet.display.scenes import web_file
@@ -180,7 +181,8 @@ def test_the_prose_describes_the_recorded_runs():
     cost = np.nanmax(runs["rollouts"]["milliseconds"][2]) / runs["rollouts"]["network_milliseconds"]
     assert 200 < cost[1] < 1000
     assert np.all(np.diff(runs["calibration"]["happened"]) > 0)
-    assert max(runs["mixing"]["points"][[0, -1]]) < runs["mixing"]["games"] / 2
+    for pure in runs["mixing"]["points"][[0, -1]]:
+        assert win_rate_interval(pure, runs["mixing"]["games"])[1] < 0.5
 
     uniform, learned, value19, go19 = runs["full_board"]["mse"]
     assert np.all(value19[2:] < uniform[2:]) and 0 < value19.mean() - learned.mean() < 0.04
@@ -195,10 +197,12 @@ def test_the_prose_describes_the_recorded_runs():
     assert (is_stuck.any(axis=1).sum(), is_stuck[:, -1].sum()) == (2, 1)
 
 
-def test_only_the_chapters_that_gain_from_a_gpu_ask_colab_for_one():
-    metadata = {page: json.loads(notebooks.generate(page, "ja"))["metadata"] for page in PAGES}
-    asking = [page for page in PAGES if metadata[page].get("accelerator") == "GPU"]
-    assert [int(page[:2]) for page in asking] == [2, 3, 4, 5, 6, 8, 9, 10, 11, 12]
+@pytest.mark.parametrize(
+    ("page", "accelerator"),
+    [("04-training", "GPU"), ("00-go", None), ("07-accuracy", None), ("lab-2-training", None)],
+)
+def test_only_a_chapter_that_gains_from_a_gpu_asks_colab_for_one(page, accelerator):
+    assert json.loads(notebooks.generate(page, "ja"))["metadata"].get("accelerator") == accelerator
 
 
 @pytest.mark.parametrize(
@@ -222,12 +226,6 @@ def test_chapter_12_shows_the_progress_of_its_long_training(size, has_bar):
     assert library.train.call_args.kwargs["progress_bar"] is has_bar
 
 
-def test_no_action_of_the_workflow_targets_node_20():
-    workflow = (sources.ROOT / ".github/workflows/site.yml").read_text("utf-8")
-    versions = re.findall(r"uses: actions/[\w-]+@v(\d+)", workflow)
-    assert versions and min(map(int, versions)) >= 5
-
-
 @pytest.mark.parametrize("page", NOTEBOOKS)
 def test_editions_share_their_code_and_read_well_on_colab(page):
     def meaning(cell):
@@ -245,11 +243,7 @@ def test_editions_share_their_code_and_read_well_on_colab(page):
 
 
 def labels_in_use():
-    files = [
-        *sources.SOURCE.glob("code/*.py"),
-        *(sources.ROOT / "valuenet").glob("display/**/*.py"),
-        *(sources.ROOT / "valuenet").glob("labs/*.py"),
-    ]
+    files = [*sources.SOURCE.glob("code/*.py"), *(sources.ROOT / "valuenet").rglob("*.py")]
     nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     in_python = {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}

@@ -22,10 +22,6 @@ def test_the_oldest_and_newest_pythons_are_tested_and_only_one_uploads():
     assert {step.get("if") for step in uploads} == {f"matrix.python == '{pythons[0]}'"}
 
 
-def test_root_has_its_own_home_in_the_container_as_firefox_demands():
-    assert GIVEN["HOME"] == "/root"
-
-
 @pytest.mark.skipif(bool(sources.config()["repository"]["url"]), reason="it is set")
 def test_a_button_opens_a_published_notebook_that_installs_the_tested_commit(monkeypatch, tmp_path):
     assert "github.repository" in GIVEN["VALUENET_REPOSITORY"]

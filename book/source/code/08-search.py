@@ -153,8 +153,12 @@ def lines_of(run):
 
 # The two pure searches do not clearly beat the mix.
 for run in runs:
-    low, _ = win_rate_interval(run["points"][[0, -1]].sum(), 2 * run["games"])
+    pure = run["points"][[0, -1]]
+    low, _ = win_rate_interval(pure.sum(), 2 * run["games"])
     assert low < 0.5
+    # Given enough games, each scores under one half.
+    if run["games"] >= 100:
+        assert np.all(pure / run["games"] < 0.5)
 show.both_runs(runs, lines_of, "mixes", "λ", t("Win rate (%)"))
 
 # %% mixing-settings

@@ -174,7 +174,7 @@ show.table(
 runs = experiments.both("teacher", SIZE)
 for run in runs:
     taught, recorded, _ = run["test_mse"][:, :, -1].mean(axis=1)
-    assert taught < min(recorded + 0.02, run["test_constant_mse"].mean())
+    assert taught < min(recorded, run["test_constant_mse"].mean())
 
 names = [t("Teacher's labels"), t("Records"), t("20 times the records")]
 
@@ -191,7 +191,7 @@ x_label = t("Seconds of CPU time")
 show.both_runs(runs, lines_of, times_of, x_label, t("Test error"))
 
 # %% teacher-table
-# The figures at the end of training, averaged over the seeds.
+# The metrics at the end of training, averaged over the seeds.
 errors = runs[1]["test_mse"][:, :, -1].mean(axis=1)
 accuracies = runs[1]["test_move_accuracy"][:, :, -1].mean(axis=1)
 rows = zip(names, errors, 100 * accuracies)

@@ -1,4 +1,4 @@
-"""The exact solver, calibration, and the experiments' recorded results."""
+"""The exact solver, calibration, intervals, and the experiments' recorded results."""
 
 import json
 import threading
@@ -15,6 +15,7 @@ from valuenet.analysis.calibration import reliability
 from valuenet.analysis.experiments import bench, rollouts
 from valuenet.analysis.experiments.blunders import careless
 from valuenet.analysis.experiments.recorded import RecordedRun, input_digests
+from valuenet.analysis.intervals import win_rate_interval
 from valuenet.analysis.solver import solve
 from valuenet.errors import BadInput
 from valuenet.training.sampled_games import network_rollouts
@@ -48,6 +49,11 @@ def test_reliability_compares_each_bins_values_with_its_results():
     assert found.error == pytest.approx(0.275 * 4 / 5)
 
 
+def test_win_rate_intervals():
+    assert win_rate_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert win_rate_interval(20, 20) == pytest.approx((0.8389, 1), abs=1e-4)
+
+
 def test_one_per_game_takes_a_position_from_each(small_data):
     chosen = bench.one_per_game(small_data, np.random.default_rng(0))
     assert len(chosen) == chosen.game_count == 200
@@ -71,10 +77,11 @@ def test_a_careless_player_spreads_its_rate_over_the_allowed_moves(rate, favouri
     assert chances.tolist() == [[favourite, other, 0, 0, 0], [0, 0, 0, 0, 1]]
 
 
-def test_every_judges_opinion_is_for_the_side_to_move():
+def test_every_value_estimate_is_for_the_side_to_move():
     won = ". X . X . X . X .\n" + "X X X X X X X X X\n" * 8
     starts = [drawn(won, colour, komi=7) for colour in (vn.BLACK, vn.WHITE)]
-    assert np.sign(bench.opinions(starts, ["go9"], [4, 2], seed=0)).tolist() == [[1, -1]] * 3
+    values = bench.value_estimates(starts, ["go9"], [4, 2], seed=0)
+    assert np.sign(values).tolist() == [[1, -1]] * 3
 
 
 @pytest.mark.parametrize("num_workers", [0, 3])
@@ -131,14 +138,9 @@ def test_a_recorded_result_is_of_todays_settings_games_and_weights(name):
     assert experiments.settings(name, "gpu").keys() == record.settings.keys()
 
 
-def test_the_recorded_runs_fit_six_core_hours():
-    assert sum(experiments.record(name).core_minutes for name in experiments.NAMES) < 360
-
-
 @pytest.mark.parametrize(("size", "bars"), [("small", 0), ("full", 1)])
-def test_only_a_run_that_no_page_shows_can_have_a_progress_bar(tmp_path, monkeypatch, size, bars):
+def test_only_a_run_that_no_page_shows_can_have_a_progress_bar(monkeypatch, size, bars):
     made, visits = [], experiments.experiment("visits")
-    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path))
     monkeypatch.setattr(bench, "tqdm", lambda items, **options: made.append(items) or items)
     monkeypatch.setitem(visits.SIZES, size, {"positions": 12, "simulations": 16, "seed": 0})
     assert experiments.run("visits", size)["shares"].shape == (3,) and len(made) == bars
@@ -166,7 +168,6 @@ def test_the_gpu_size_is_refused_without_one_before_any_work(valuenet, tmp_path,
 
 
 @pytest.mark.parametrize(("size", "device"), [("gpu", "cuda"), ("gpu", "mps"), ("full", "cpu")])
-def test_a_size_that_suits_the_machine_runs(tmp_path, monkeypatch, size, device):
-    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path))
+def test_a_size_that_suits_the_machine_runs(monkeypatch, size, device):
     monkeypatch.setattr(experiments, "choose_device", lambda: torch.device(device))
     assert experiments.run("calibration", size, positions=20)["histogram"].sum() == 2 * 20

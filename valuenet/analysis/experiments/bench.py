@@ -57,7 +57,8 @@ def judged_positions(
     count: int, seed: int, name: str = "selfplay"
 ) -> tuple[list[Position], np.ndarray]:
     """One position from each of `count` games, and the results (count,) for the side to move."""
-    random, positions, results = np.random.default_rng(seed), [], []
+    random = np.random.default_rng(seed)
+    positions, results = [], []
     for game in itertools.islice(bundled_games(name), count):
         position = game.position(int(random.integers(len(game.moves))))
         positions.append(position)
@@ -81,7 +82,7 @@ def fast_rollouts(
     return np.stack([row for _, row in zip(progress(numbers), rows, strict=True)])
 
 
-def opinions(
+def value_estimates(
     starts: Sequence[Position], networks: Sequence[str], rollouts: Sequence[int], seed: int
 ) -> np.ndarray:
     """(2 + networks, starts): the values by uniform and learned `rollouts`, and by each network."""
@@ -112,7 +113,8 @@ def learning_curves(
 
     "seconds" is the processor time of the training so far, without the measuring.
     """
-    rows, seconds, started = [], [], time.process_time()
+    rows, seconds = [], []
+    started = time.process_time()
     for _ in stages(network, training, settings, checked_steps(settings.steps), loss, batches):
         seconds.append(time.process_time() - started)
         metrics = {name: measure(network, data) for name, data in tests.items()}
@@ -166,7 +168,8 @@ def progress(items: Any) -> Any:
 def quiet(is_quiet: bool = True) -> Iterator[None]:
     """Within this, `progress` shows no bar, however long the work takes."""
     global _is_quiet
-    before, _is_quiet = _is_quiet, is_quiet
+    before = _is_quiet
+    _is_quiet = is_quiet
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""Network and rollouts judge the same positions, which ever more careless players then finish."""
+"""Network and rollouts evaluate the same positions, which ever more careless players finish."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,9 @@ from valuenet.search.evaluators import Evaluator, Leaves, NetworkEvaluator
 from valuenet.training.sampled_games import network_rollouts
 
 GAMES = "expert"
-JUDGE, PLAYER = "go9", "alphago9-policy"
-MODELS = (JUDGE, PLAYER, "alphago9-rollout")
+NETWORK = "go9"
+PLAYER = "alphago9-policy"
+MODELS = (NETWORK, PLAYER, "alphago9-rollout")
 RATES = (0, 0.1, 0.25, 0.5, 1)  # the share of moves that are random
 SIZES = {  # `rollouts` is the number of uniform ones, and of learned ones
     "small": dict(positions=200, rollouts=[300, 100], seed=0),
@@ -22,9 +23,9 @@ SIZES = {  # `rollouts` is the number of uniform ones, and of learned ones
 
 
 def run(positions: int, rollouts: Sequence[int], seed: int) -> bench.Curves:
-    """`mse` is (judges, rates), for uniform rollouts, learned ones and the network."""
+    """`mse` is (evaluators, rates), for uniform rollouts, learned ones and the network."""
     starts, _ = bench.judged_positions(positions, seed, GAMES)
-    values = bench.opinions(starts, [JUDGE], rollouts, seed)
+    values = bench.value_estimates(starts, [NETWORK], rollouts, seed)
     policy = NetworkEvaluator(load_model(PLAYER))
     players = [careless(policy, rate) for rate in RATES]
     results = np.hstack([network_rollouts(starts, 1, p, seed) for p in bench.progress(players)])

@@ -44,10 +44,10 @@ def _batches(network: Network, data: Dataset, ahead: int, settings: Settings) ->
     while True:
         examples = random.choice(data.examples, settings.batch_size)
         batch = random_batch(data, examples, settings, random)
-        goes_on = examples + ahead < data.starts[data.games_of(examples) + 1]
-        if goes_on.any():  # the other examples keep the result as their label
+        continues = examples + ahead < data.starts[data.games_of(examples) + 1]
+        if continues.any():  # the other examples keep the result as their label
             with torch.no_grad():
-                later = run_network(network, make_batch(data, examples[goes_on] + ahead).inputs)
+                later = run_network(network, make_batch(data, examples[continues] + ahead).inputs)
             assert later.value is not None
-            batch.targets.value_target[goes_on] = (-1) ** ahead * later.value.tanh().cpu().numpy()
+            batch.targets.value_target[continues] = (-1) ** ahead * later.value.tanh().cpu().numpy()
         yield batch

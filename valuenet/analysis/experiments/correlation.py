@@ -27,7 +27,8 @@ def run(
     everything, test = bench.games(games)
 
     def one_run(variant: str, seed: int) -> bench.Curves:
-        random, training = np.random.default_rng(seed), everything
+        random = np.random.default_rng(seed)
+        training = everything
         if variant == "few games":
             mean_length = len(everything) / games
             training = bench.some_games(everything, round(games / mean_length), random)

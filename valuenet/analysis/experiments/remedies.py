@@ -31,7 +31,7 @@ def run(
 
     def one_run(remedy: str, seed: int) -> bench.Curves:
         training = bench.some_games(everything, games, np.random.default_rng(seed))
-        dropout = DROPOUT * (remedy == "dropout")
+        dropout = DROPOUT if remedy == "dropout" else 0.0
         network = bench.new_value_network(seed, filters, layers, dropout=dropout)
         settings = Settings(
             steps=steps, batch_size=64, symmetries=remedy == "symmetries", weight_decay=0, seed=seed

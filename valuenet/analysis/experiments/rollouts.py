@@ -68,7 +68,8 @@ def run(positions: int, most: Sequence[int], seed: int) -> bench.Curves:
     }
 
 
-def _timed(judge: Callable[[list[Position]], Any], starts: list[Position]) -> tuple[Any, float]:
+def _timed(evaluate: Callable[[list[Position]], Any], starts: list[Position]) -> tuple[Any, float]:
     """The answer, and the milliseconds of CPU time that each position took, over all threads."""
     started = time.process_time()
-    return judge(starts), 1000 * (time.process_time() - started) / len(starts)
+    answer = evaluate(starts)
+    return answer, 1000 * (time.process_time() - started) / len(starts)

@@ -43,7 +43,8 @@ def run(games: int, filters: int, steps: int, seed: int) -> bench.Curves:
     for data in bench.progress([by_results, by_solver]):
         network = bench.new_value_network(seed, filters, layers=3, board_size=3)
         settings = Settings(steps=steps, batch_size=128, learning_rate=0.004, seed=seed)
-        model, pauses = Model(network, 3, (0, 0)), bench.stages(network, data, settings, frames)
+        model = Model(network, 3, (0, 0))
+        pauses = bench.stages(network, data, settings, frames)
         learned.append([_as_table(model.evaluate(openings).value) for _ in pauses])
     exact = _as_table([exact_value(position) for position in openings])
     return {"exact": exact, "learned": np.array(learned), "steps": frames}
@@ -64,7 +65,8 @@ def _random_games(count: int, seed: int) -> Iterator[tuple[Game, list[float]]]:
     """Games of sensible random moves, with the exact value before each move."""
     random = np.random.default_rng(seed)
     for _ in range(count):
-        position, moves, values = START, [], []
+        position = START
+        moves, values = [], []
         while not is_finished(position):
             sensible = np.flatnonzero(packed_planes([position]) >> SENSIBLE & 1)
             moves.append(to_vertex(int(random.choice(sensible)) if len(sensible) else POINTS, 3))

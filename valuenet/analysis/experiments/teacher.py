@@ -43,7 +43,8 @@ def run(
         settings = Settings(steps=steps, batch_size=64, learning_rate=0.005, seed=seed)
         return bench.learning_curves(network, data, settings, sets)
 
-    teacher, random = NetworkEvaluator(load_model(MODELS[0])), np.random.default_rng(0)
+    teacher = NetworkEvaluator(load_model(MODELS[0]))
+    random = np.random.default_rng(0)
     # The first calls load and compile code, so they are made off the clock.
     train(labelled_records(teacher, few.sample(64), random), bench.CHECKS, seed=0)
     started = time.process_time()
@@ -51,10 +52,10 @@ def run(
     labelling = time.process_time() - started
 
     def each_variant(seed: int) -> list[bench.Curves]:
-        taught = train(labelled, steps, seed)
-        more_steps = round(steps * (1 + labelling / taught["seconds"][-1]))
-        taught["seconds"] += labelling
-        return [taught, train(few, more_steps, seed), train(many, more_steps, seed)]
+        student = train(labelled, steps, seed)
+        more_steps = round(steps * (1 + labelling / student["seconds"][-1]))
+        student["seconds"] += labelling
+        return [student, train(few, more_steps, seed), train(many, more_steps, seed)]
 
     runs = [each_variant(seed) for seed in bench.progress(seeds)]
     names = ("seconds", "test_mse", "test_move_accuracy", "test_constant_mse")

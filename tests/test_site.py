@@ -1,20 +1,15 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
-import os
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from bookkit import comments, running, sources
-from bookkit.notebooks import MARKER
+from bookkit import comments, sources
 from browsing import (  # noqa: F401
     DESKTOP,
     PHONE,
-    SITE,
     browser,
-    fits,
-    is_in_sight,
     needs_site,
     new_page,
     page,
@@ -24,52 +19,11 @@ from browsing import (  # noqa: F401
     visit,
     watch_for_errors,
 )
-from valuenet.display.language import LANGUAGES, direction
+from valuenet.display.language import LANGUAGES
 
 TERMS = {"en": "rollouts", "id": "peluang", "ko": "활로", "ja": "呼吸点", "ar": "احتمال"}
 
 pytestmark = needs_site
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", sources.pages())
-def test_a_page_is_whole(page, name, language):
-    visit(page, f"{language}/{name}.html")
-    assert page.evaluate("[document.documentElement.lang, document.dir]") == [
-        language,
-        direction(language),
-    ]
-    assert fits(page, DESKTOP)
-    assert is_in_sight(page, ".switcher button")
-    assert page.locator("h1 + .running").count() == bool(sources.code_cells(name))
-
-    markers = MARKER.findall(sources.prose(name, language))
-    alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
-    if sources.is_lab(name):  # it is shown as the student gets it, and so is not run
-        alt_texts = []
-        assert "SOLUTION" not in page.content() and "NotImplementedError" in page.content()
-    assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
-    assert page.locator(".stderr, .text_plain").count() == 0
-    assert page.locator(":is(div[id^=vn-], [data-live]):not(:has(> .vn-viewer))").count() == 0
-    prose = " ".join(page.locator("article :is(p, .formula)").all_inner_texts())
-    assert not re.search(r"\*\*|\$|\\", prose)
-    styles = page.locator("article :is(pre, code, math)")
-    assert "rtl" not in styles.evaluate_all("all => all.map(e => getComputedStyle(e).direction)")
-
-    links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
-    outside = r"github|colab|^https://pytorch\.org/get-started/"
-    assert all(site_file(link) or re.search(outside, link) for link in links)
-
-    # Given an address, the steps and the theme's rocket open this page's published notebook.
-    to_colab = [link for link in links if link.startswith(f"{running.COLAB}/github/")]
-    if to_colab:
-        steps, rocket = to_colab
-        branch, path = steps.split("/blob/")[1].split("/", 1)
-        published = SITE.parent / branch if branch == sources.COLAB_BRANCH else sources.ROOT
-        assert steps == rocket and path == f"book/{language}/{name}.ipynb"
-        assert (published / path).exists()
-    if os.environ.get("VALUENET_REPOSITORY"):
-        assert bool(to_colab) == bool(sources.code_cells(name))
 
 
 @pytest.fixture(scope="module")

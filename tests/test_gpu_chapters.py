@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 import valuenet as vn
 from pretend_gpu import IdleGPU, cpu_may_work, gpu, on_gpu
 from valuenet.analysis import cache, experiments
-from valuenet.analysis.experiments import bench, mixing
+from valuenet.analysis.experiments import bench, blunders, full_board, mixing
 
 sources = pytest.importorskip("bookkit.sources")  # absent where only the tests were copied
 
@@ -29,6 +29,7 @@ ON_THE_CPU = {
 # Slow work is in `@cached` functions, so their arguments are limited, by name.
 MOST = 64
 LIMITS = dict(steps=40, filters=8, layers=2, blocks=2, simulations=2, count=8, most=2, batch_size=2)
+LIMITS |= dict(rollouts=2)
 FIRST_ONLY = ("seeds", "mixes", "openings")
 
 
@@ -63,6 +64,8 @@ def quickly():
         (vn.SearchSettings, "__post_init__", shallow),
         (bench, "TEST_GAMES", 2),
         (mixing, "SIZES", {"gpu": mixing.SIZES["gpu"] | {"games": 2}}),
+        (full_board, "SIZES", {"gpu": full_board.SIZES["gpu"] | {"games": 2}}),
+        (blunders, "RATES", (0.1,)),
         (Figure, "savefig", lambda *_, **__: None),
     ):
         patches.enter_context(patch.object(owner, name, value))
@@ -82,6 +85,12 @@ class AtGPUSize(ast.NodeTransformer):
                 if isinstance(part, ast.Constant) and type(part.value) is int:
                     part.value = min(math.isqrt(part.value), MOST)
         return self.generic_visit(node)
+
+    def visit_arguments(self, node):
+        """Early stopping stops at its first check that is no better."""
+        if node.args and node.args[-1].arg == "patience" and node.defaults:
+            node.defaults[-1] = ast.Constant(1)
+        return node
 
     def visit_Assert(self, node):
         """So little work proves no claim, but the claim's own code must run."""

@@ -1,6 +1,7 @@
 """nbgrader itself marks the labs, by the steps on the teacher's page."""
 
 import csv
+import os
 import shutil
 import subprocess
 import sys
@@ -8,16 +9,16 @@ import sys
 import nbformat
 import pytest
 
-from bookkit import sources
+from bookkit import results, sources
 from valuenet.display.language import LANGUAGES
 
 LABS = list(filter(sources.is_lab, sources.pages()))
 
 
-def nbgrader(folder, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-m", "nbgrader", *arguments], cwd=folder, capture_output=True, text=True
-    )
+def nbgrader(folder, *arguments, **variables):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    environment = os.environ | variables
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
 
 
@@ -30,7 +31,9 @@ def test_a_solved_lab_gets_full_marks_and_an_untouched_one_none(tmp_path, lab, l
         (tmp_path / folder / "lab").mkdir(parents=True)
         shutil.copy(copy, tmp_path / folder / "lab")
     nbgrader(tmp_path, "generate_assignment", "lab")
-    nbgrader(tmp_path, "autograde", "lab", "--Execute.timeout=600")
+    autograde = ("autograde", "lab", "--Execute.timeout=600", "--student")
+    nbgrader(tmp_path, *autograde, "done", **results.environment_for(solved))
+    nbgrader(tmp_path, *autograde, "idle")  # it must not get the solved copy's results
     nbgrader(tmp_path, "export")
 
     checks = sum(cell.startswith("check-") for cell in sources.code_cells(lab))

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from valuenet.errors import BadInput
 from valuenet.go.board import BLACK, EMPTY, sign_of
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.agreed import Count, count
@@ -21,15 +20,14 @@ class PersonsGame:
     """`colour` is the person's. `tally` is None until the game is being counted."""
 
     def __init__(self, model: Model, start: Game, colour: int, simulations: int) -> None:
-        self.model, self.colour = model, colour
-        if not (model.traits.has_policy or simulations):
-            raise BadInput(f"{model.name} has no policy head, so it needs simulations")
+        self.model = model
+        self.colour = colour
         model.check_game(start)
         model = model.unchecked()  # by territory, a pass moves the komi that it is shown
         settings = SearchSettings(simulations=simulations if model.traits.has_value else 0)
         self._player = Player(model, settings, resigns=False, refereed=False)
         self._player.check_memory(start.size)
-        self._judge = NetworkEvaluator(model, views="all")
+        self._evaluator = NetworkEvaluator(model, views="all")
         self.positions: list[Position] = []
         self.values: list[float] = []  # for the side to move; NaN if the model has none
         self.tally: Count | None = None
@@ -96,9 +94,10 @@ class PersonsGame:
         return replace(self.game, black=black, white=white, result=result)
 
     def _go_to(self, game: Game) -> None:
-        self.game, position = game, game.position()
+        self.game = game
+        position = game.position()
         seen = game.area_position().without_passes()
-        answers = judge_positions(self._judge, [seen])
+        answers = judge_positions(self._evaluator, [seen])
         value, policy, lead = answers.value, answers.policy, answers.lead
         self.black_lead = None if lead is None else lead[0] * sign_of(seen.to_move)
         self.positions.append(position)

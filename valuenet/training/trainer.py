@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -88,56 +89,41 @@ def train(
     own_validation = None if validation is None else splits.as_dataset(validation)
     path = None if folder is None else expanded(folder)
     start = network if isinstance(network, Model) else None
-    given = _module(network, settings.seed, device)
-    module = _form_to_train(given, path).to(device)
-
-    training, validation = _examples(module, data, own_validation, settings, start)
-    komi, handicap = splits.komi_range(training, settings), splits.most_handicap(training)
-    trained = Model(module, data.size, komi, most_handicap=handicap)
-    learner = Learner(module, settings, device, loss=loss, optimizer=optimizer)
-    trial = make_batch(validation, validation.examples[:TRIAL_EXAMPLES])
-    _trial_loss(learner, trial)
-
-    def fingerprint_with_loss(network: nn.Module) -> list[float]:
-        return [*fingerprint(network), _trial_loss(learner, trial)]
-
-    origin = _origin(module, path)
-    if origin != FROM_NOTHING:
-        learner.min_warm_up = FINE_TUNING_WARM_UP
-    run_folder = None
-    if path:
-        recipe = _recipe(learner, data, optimizer is not None) | {"origin": origin}
-        recipe["validation"] = None if own_validation is None else own_validation.digest()
-        recipe["seconds"] = seconds
-        run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
-
-    def validate(row: Row) -> None:
-        row = loop.validated(row, inference_copy(module), validation=validation)
-        loop.record(row, lambda: _best_model(trained, start, loop.progress), summary(row))
 
     with ExitStack() as stack:
         if path:
             stack.enter_context(holding(path))
+        given = _module(network, settings.seed, device)
+        module = _form_to_train(given, path).to(device)
+
+        training, validation = _examples(module, data, own_validation, settings, start)
+        komi, handicap = splits.komi_range(training, settings), splits.most_handicap(training)
+        trained = Model(module, data.size, komi, most_handicap=handicap)
+        learner = Learner(module, settings, device, loss=loss, optimizer=optimizer)
+        trial = make_batch(validation, validation.examples[:TRIAL_EXAMPLES])
+        _trial_loss(learner, trial)
+
+        def fingerprint_with_loss(network: nn.Module) -> list[float]:
+            return [*fingerprint(network), _trial_loss(learner, trial)]
+
+        origin = _origin(module, path)
+        if origin != FROM_NOTHING:
+            learner.min_warm_up = FINE_TUNING_WARM_UP
+        run_folder = None
+        if path:
+            recipe = _recipe(learner, data, optimizer is not None) | {"origin": origin}
+            recipe["validation"] = None if own_validation is None else own_validation.digest()
+            recipe["seconds"] = seconds
+            run_folder = RunFolder(path, recipe, fingerprint_with_loss if loss else fingerprint)
+
         stack.enter_context(_restored_on_failure(module))
-        loop = stack.enter_context(
-            Loop(
-                learner,
-                run_folder,
-                keeps_best=True,
-                seconds=seconds,
-                show=progress_bar,
-                watch=watch,
-            )
+        loop = Loop(
+            learner, run_folder, keeps_best=True, seconds=seconds, show=progress_bar, watch=watch
         )
-        if loop.step and distributed.is_first():
-            log.warning("Resuming %s from step %d", folder, loop.step)
-        if is_trained(module) and not loop.progress.history:
-            validate({})
-        batches = training_batches(training, settings, loop.step, learner.num_workers)
-        patience = settings.patience or math.inf
-        while not loop.is_done and loop.progress.validations_since_best < patience:
-            validate(loop.learn(batches, min(loop.step + settings.validate_every, loop.last_step)))
-        model = _best_model(trained, start, loop.progress)
+        best_model = partial(_best_model, trained, start, loop.progress)
+        with loop:
+            _fit(loop, training, validation, best_model)
+        model = best_model()
         if run_folder:
             run_folder.publish(model, loop.progress.history)
 
@@ -146,6 +132,27 @@ def train(
         unroll_into(given, module)
     mark_trained(given.eval())
     return TrainingResult(model, loop.progress.best, loop.progress.history)
+
+
+def _fit(
+    loop: Loop, training: Dataset, validation: Dataset, best_model: Callable[[], Model]
+) -> None:
+    """Learn and validate in turn, until the run is done or has stopped improving."""
+    learner, settings = loop.learner, loop.learner.settings
+
+    def validate(row: Row) -> None:
+        row = loop.validated(row, inference_copy(learner.network), validation=validation)
+        loop.record(row, best_model, summary(row))
+
+    if loop.folder and loop.step and distributed.is_first():
+        log.warning("Resuming %s from step %d", loop.folder.path, loop.step)
+    if is_trained(learner.network) and not loop.progress.history:
+        validate({})
+    batches = training_batches(training, settings, loop.step, learner.num_workers)
+    patience = settings.patience or math.inf
+    while not loop.is_done and loop.progress.validations_since_best < patience:
+        until = min(loop.step + settings.validate_every, loop.last_step)
+        validate(loop.learn(batches, until))
 
 
 def _module(network: Any, seed: int, device: torch.device) -> nn.Module:
@@ -249,7 +256,7 @@ def _restored_on_failure(network: nn.Module) -> Iterator[None]:
     before = {name: weight.clone() for name, weight in network.state_dict().items()}
     try:
         yield
-    except Exception:
+    except (FloatingPointError, BadInput):
         network.load_state_dict(before)
         raise
 

@@ -11,6 +11,7 @@ from torch import nn
 import valuenet as vn
 from bookkit import sources
 from labs import solution
+from valuenet.analysis.cache import FOLDER_VARIABLE
 from valuenet.display import language
 from valuenet.labs import capstone, capstone_baselines, capstone_training
 from valuenet.labs import capstone_checks as checks
@@ -50,8 +51,7 @@ def notebook(cells):
 
 
 @pytest.fixture(autouse=True)
-def in_english_with_an_empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("VALUENET_CACHE", str(tmp_path / "cache"))
+def in_english():
     yield
     language.use_language("en")
 
@@ -103,10 +103,13 @@ def test_a_trial_passes_only_if_the_network_learns(monkeypatch):
 
 def test_every_edition_shares_one_trial(monkeypatch, tmp_path):
     monkeypatch.setattr(capstone_training, "TRIAL_POSITIONS", 128)
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     for edition in ("en", "ja"):
         language.use_language(edition)
-        capstone_training.trial(solution(PAGE)["Design"], vn.Settings(), rules=SMALL)
-    assert len(list((tmp_path / "cache").glob("*.safetensors"))) == 1
+        design = solution(PAGE)["Design"]
+        monkeypatch.setattr("__main__.Design", design, raising=False)  # as in a notebook
+        capstone_training.trial(design, vn.Settings(), rules=SMALL)
+    assert len(list(tmp_path.glob("*.safetensors"))) == 1
 
 
 def test_a_loss_that_is_not_a_number_is_reported():

@@ -12,7 +12,6 @@ versions=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 environment=$(realpath "${2:-$work/venv}")
-export VALUENET_CACHE="$work/results"
 
 [ -d "$environment" ] || "${PYTHON:-python3.13}" -m venv "$environment"
 source "$environment/bin/activate"
@@ -36,8 +35,8 @@ if pip freeze | sort | comm -23 "$work/before.txt" - | grep .; then
   exit 1
 fi
 
-# These need the tools that build the site.
-rm tests/test_{book,browser,arabic_notebooks,gpu_chapters,site*,page_*,lab*,comments,glossary_order,workflow,pdf,citation}.py
 rm {ar,ja}/lab-*.ipynb
 cp "$project"/book/solved/ja/*.ipynb ja
-pytest --quiet --numprocesses 2 --dist loadfile --nbval --nbval-current-env tests ar ja
+pytest --quiet --numprocesses 2 --dist loadfile --only library tests
+VALUENET_BOOK_RESULTS="$work/results" \
+  pytest --quiet --numprocesses 2 --dist loadfile --nbval --nbval-current-env ar ja

@@ -108,7 +108,8 @@ def _build_wheel(site: Path) -> None:
 def _run(command: list[str], what: str, **variables: str) -> None:
     """Show only a line for each notebook that is run, unless the command fails."""
     threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // AT_ONCE))}
-    environment = threads | dict(os.environ) | {"PYTHONUNBUFFERED": "1"} | variables
+    plain_output = {"PYTHONUNBUFFERED": "1", "VALUENET_QUIET": "1"}  # no page says "compiling"
+    environment = threads | dict(os.environ) | plain_output | variables
     output = []
     with subprocess.Popen(
         command,

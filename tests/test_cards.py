@@ -1,10 +1,11 @@
-"""Each shipped model has a row in a card's table, and the row is true of its file.
+"""Each shipped model has a row in the table of docs/models.md, and the row is true of its file.
 
-The row's SHA-256 names the weights that the card's measured figures belong to. If it fails after a
-model is trained again, measure those figures again before changing it.
+The row's SHA-256 names the weights that the page's measurements belong to. If it fails after a
+model is trained again, measure those again before changing it.
 """
 
 import hashlib
+from pathlib import Path
 
 import pytest
 
@@ -12,12 +13,13 @@ import valuenet as vn
 from valuenet.go.patterns import load_rollout_policy
 from valuenet.storage import SHIPPED
 
+PAGE = Path(__file__).parents[1] / "docs" / "models.md"
 HEADER = "| Model | Parameters | Boards | Komi | Handicap stones | SHA-256 |"
 NOT_RECORDED = "–"
 
 
-def rows_of(card):
-    _, _, rest = card.read_text("utf-8").partition(HEADER)
+def rows():
+    _, _, rest = PAGE.read_text("utf-8").partition(HEADER)
     table = rest.split("\n\n")[0].strip()
     return table.splitlines()[1:]
 
@@ -41,9 +43,8 @@ def facts_of(name):
 
 
 @pytest.mark.parametrize("file", sorted(SHIPPED.glob("*.safetensors")), ids=lambda file: file.stem)
-def test_a_card_describes_the_file(file):
+def test_the_table_describes_the_file(file):
     digest = hashlib.sha256(file.read_bytes()).hexdigest()[:12]
     cells = [f"`{file.stem}`", *facts_of(file.stem), f"`{digest}`"]
-    rows = [row for card in SHIPPED.glob("*.md") for row in rows_of(card)]
     expected = f"| {' | '.join(cells)} |"
-    assert [row for row in rows if row.startswith(f"| {cells[0]} |")] == [expected]
+    assert [row for row in rows() if row.startswith(f"| {cells[0]} |")] == [expected]

@@ -55,7 +55,8 @@ def check_device(name: str) -> bool:
     passed.append(_trains_and_reloads(data, device))
     _report(passed[-1], "a short run learns, and its model gives the same values on the CPU")
 
-    passed.append((difference := _searches_alike(device)) <= MAX_OUTPUT_ERROR)
+    difference = _searches_alike(device)
+    passed.append(difference <= MAX_OUTPUT_ERROR)
     _report(passed[-1], f"search: its values differ from the CPU's by {difference:.4f}")
     passed.append(_plays_whole_games(device))
     _report(passed[-1], "self-play: games end in a count, and their labels are numbers")

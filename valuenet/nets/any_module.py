@@ -48,7 +48,7 @@ def evaluating(module: nn.Module) -> Iterator[None]:
     """Without dropout or batch statistics. The module may be in the middle of a training loop,
     so each layer then gets its mode back.
     """
-    in_training = [layer for layer in module.modules() if layer.training]
+    in_training = [layer for layer in _layers(module) if layer.training]
     if in_training:
         module.eval()
     try:
@@ -56,3 +56,11 @@ def evaluating(module: nn.Module) -> Iterator[None]:
     finally:
         for layer in in_training:
             layer.training = True
+
+
+def _layers(module: nn.Module) -> list[nn.Module]:
+    """Like `module.modules()`, which spends most of its time on names that it throws away."""
+    layers = [module]
+    for layer in layers:
+        layers.extend(child for child in layer._modules.values() if child is not None)
+    return layers

@@ -2,14 +2,18 @@
 
 import platform
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import numpy as np
 import torch
 
 from valuenet.errors import BadInput
+
+_ONEDNN_SWITCH = threading.RLock()  # the switch is global, and must be put back as it was
 
 
 def choose_device(name: str | torch.device = "auto") -> torch.device:
@@ -77,6 +81,22 @@ def layout(device: torch.device) -> torch.memory_format:
 def cpu_has_fast_bf16() -> bool:
     """True for an Arm CPU with bf16 instructions, and a torch that is built to use them."""
     return torch.backends.mkldnn.is_acl_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+
+
+@contextmanager
+def for_one_position() -> Iterator[None]:
+    """On Arm, oneDNN takes longer to plan a product with one row than torch takes to do it."""
+    if not torch.backends.mkldnn.is_acl_available():
+        yield
+        return
+    backend: Any = torch.backends.mkldnn
+    with _ONEDNN_SWITCH:
+        was_enabled = backend.enabled
+        backend.enabled = False
+        try:
+            yield
+        finally:
+            backend.enabled = was_enabled
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

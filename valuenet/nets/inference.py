@@ -21,6 +21,7 @@ from valuenet.nets.devices import device_of, to_device
 from valuenet.nets.inputs import inputs_for, run
 
 GPU_BATCH_STEP = 256
+VIEWS_AT_ONCE = 256  # of all the positions together, in one call for several symmetries
 
 
 class _Answers(NamedTuple):
@@ -65,8 +66,7 @@ def infer(
     """
     count, size, _ = inputs.planes.shape
     if views is None:
-        each = [infer(network, inputs, legal, np.full(count, view)) for view in range(SYMMETRIES)]
-        return _combine(each, lambda arrays: np.mean(arrays, axis=0))
+        return _over_all_views(network, inputs, legal)
 
     # All of this happens on the device, which is waited for only at the end.
     device = device_of(network)
@@ -89,6 +89,23 @@ def infer(
     return Evaluation(*arrays)
 
 
+def _over_all_views(network: nn.Module, inputs: Inputs, legal: np.ndarray) -> Evaluation:
+    """The mean answer. The views of a few positions share one call."""
+    count = len(legal)
+    at_once = max(VIEWS_AT_ONCE // count, 1)
+    parts = []
+    for first in range(0, SYMMETRIES, at_once):
+        views = np.arange(SYMMETRIES)[first : first + at_once].repeat(count)
+        rows = np.arange(len(views)) % count
+        repeated = Inputs._make(array[rows] for array in inputs)
+        parts.append(infer(network, repeated, legal[rows], views))
+
+    def mean(arrays: Sequence[np.ndarray]) -> np.ndarray:
+        return np.concatenate(arrays).reshape(-1, count, *arrays[0].shape[1:]).mean(0)
+
+    return _combine(parts, mean)
+
+
 def infer_positions(
     network: nn.Module, positions: Sequence[Position], all_symmetries: bool = False
 ) -> Evaluation:
@@ -98,7 +115,11 @@ def infer_positions(
 
 
 def join_evaluations(parts: list[Evaluation]) -> Evaluation:
-    return _combine(parts, np.concatenate)
+    return parts[0] if len(parts) == 1 else _combine(parts, np.concatenate)
+
+
+def mean_evaluation(parts: list[Evaluation]) -> Evaluation:
+    return _combine(parts, partial(np.mean, axis=0))
 
 
 def _combine(parts: list[Evaluation], join: Any) -> Evaluation:

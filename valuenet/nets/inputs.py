@@ -1,7 +1,7 @@
 """From positions to a network's outputs. Planes cross to the device packed, 8 bytes a point."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -36,10 +36,16 @@ def inputs_for(
 def unpack(packed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     """(n, size, size) of int64 -> (n, 49, size, size), in its device's `layout`."""
     octets = packed.contiguous()[..., None].view(torch.uint8)  # (n, size, size, 8), lowest first
-    numbers = torch.arange(256, device=packed.device)
-    bits_of = (numbers[:, None] >> numbers[:8] & 1).to(dtype)  # (256, 8): each octet's bits
-    bits = torch.nn.functional.embedding(octets.int(), bits_of).flatten(3)
+    bits = torch.nn.functional.embedding(octets.int(), _bits_of(packed.device, dtype)).flatten(3)
     return bits[..., :PLANES].permute(0, 3, 1, 2).contiguous(memory_format=layout(packed.device))
+
+
+@cache
+@torch.inference_mode(False)  # since training uses the same table
+def _bits_of(device: torch.device, dtype: torch.dtype) -> Tensor:
+    """(256, 8): each octet's bits."""
+    numbers = torch.arange(256, device=device)
+    return (numbers[:, None] >> numbers[:8] & 1).to(dtype)
 
 
 def run(network: nn.Module, inputs: Iterable[Any]) -> Heads:

@@ -17,7 +17,7 @@ class Judge(NamedTuple):
 
     name: str
     simulations: int = 100  # for each position that a review searches
-    weights: str = ""  # the digest of those that the figures below were measured with
+    weights: str = ""  # the digest of those that the numbers below were measured with
     noise: float = 0.0  # in value, from -1 to +1: see `benchmarks/noise.py`
     lead_noise: float = 0.0  # in points
     against_gnu_go: float = 0.0  # its score with those simulations
@@ -32,19 +32,20 @@ class Judge(NamedTuple):
 def judges() -> dict[int, Judge]:
     """The shipped model for each board size on which it has been measured."""
     listed = tomllib.loads((SHIPPED / "judges.toml").read_text(encoding="utf-8"))
-    return {int(size): Judge(**figures) for size, figures in listed.items()}
+    return {int(size): Judge(**fields) for size, fields in listed.items()}
 
 
 def judge_for(size: int) -> Judge:
-    """A size between two measured ones takes the judge of the larger, and its figures."""
-    if size not in (sizes := _sizes()):
+    """A size between two measured ones takes the judge of the larger, and its measurements."""
+    sizes = _sizes()
+    if size not in sizes:
         known = f"{sizes[0]}x{sizes[0]} to {sizes[-1]}x{sizes[-1]}"
         raise BadInput(f"the shipped models know {known}, not {size}x{size}: try --model katago-b7")
     return judges()[min(measured for measured in judges() if measured >= size)]
 
 
 def judge_of(model: "Model", size: int) -> Judge:
-    """Figures belong to weights on a board size, whatever a model is called."""
+    """Measurements belong to weights on a board size, whatever a model is called."""
     from valuenet.nets.model import weights_digest  # here, since a refusal need not wait for torch
 
     if size in _sizes() and judge_for(size).weights == weights_digest(model.network):

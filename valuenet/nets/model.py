@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,7 @@ from valuenet.go.position import Position
 from valuenet.nets.adapter import reads_katago_planes
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.any_module import bare, evaluating
-from valuenet.nets.devices import choose_device
+from valuenet.nets.devices import choose_device, for_one_position
 from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.exporting import export_onnx
 from valuenet.nets.inference import Evaluation, infer_positions, join_evaluations
@@ -87,9 +88,9 @@ class Model:
         all_symmetries: bool = False,
         extrapolate: bool = False,
     ) -> Evaluation:
-        """Judge positions of one board size, in batches.
+        """Evaluate positions of one board size, in batches, with no loss of precision.
 
-        all_symmetries: average 8 passes, one for each view of the board.
+        all_symmetries: average the answers for the 8 views of the board.
         extrapolate:    answer for a size or komi outside the training, instead of raising
                         `OutsideTraining`. Such answers can be far off.
         """
@@ -104,10 +105,16 @@ class Model:
             raise BadInput("the positions must all have the same board size")
 
         batches = (positions[at : at + BATCH_SIZE] for at in range(0, len(positions), BATCH_SIZE))
-        with evaluating(self.network):
+        is_alone = len(positions) == 1 and not all_symmetries
+        with evaluating(self.network), for_one_position() if is_alone else nullcontext():
             parts = [infer_positions(self.network, batch, all_symmetries) for batch in batches]
         answers = join_evaluations(parts)
         return answers if self.gives_lead else answers._replace(lead=None)
+
+    def steady_ownership(self, position: Position) -> np.ndarray | None:
+        """(size, size), for the side to move, for a count: over all views, at the usual komi."""
+        answers = self.evaluate([position.with_komi(self.usual_komi)], all_symmetries=True)
+        return None if answers.ownership is None else answers.ownership[0]
 
     def check(self, size: int, komi: float, *, extrapolate: bool = False) -> None:
         """Raise `OutsideTraining` unless the model can answer for this size and komi."""
@@ -128,7 +135,8 @@ class Model:
         if game.is_set_up:
             cause = f"{self.name} was trained on games, not on set-up positions"
             raise OutsideTraining(cause, "set-up stones")
-        if (stones := game.handicap_stones) > self.most_handicap:
+        stones = game.handicap_stones
+        if stones > self.most_handicap:
             known = f"at most {self.most_handicap}" if self.most_handicap else "no"
             cause = f"{self.name} was trained with {known} handicap stones, not {stones}"
             raise OutsideTraining(cause, "untrained handicap", most=self.most_handicap)
@@ -157,22 +165,24 @@ class Model:
 
     def facts(self) -> dict[str, str]:
         """What it is and what it knows, in words."""
-        heads = zip(("value", "policy", "lead"), (*self.traits[:2], self.gives_lead), strict=True)
-        handicap = {None: "not recorded", 0: "none"}.get(self.most_handicap)
+        traits = self.traits
+        heads = {"value": traits.has_value, "policy": traits.has_policy, "lead": self.gives_lead}
         return {
-            "Gives": ", ".join(name for name, has in heads if has),
+            "Gives": ", ".join(name for name, has in heads.items() if has),
             "Board": self._sizes_in_words(),
             "Komi": self._komi_in_words(),
-            "Handicap": "any"
-            if reads_katago_planes(self.network)
-            else handicap or f"up to {self.most_handicap}",
+            "Handicap": self._handicap_in_words(),
             "Parameters": f"{sum(weight.numel() for weight in self.network.parameters()):,}",
         }
 
     def export_onnx(self, path: str | Path, size: int | None = None) -> None:
-        """Write the network for one board size, by default its own. It needs the `onnx` extra."""
-        self.check(size or self.board_size, self.usual_komi)
-        export_onnx(self.network, size or self.board_size, self.gives_lead, Path(path))
+        """Write the network for one board size, by default its own.
+
+        The file's metadata explains its inputs and outputs, and has test vectors for the planes.
+        """
+        size = size or self.board_size
+        self.check(size, self.usual_komi)
+        export_onnx(self, size, Path(path))
 
     def _sizes_in_words(self) -> str:
         names = [f"{n}x{n}" for n in self.sizes]
@@ -182,6 +192,13 @@ class Model:
     def _komi_in_words(self) -> str:
         lowest, highest = self.komi_range
         return f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
+
+    def _handicap_in_words(self) -> str:
+        if reads_katago_planes(self.network):
+            return "any"
+        if self.most_handicap is None:
+            return "not recorded"
+        return f"up to {self.most_handicap}" if self.most_handicap else "none"
 
     def _repr_html_(self) -> str:
         return _html.facts(self.name, {"Network": type(self.network).__name__} | self.facts())

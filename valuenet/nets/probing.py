@@ -1,11 +1,14 @@
 """Trying a copy of a network on a few fixed inputs, to learn what no signature says."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from valuenet.data.inputs import Inputs
 from valuenet.go.board import MAX_SIZE, MIN_SIZE
@@ -13,7 +16,7 @@ from valuenet.go.planes import PLANES
 from valuenet.nets.adapter import Adapter, unadapted
 from valuenet.nets.any_module import copy_of, is_altered
 from valuenet.nets.devices import device_of, seeded
-from valuenet.nets.inputs import run
+from valuenet.nets.inputs import network_inputs, run
 from valuenet.nets.traits import fixed_size
 
 SIZES = (9, *range(MAX_SIZE, MIN_SIZE - 1, -1))  # the likeliest first
@@ -64,6 +67,44 @@ def fingerprint(network: nn.Module) -> list[float]:
     with _trial(network) as copy:
         heads = run(copy.cpu().eval(), probe_inputs(size))
     return [number for head in heads.tensors() for number in head.flatten()[:32].tolist()]
+
+
+def behaviour_digest(network: nn.Module, size: int) -> str:
+    """It changes with any weight, and with any edit to the code that runs.
+
+    Outputs alone would miss an edit that only matters in other positions, such as a clamp. So it
+    also covers each torch function that is called, with the numbers in its arguments.
+    """
+    with _trial(network) as copy:
+        adapter = Adapter(copy.eval())
+        inputs = network_inputs(adapter, probe_inputs(size))
+        with _Recorder() as recorder:
+            heads = adapter(*inputs)
+        recorder.add([*copy.state_dict().values(), *heads.tensors()])
+    return recorder.digest.hexdigest()
+
+
+class _Recorder(TorchFunctionMode):
+    """Adds to a digest each torch function that is called while it is active."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.digest = hashlib.sha256()
+
+    def __torch_function__(
+        self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        self.add([function.__name__, args, kwargs])
+        return function(*args, **(kwargs or {}))
+
+    def add(self, value: Any) -> None:
+        if isinstance(value, Tensor):
+            self.digest.update(value.detach().flatten().contiguous().view(torch.uint8).numpy())
+        elif isinstance(value, list | tuple | dict):
+            for part in value.items() if isinstance(value, dict) else value:
+                self.add(part)
+        else:
+            self.digest.update(repr(value).encode())
 
 
 @contextmanager

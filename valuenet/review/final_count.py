@@ -1,4 +1,4 @@
-"""A finished game's last figures come from its count, which a network can only guess at."""
+"""A finished game's last value and lead come from its count, which a network can only guess at."""
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from valuenet.go.game import Game
 from valuenet.nets.model import Model
 from valuenet.play.counter import count_game
 from valuenet.review.judging import Judgement, black_signs
-from valuenet.search.evaluators import NetworkEvaluator
 
 MOST_GAPS = 0.04  # of the board's points. People's records often stop a few moves early
 FEWEST_STONES, FEWEST_WITH_NO_ENDING = 0.2, 0.4  # likewise. An ending is two passes, or a margin
@@ -21,8 +20,8 @@ def end_on_count(game: Game, judgement: Judgement, model: Model) -> Count | None
     fewest = FEWEST_STONES if was_counted else FEWEST_WITH_NO_ENDING
     if np.mean(last.stones != EMPTY) < fewest or (game.result and not was_counted):
         return None
-    tally = count_game(game, NetworkEvaluator(model.unchecked()))
-    if tally.gaps.mean() > MOST_GAPS * was_counted:
+    tally = count_game(game, model.unchecked())
+    if tally.gaps.mean() > (MOST_GAPS if was_counted else 0):
         return None
 
     stones = max((n for n, move in enumerate(game.moves, 1) if move != "pass"), default=0)

@@ -18,7 +18,7 @@ LONGEST_LINE = 6  # moves; a short search has hardly looked at later ones
 
 
 class Line(NamedTuple):
-    """The figures are for the side that plays the first move."""
+    """The value and the lead are for the side that plays the first move."""
 
     value: float
     lead: float  # in points; NaN if the judge gives none
@@ -34,7 +34,9 @@ class LineFinder:
         simulations: int,
         on_progress: Callable[[int], object] = lambda simulations: None,
     ) -> None:
-        self.evaluator, self.simulations, self.on_progress = evaluator, simulations, on_progress
+        self.evaluator = evaluator
+        self.simulations = simulations
+        self.on_progress = on_progress
         self._found: dict[Position, Line] = {}
 
     def best(self, positions: Sequence[Position]) -> list[Line]:
@@ -52,11 +54,12 @@ class LineFinder:
         return self._search([position], allowed[None])[0] if allowed.any() else None
 
     def followed(self, position: Position, line: Line, moves: int) -> Line:
-        """The line with its figures after that many moves of it, if they are worse."""
+        """The line with its value and lead after that many moves of it, if they are worse."""
         ahead, left = line, moves
         while left:
             for move in ahead.moves[:left]:
-                position, left = position.play(move).without_passes(), left - 1
+                position = position.play(move).without_passes()
+                left -= 1
             (ahead,) = self.best([position])
         turn = (-1) ** moves
         value, lead = min(line.value, turn * ahead.value), min(line.lead, turn * ahead.lead)
@@ -84,7 +87,8 @@ def search_lines(
 ) -> list[Line]:
     """The search's choice among the `allowed` (n, moves) first moves, and what it expects next."""
     search = Search(evaluator, SearchSettings(simulations=simulations))
-    result, lines = search.run(positions, allowed=allowed), []
+    result = search.run(positions, allowed=allowed)
+    lines = []
     assert search.forest is not None
     for slot, move in enumerate(result.ranking.argmax(1).tolist()):
         indices = principal_variation(search.forest, slot, move)

@@ -28,9 +28,12 @@ class Inquiry:
     """
 
     def __init__(self, game: Game, judgement: Judgement, judge: Judge, finder: LineFinder) -> None:
-        self.game, self.judge, self.finder = game, judge, finder
+        self.game = game
+        self.judge = judge
+        self.finder = finder
         self.positions = [position.without_passes() for position in judgement.positions]
-        self.values, self.leads, self.sides = judgement.values, judgement.leads, black_signs(game)
+        self.values, self.leads = judgement.values, judgement.leads
+        self.sides = black_signs(game)
         self.lines: dict[int, Line] = {}  # by position
         self.set_up = {stone.after_moves for stone in game.setup}
         # What happens across any other move is not that move's doing.
@@ -49,7 +52,8 @@ class Inquiry:
 
         explained = inside | {point.move for point in found}
         for _ in range(MOST_FALLS):
-            if not (fall := self._worst_fall(explained)):
+            fall = self._worst_fall(explained)
+            if fall is None:
                 break
             explained |= set(range(fall[0], fall[1] + 1))
             if cause := self._cause(*fall):
@@ -99,7 +103,8 @@ class Inquiry:
                 if self.sides[last] == self.sides[last - 1]:  # a turn was skipped
                     break
                 ends = (last, last + 1) if last + 1 in self.judged else (last,)
-                if (lasting := min(self._fall(first, end) for end in ends)) > worst:
+                lasting = min(self._fall(first, end) for end in ends)
+                if lasting > worst:
                     worst, fall = lasting, (first, last)
         return fall
 
@@ -110,7 +115,8 @@ class Inquiry:
             self._search([move - 1])
             position, played = self.positions[move - 1], self.game.moves[move - 1]
             other: Line | None = self.lines[move - 1]
-            if was_liked := self.lines[move - 1].moves[0] == played:
+            was_liked = self.lines[move - 1].moves[0] == played
+            if was_liked:
                 is_grave = self._fall(move, last) >= 1
                 other = self.finder.best_without(position, played) if is_grave else None
             if other is None:
@@ -118,7 +124,8 @@ class Inquiry:
             if self._is_mistake(self._point(move, other, last)):
                 # The same loss may lie in wait there, so look as far ahead as the game went.
                 other = self.finder.followed(position, other, last - move + 1)
-            if self._is_mistake(point := self._point(move, other, last)):
+            point = self._point(move, other, last)
+            if self._is_mistake(point):
                 return point if point.after <= point.before else None  # it paid points for a chance
             if not was_liked and point.severity >= SHARED_BLAME:
                 break

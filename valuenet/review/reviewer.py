@@ -16,11 +16,11 @@ from valuenet.nets.model import Model, as_model
 from valuenet.records.annotation import Record
 from valuenet.records.sgf import format_sgf
 from valuenet.review.final_count import end_on_count
-from valuenet.review.judging import black_signs, judge_game, naming
+from valuenet.review.judging import black_signs, judge_game, naming, views_for
 from valuenet.review.lines import LineFinder
 from valuenet.review.mistakes import Inquiry
 from valuenet.review.turning_points import TurningPoint, most_decisive
-from valuenet.search.evaluators import NetworkEvaluator
+from valuenet.search.evaluators import NetworkEvaluator, precision_for
 from valuenet.storage import expanded
 
 MAX_MOVES = 4000
@@ -38,7 +38,7 @@ class Review:
     black_ownership: np.ndarray | None  # (moves + 1, size, size)
     turning_points: list[TurningPoint]  # the most decisive first
     is_guess: bool  # the game is outside the judge's training, and the reader insisted
-    count: Count | None = None  # of a finished game; the figures end on it
+    count: Count | None = None  # of a finished game; the graphs end on it
 
     def _repr_html_(self) -> str:
         headings = ["Turning point", "Value before", "Value after", "Preferred", "Points lost"]
@@ -59,14 +59,24 @@ def review_game(
     extrapolate: bool = False,
     model: Model | str | Path | None = None,
     rules: str | None = None,
+    precision: str | None = None,
 ) -> Review:
-    """The review of a game, or of the first in an SGF, GIB or NGF file."""
+    """The review of a game, or of the first in an SGF, GIB or NGF file.
+
+    precision: as for `NetworkEvaluator`. By default "int8", unless the review is very short.
+    """
     if isinstance(game, Game):
         record = Record.parse(format_sgf(game).encode(), "game.sgf")
     else:
         record = Record.read(expanded(game))
     return review_record(
-        record, komi, rules=rules, extrapolate=extrapolate, model=model, progress_bar=False
+        record,
+        komi,
+        rules=rules,
+        extrapolate=extrapolate,
+        model=model,
+        precision=precision,
+        progress_bar=False,
     )
 
 
@@ -78,6 +88,7 @@ def review_record(
     extrapolate: bool = False,
     model: Model | str | Path | None = None,
     device: str = "auto",
+    precision: str | None = None,
     progress_bar: bool = True,
 ) -> Review:
     """Raises `BadInput`, with a one-line reason and its kind, for a game that cannot be judged.
@@ -94,7 +105,9 @@ def review_record(
     judge, sides = judge_of(model, game.size), black_signs(game)
 
     count = suspect_count(len(game.moves))
-    work = 8 * len(sides) + 2 * count * judge.simulations
+    work = len(views_for(game.size)) * len(sides) + 2 * count * judge.simulations
+    precision = precision or precision_for(model, work, game.size)
+    evaluator = NetworkEvaluator(model.unchecked(), precision=precision)
     form = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(
         total=work,
@@ -108,8 +121,7 @@ def review_record(
         def advance(evaluations: int) -> None:
             bar.update(min(evaluations, work - bar.n))  # how many searches it takes is a guess
 
-        judgement = judge_game(game, model, extrapolate, lambda done: advance(8 * done))
-        evaluator = NetworkEvaluator(model.unchecked())
+        judgement = judge_game(game, model, extrapolate, advance, evaluator)
         finder = LineFinder(evaluator, judge.simulations, advance)
         inquiry = Inquiry(game, judgement, judge, finder)
         turning_points = most_decisive(inquiry.mistakes(count), game, inquiry.confirms)

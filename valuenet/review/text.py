@@ -24,13 +24,17 @@ def game_report(game: Game, model: Model, extrapolate: bool = False) -> str:
     if game.compensation and not game.ruleset.by_territory:
         conditions += f" (White gets {game.compensation} more points for them)"
 
+    method = f"Judged by {model.name}, with no search"
+    if tally is not None:
+        method += ". The last figures are the count's"
+    if is_guess:
+        method += ". It was not trained for such a game, so these are guesses"
+
     lines = [
         game.source,
         f"Black: {game.black or '?'}   White: {game.white or '?'}",
         f"{conditions}. {result_in_words(game.result) or 'The result is unknown.'}",
-        f"Judged by {model.name}, with no search"
-        + ". The last figures are the count's" * (tally is not None)
-        + ". It was not trained for such a game, so these are guesses" * is_guess,
+        method,
         "",
         "Move  Played       Black's win rate" + ("" if leads is None else f"{'Lead':>18}"),
     ]

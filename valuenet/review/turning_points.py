@@ -13,7 +13,7 @@ GRAVE_WIN_RATE, GRAVE_POINTS = 0.3, 8.0  # losses that count as equally bad; the
 EVEN = 0.1  # a value nearer to 0 makes neither side the favourite
 NEAR = 2  # lines between two points of one local fight
 
-Figures = float | np.ndarray
+Numbers = float | np.ndarray
 
 
 class TurningPoint(NamedTuple):
@@ -31,7 +31,7 @@ class TurningPoint(NamedTuple):
         return float(severity(self.before, self.after, self.points_lost))
 
 
-def sharpened(value: Figures) -> Figures:
+def sharpened(value: Numbers) -> Numbers:
     """The value with its odds of winning cubed, so that 60% becomes 77%, and 80% becomes 98%.
 
     A small network doubts advantages that a strong player would keep. To that player, a slide from
@@ -41,7 +41,7 @@ def sharpened(value: Figures) -> Figures:
     return (wins - losses) / (wins + losses)
 
 
-def severity(before: Figures, after: Figures, points_lost: Figures | None) -> np.ndarray:
+def severity(before: Numbers, after: Numbers, points_lost: Numbers | None) -> np.ndarray:
     """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
     by_rate = np.divide(sharpened(before) - sharpened(after), 2 * GRAVE_WIN_RATE)
     return by_rate if points_lost is None else np.maximum(by_rate, points_lost / GRAVE_POINTS)

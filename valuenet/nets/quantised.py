@@ -4,8 +4,11 @@ It is exported from the torch module, calibrated on real positions, and used onl
 the module on others. That takes seconds, so the result is kept in the user's cache.
 """
 
+import hashlib
+import importlib.metadata
 import logging
 import os
+import sys
 import tempfile
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -15,6 +18,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from valuenet import __version__
 from valuenet.data.inputs import encode
@@ -30,11 +34,11 @@ from valuenet.nets.network import Heads, Network
 from valuenet.nets.probing import behaviour_digest
 from valuenet.nets.sample_positions import sample_positions
 
-RECIPE = 1  # in the cache's keys. Raise it with any change to how a copy is made or checked
 CALIBRATION_GAMES, CHECKED_GAMES, PER_GAME = range(8), range(8, 16), 6
 EXPORT_COST = 150e9  # the multiplications that torch could do in the time of one export
 MIN_FILTERS = 16  # a narrower convolution is an output, whose rounding nothing would average away
 REFUSED = b""  # in the cache, for a network that must stay in torch
+NOTICE = "valuenet is making a faster copy of this network. Later runs start sooner."
 
 log = logging.getLogger(__name__)
 
@@ -68,8 +72,10 @@ def quantised_copy(network: nn.Module, size: int) -> Adapter | None:
     """For one board size, of a network in `eval` mode. None if it must stay in torch."""
     if not _is_suitable(network):
         return None
-    versions = (RECIPE, __version__, torch.__version__, _onnxruntime().__version__)
-    key = f"{versions} {size} {behaviour_digest(network, size)}"
+    try:
+        key = f"{_tools()} {size} {behaviour_digest(network, size)}"
+    except (RuntimeError, TypeError):  # it fails on random planes, or has sparse tensors
+        return None
     try:
         graph = kept(key, partial(_checked_graph, network, size))
     except OSError as error:  # the quantiser needs temporary files
@@ -89,7 +95,18 @@ def _is_suitable(network: nn.Module) -> bool:
     )
 
 
+@cache
+def _tools() -> str:
+    """Names all the code that makes a copy and runs it."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    exporters = [importlib.metadata.version(name) for name in ("onnx", "onnxscript")]
+    versions = [__version__, torch.__version__, _onnxruntime().__version__, *exporters]
+    return f"{versions} {hashlib.sha256(sources).hexdigest()}"
+
+
 def _checked_graph(network: nn.Module, size: int) -> bytes:
+    if sys.stderr and not os.environ.get("VALUENET_QUIET"):
+        tqdm.write(NOTICE, file=sys.stderr)  # above any progress bar
     positions = sample_positions(size, CHECKED_GAMES, PER_GAME)
     expected = infer_positions(network, positions)
     try:

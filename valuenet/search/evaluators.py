@@ -15,6 +15,7 @@ from torch import nn
 
 from valuenet.data.inputs import Inputs, boards_of, encode
 from valuenet.errors import BadInput
+from valuenet.go.board import MAX_SIZE
 from valuenet.go.planes import SENSIBLE
 from valuenet.go.position import Position
 from valuenet.nets.adapter import Adapter, unadapted
@@ -127,6 +128,8 @@ class NetworkEvaluator:
 def precision_for(model: Model | nn.Module, positions: int, size: int | None = None) -> str:
     """The precision that suits a job of about this many positions, by default on its own board."""
     network = _network_of(model)
+    if not repays_export(network, MAX_SIZE, positions):  # saves trying it on each board
+        return "mixed"
     size = size or (model.board_size if isinstance(model, Model) else fitting_size(network))
     return "int8" if size and repays_export(network, size, positions) else "mixed"
 

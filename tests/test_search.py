@@ -165,34 +165,18 @@ def test_virtual_loss_fills_a_batch_with_different_leaves_and_leaves_no_trace():
 
 
 @pytest.mark.parametrize(
-    ("size", "settings", "batches"),
-    [
-        (9, {}, [*range(12, 24), *[24] * 7, 22]),
-        (9, {"simulations": 399}, [*[12] * 33, 3]),
-        (9, {"leaves_at_once": 20}, [20] * 20),
-        (8, {}, [*[12] * 33, 4]),
-        (10, {}, [*[12] * 33, 4]),
-    ],
+    ("settings", "batches"),
+    [({}, [*[12] * 33, 4]), ({"simulations": 20}, [1] * 20), ({"leaves_at_once": 20}, [20] * 20)],
 )
-def test_batches_grow_only_in_a_long_search_on_9x9(size, settings, batches):
+def test_a_longer_search_has_larger_batches(settings, batches):
     sizes = []
 
     def recording(leaves):
         sizes.append(len(leaves))
         return constant()(leaves)
 
-    searcher = vn.Search(recording, vn.SearchSettings(**settings))
-    searcher.run([vn.Position(size, 7)])
+    vn.Search(recording, vn.SearchSettings(**settings)).run([vn.Position(9, 7)])
     assert sizes == [1, *batches]
-    searcher.run([vn.Position(size, 7).play("A1").play("B2").play("C3")])
-    assert sizes == [1, *batches] * 2
-
-
-def test_growing_batches_of_one_game_do_not_depend_on_the_others():
-    positions = [vn.Position(9, 7), vn.Position(9, 0.5).play("B2").play("pass")]
-    together = search(scatterbrain, simulations=400).run(positions)
-    for n, position in enumerate(positions):
-        assert_same(search(scatterbrain, simulations=400).run([position]), together, 0, n)
 
 
 def test_a_batch_ends_early_rather_than_evaluate_a_leaf_twice():
@@ -207,6 +191,27 @@ def test_the_subtree_below_a_move_is_kept():
     assert visited(searcher.run([played(START, "A1")], seconds=0)) == {"B2": (2, -0.25)}
     assert visited(searcher.run([played(START, "A1 B2")], seconds=0)) == {"C3": (1, -0.1)}
     assert visited(searcher.run([START], seconds=0)) == {}
+
+
+def test_a_result_keeps_its_variations_when_the_tree_moves_on():
+    searcher = search(toy, c_puct=1, simulations=4)
+    result = searcher.run([START])
+    later = searcher.run([played(START, "A1")], seconds=0)
+    assert later.principal_variation() == ("B2", "C3")
+    assert result.principal_variation() == ("A1", "B2", "C3")
+    assert result.principal_variation(0, "b2") == ("B2",)
+    assert list(result.variations[0]) == ["A1", "B2"]
+    assert ">A1 B2 C3<" in result._repr_html_()
+
+
+def test_each_position_has_its_own_variations_and_an_illegal_move_has_none():
+    searcher = search(toy, simulations=2)
+    result = searcher.run([played(START, "A1"), START], slots=[3, 1])
+    assert result.principal_variation(0) == ("B2", "C3")
+    assert result.variations[1] == {"B2": ("B2",), "A1": ("A1",)}
+    with pytest.raises(ValueError, match="A1 has no variation"):
+        result.principal_variation(0, "A1")
+    assert search(toy, simulations=0).run([START]).principal_variation(0, "A1") == ("A1",)
 
 
 def test_every_edge_of_a_reused_tree_sums_up_the_leaves_below_it():

@@ -1,16 +1,14 @@
 """Many games, each with its search tree, stepped together so that the evaluator gets one batch."""
 
+import math
 from concurrent.futures import wait
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
-from valuenet import _html
 from valuenet.data.inputs import Inputs
 from valuenet.errors import BadInput
 from valuenet.go.board import sign_of
-from valuenet.go.coordinates import vertices
 from valuenet.go.patterns import RolloutPolicy, load_rollout_policy
 from valuenet.go.planes import WORKSPACE
 from valuenet.go.position import Position
@@ -21,6 +19,7 @@ from valuenet.nets.threads import pool
 from valuenet.search import simulation
 from valuenet.search.evaluators import Evaluator, Leaves
 from valuenet.search.gumbel import CANDIDATE, improve_all
+from valuenet.search.result import SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import GAME, MAX_HISTORY, SETTINGS, Gathered, Trees
 from valuenet.search.tree import EDGE, NODE, ROOT
@@ -30,34 +29,12 @@ GPU_BATCHES = 2  # in a step
 POINTS_PER_WORKER = 8000  # games × their points: less work is not worth a thread
 
 
-class SearchResult(NamedTuple):
-    """What the search knows at each root, for the side to move. Moves are by index."""
-
-    value: np.ndarray  # (n,): the moves' Q, averaged under `policy`
-    policy: np.ndarray  # (n, moves): PUCT's share of the visits, or Gumbel's improved policy
-    ranking: np.ndarray  # (n, moves): higher is better; -inf for a move that was ruled out
-    visits: np.ndarray  # (n, moves)
-    q: np.ndarray  # (n, moves): the mean of the leaf values below a move; NaN with no visit
-    prior: np.ndarray  # (n, moves)
-    ownership: np.ndarray  # (n, size, size), from the evaluator; NaN if it gives none
-    lead: np.ndarray  # (n,): in points, averaged like `value`; NaN if the evaluator gives none
-    leads: np.ndarray  # (n, moves): the mean of the leaves' leads below a move; NaN with no visit
-
-    @property
-    def moves(self) -> list[str]:
-        """The vertex that the search chooses in each position."""
-        return [vertices(self.ownership.shape[1])[index] for index in self.ranking.argmax(1)]
-
-    def _repr_html_(self) -> str:
-        figures = {"Value": self.value, "Lead": self.lead, "Visits": self.visits.sum(1)}
-        return _html.columns({"Move": self.moves, **figures})
-
-
 class Forest:
     """A game's life: `reset`, `step` until it is `idle`, `begin`, `step` likewise, and `play`."""
 
     def __init__(self, size: int, settings: SearchSettings) -> None:
-        self.size, self.settings = size, settings
+        self.size = size
+        self.settings = settings
         moves = size * size + 1
         self.trees = Trees(
             games=np.zeros(0, GAME),
@@ -77,8 +54,10 @@ class Forest:
             raise BadInput(f"a game of {MAX_HISTORY:,} moves is too long to search")
         self.make_room(slots=slot + 1)
         game = self.trees.games[slot]
-        game["board"], game["komi"] = position.board, position.komi
-        game["history"][: len(history)], game["hashes"] = history, len(history)
+        game["board"] = position.board
+        game["komi"] = position.komi
+        game["history"][: len(history)] = history
+        game["hashes"] = len(history)
         game["nodes"] = game["simulations"] = game["remaining"] = 0
         start_stream(game["stream"], seed, game_number)
 
@@ -93,13 +72,14 @@ class Forest:
         games = self.trees.games
         return (games["nodes"][slots] > 0) & (games["remaining"][slots] == 0)
 
-    def step(self, slots: np.ndarray, evaluator: Evaluator, number: int = 0) -> None:
-        """Evaluate the next leaves of these games, which have had `number` steps since `begin`."""
-        self._compiled_settings["batch_per_game"] = self.settings.batch_at(number, self.size)
+    def step(self, slots: np.ndarray, evaluator: Evaluator) -> None:
+        """Evaluate the next leaves of these games."""
         num_workers = getattr(evaluator, "num_workers", 0)
         if num_workers and len(slots) * self.size**2 >= 2 * POINTS_PER_WORKER:
             self._step_with_workers(slots, evaluator, num_workers)
-        elif len((gathered := self._gather(slots)).leaves):
+            return
+        gathered = self._gather(slots)
+        if len(gathered.leaves):
             self._expand_and_backup(gathered, self._ask(gathered, evaluator))
 
     def play(self, slots: np.ndarray, moves: np.ndarray) -> None:
@@ -112,7 +92,9 @@ class Forest:
         nodes[slots[nodes[slots] > more_than]] = 0
 
     def results(self, slots: np.ndarray) -> SearchResult:
-        edges, own_values = self.trees.edges[slots, ROOT], self.trees.nodes["value"][slots, ROOT]
+        """Without the variations, which self-play has no use for."""
+        edges = self.trees.edges[slots, ROOT]
+        own_values = self.trees.nodes["value"][slots, ROOT]
         prior = edges["prior"]
         visits = edges["visits"] * (prior > 0)  # a kept tree may have tried what is now ruled out
         q = np.where(visits > 0, edges["total"] / np.maximum(visits, 1), np.nan)
@@ -151,7 +133,8 @@ class Forest:
         old_slots, old_nodes = self.trees.nodes.shape
         if slots <= old_slots and nodes <= old_nodes:
             return
-        slots, nodes = max(slots, old_slots), old_nodes if nodes <= old_nodes else nodes * 5 // 4
+        slots = max(slots, old_slots)
+        nodes = old_nodes if nodes <= old_nodes else nodes * 5 // 4  # room to spare, to grow seldom
         check_tree_size(self.size, nodes, slots)
         self.trees = Trees(
             *(_grown(array, slots) for array in self.trees[:2]),
@@ -159,13 +142,14 @@ class Forest:
         )
 
     def _step_with_workers(self, slots: np.ndarray, evaluator: Evaluator, num_workers: int) -> None:
-        """While a GPU judges one batch, threads gather the next and back up the last."""
+        """While a GPU evaluates one batch, threads gather the next and back up the last."""
         threads = pool(num_workers)
         shares = min(
             len(slots) * self.size**2 // POINTS_PER_WORKER, len(slots), GPU_BATCHES * num_workers
         )
         gathering = [threads.submit(self._gather, share) for share in np.array_split(slots, shares)]
-        backups, per_batch = [], -(-shares // GPU_BATCHES)
+        per_batch = math.ceil(shares / GPU_BATCHES)
+        backups = []
         try:
             for first in range(0, shares, per_batch):
                 parts = [future.result() for future in gathering[first : first + per_batch]]
@@ -196,7 +180,8 @@ class Forest:
         return answers if isinstance(answers, Evaluation) else Evaluation(*answers)
 
     def _expand_and_backup(self, gathered: Gathered, answers: Evaluation) -> None:
-        (found, planes, legal), (value, policy, ownership) = gathered, answers
+        found, planes, legal = gathered
+        value, policy, ownership = answers
         if value is None and self.settings.mix < 1 and self.settings.simulations:
             raise BadInput("the model has no value head: give it a value network, or use mix 1")
         values = _checked("values", value, (len(found),), -1, default=0)

@@ -1,6 +1,5 @@
 """Tree search from positions, with each tree kept from one move to the next."""
 
-import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -12,11 +11,13 @@ from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.model import Model
 from valuenet.search.evaluators import Evaluator, as_evaluator
-from valuenet.search.forest import Forest, SearchResult
+from valuenet.search.forest import Forest
+from valuenet.search.result import SearchResult
 from valuenet.search.settings import SearchSettings
 from valuenet.search.simulation import MAX_HISTORY
 from valuenet.search.steering import lead_weights
 from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
+from valuenet.search.variations import results_with_variations
 
 
 class Search:
@@ -62,15 +63,15 @@ class Search:
         if len(set(chosen)) != len(positions) or len(chosen) != len(positions) or chosen.min() < 0:
             raise BadInput("each position needs a slot of its own, numbered from 0")
         if self.forest is None or self.forest.size != positions[0].size:
-            self.forest, self._roots = Forest(positions[0].size, self.settings), {}
+            self.forest = Forest(positions[0].size, self.settings)
+            self._roots = {}
         forest = self.forest
 
         forest.make_room(slots=int(chosen.max()) + 1)
         for slot, position in zip(chosen.tolist(), positions, strict=True):
             # Taking the root out means that an interrupted search leaves no half-made tree in use.
             if not _follow(forest, slot, self._roots.pop(slot, None), position):
-                number = (int(position.board["hash"]) >> 2) + position.move_number
-                forest.reset(slot, position, self.settings.seed, number)
+                forest.reset(slot, position, self.settings.seed, stream_number(position))
         forest.step(chosen[~forest.idle(chosen)], self.evaluator)
         priors = forest.trees.edges["prior"][chosen, ROOT]
         if allowed is not None:
@@ -80,16 +81,20 @@ class Search:
                 forest.trees.nodes[chosen, ROOT]
             )
         forest.begin(chosen, self.settings.simulations)
-        steps = itertools.count()
         while not forest.idle(chosen).all() and time.monotonic() < deadline:
-            forest.step(chosen, self.evaluator, next(steps))
+            forest.step(chosen, self.evaluator)
             if watch and watch():
                 break
         forest.trees.games["remaining"][chosen] = 0
         self._roots.update(zip(chosen.tolist(), positions, strict=True))
-        result = forest.results(chosen)
+        result = results_with_variations(forest, chosen)
         forest.trees.edges["prior"][chosen, ROOT] = priors
         return result
+
+
+def stream_number(position: Position) -> int:
+    """With the seed, it fixes all that is random in a new tree, whichever slot that is in."""
+    return (int(position.board["hash"]) >> 2) + position.move_number
 
 
 def _only(allowed: np.ndarray, priors: np.ndarray) -> np.ndarray:
@@ -107,7 +112,8 @@ def _follow(forest: Forest, slot: int, root: Position | None, target: Position) 
         children = forest.trees.edges["child"][slot, ROOT]
         known = (children != NO_CHILD) & (forest.trees.nodes["state"][slot, children] == EXPANDED)
         for move in np.flatnonzero(known).tolist():
-            if (after := root.play(move)).board["hash"] == next_hash:
+            after = root.play(move)
+            if after.board["hash"] == next_hash:
                 forest.play(np.array([slot]), np.array([move]))
                 root = after
                 break

@@ -136,9 +136,9 @@ def jobs_in(folder: Path, number: int) -> tuple[list[Job], list[Job]]:
         Job("one position, with all symmetries", 2, program(ONE_POSITION, nine, "all")),
         Job("one position, a search's evaluator", 2, program(ONE_POSITION, nine, "evaluator")),
         Job("search, 9x9, 2 moves", 2, program(SEARCH, nine, 2)),
-        Job("search, 9x9, 12 moves", 2, program(SEARCH, nine, 12)),
+        Job("search, 9x9, 10 moves", 2, program(SEARCH, nine, 10)),
         Job("search, 19x19, 1 move", 1.7, program(SEARCH, whole, 1)),
-        Job("search, 19x19, 5 moves", 1.7, program(SEARCH, whole, 5)),
+        Job("search, 19x19, 4 moves", 1.7, program(SEARCH, whole, 4)),
     ]
     opening = saved([small.opening(2)], folder / "opening.sgf")
     warm_ups = [

@@ -11,13 +11,13 @@ from sgfmill import sgf
 
 import valuenet as vn
 from helpers import quick_judges, sign
-from valuenet.analysis import review as reviews
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
 from valuenet.nets.judges import Judge, judge_for, judge_of, judges
 from valuenet.nets.network import Heads
 from valuenet.records.annotation import MAX_BYTES, Record
 from valuenet.review import page as review_page
+from valuenet.review import reviewer as reviews
 from valuenet.review.turning_points import TurningPoint, severity, sharpened
 
 HOSTILE = '</script><img src=x onerror="document.title=1">'

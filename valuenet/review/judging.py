@@ -16,6 +16,7 @@ from valuenet.search.evaluators import Evaluator, NetworkEvaluator, judge_positi
 
 AT_ONCE = 32  # positions
 VIEWS = (0, 7, 2, 5, 1, 6, 3, 4)  # each upright or turned one is followed by a mirrored one
+SMALL = 9  # on such a board, all 8 views in 32 bits take about a second
 KOMI_SLACK = 2  # points
 
 
@@ -49,7 +50,9 @@ def judge_game(
     is_guess |= min(shown) < lowest - KOMI_SLACK or max(shown) > highest + KOMI_SLACK
     if not is_guess:  # a model that was trained at one komi learned such games at that one
         positions = [p.with_komi(min(max(p.komi, lowest), highest)) for p in positions]
-    answers = _evaluated(evaluator or NetworkEvaluator(model.unchecked()), positions, on_progress)
+    precision = "exact" if game.size <= SMALL else "mixed"
+    evaluator = evaluator or NetworkEvaluator(model.unchecked(), precision=precision)
+    answers = _evaluated(evaluator, positions, on_progress)
     values, leads = answers.value, answers.lead
     assert values is not None
     ownership = None if leads is None else answers.ownership
@@ -66,7 +69,7 @@ def views_for(size: int) -> tuple[int, ...]:
     """Fewer on a larger board, where each costs more. The mean of 2 is within about 0.02 of the
     mean of 8, which is a twentieth of the network's own error.
     """
-    if size <= 9:
+    if size <= SMALL:
         return VIEWS
     return VIEWS[:4] if size <= 13 else VIEWS[:2]
 

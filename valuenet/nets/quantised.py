@@ -159,7 +159,6 @@ def _session(graph: bytes, threads: int) -> Any:
     options = runtime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between calls
-    options.log_severity_level = 3  # errors only
     return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
@@ -170,4 +169,5 @@ def _onnxruntime() -> ModuleType:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    onnxruntime.set_default_logger_severity(3)  # errors only: it warns of each weight it tidies up
     return onnxruntime

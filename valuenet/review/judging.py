@@ -35,11 +35,11 @@ def judge_game(
     model: Model,
     extrapolate: bool = False,
     on_progress: Callable[[int], object] = lambda evaluations: None,
-    evaluator: Evaluator | None = None,
+    precision: str | None = None,
 ) -> Judgement:
     """The mean of the model's answers over the symmetries in `views_for`.
 
-    evaluator: the model's, if the caller has one. One game would not repay a copy in 8 bits.
+    precision: as for `NetworkEvaluator`. One game would not repay a copy in 8 bits.
     """
     game.position(game.placing_moves)  # an impossible start is refused with the name once
     with naming(game):
@@ -50,8 +50,8 @@ def judge_game(
     is_guess |= min(shown) < lowest - KOMI_SLACK or max(shown) > highest + KOMI_SLACK
     if not is_guess:  # a model that was trained at one komi learned such games at that one
         positions = [p.with_komi(min(max(p.komi, lowest), highest)) for p in positions]
-    precision = "exact" if game.size <= SMALL else "mixed"
-    evaluator = evaluator or NetworkEvaluator(model.unchecked(), precision=precision)
+    precision = precision or ("exact" if game.size <= SMALL else "mixed")
+    evaluator = NetworkEvaluator(model.unchecked(), precision=precision)
     answers = _evaluated(evaluator, positions, on_progress)
     values, leads = answers.value, answers.lead
     assert values is not None

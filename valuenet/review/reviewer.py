@@ -63,7 +63,7 @@ def review_game(
 ) -> Review:
     """The review of a game, or of the first in an SGF, GIB or NGF file.
 
-    precision: as for `NetworkEvaluator`. By default "int8", unless the review is very short.
+    precision: as for `NetworkEvaluator`. By default, all but the shortest reviews search in "int8".
     """
     if isinstance(game, Game):
         record = Record.parse(format_sgf(game).encode(), "game.sgf")
@@ -105,9 +105,8 @@ def review_record(
     judge, sides = judge_of(model, game.size), black_signs(game)
 
     count = suspect_count(len(game.moves))
-    work = len(views_for(game.size)) * len(sides) + 2 * count * judge.simulations
-    precision = precision or precision_for(model, work, game.size)
-    evaluator = NetworkEvaluator(model.unchecked(), precision=precision)
+    searched = 2 * count * judge.simulations
+    work = len(views_for(game.size)) * len(sides) + searched
     form = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(
         total=work,
@@ -121,7 +120,9 @@ def review_record(
         def advance(evaluations: int) -> None:
             bar.update(min(evaluations, work - bar.n))  # how many searches it takes is a guess
 
-        judgement = judge_game(game, model, extrapolate, advance, evaluator)
+        judgement = judge_game(game, model, extrapolate, advance, precision)
+        for_searches = precision or precision_for(model, searched, game.size)
+        evaluator = NetworkEvaluator(model.unchecked(), precision=for_searches)
         finder = LineFinder(evaluator, judge.simulations, advance)
         inquiry = Inquiry(game, judgement, judge, finder)
         turning_points = most_decisive(inquiry.mistakes(count), game, inquiry.confirms)

@@ -100,7 +100,8 @@ class _Recorder(TorchFunctionMode):
 
     def add(self, value: Any) -> None:
         if isinstance(value, Tensor):
-            self.digest.update(value.detach().flatten().contiguous().view(torch.uint8).numpy())
+            octets = value.detach().flatten().contiguous().view(torch.uint8)
+            self.digest.update(octets.numpy().tobytes())
         elif isinstance(value, list | tuple | dict):
             for part in value.items() if isinstance(value, dict) else value:
                 self.add(part)

@@ -31,7 +31,7 @@ def main(size: int, records: str, moves: int = 200, validation_only: bool = True
     )
     undecided = (p for p in positions if np.abs(model.evaluate([p]).value or 0) < UNDECIDED)
     chosen = list(itertools.islice(undecided, moves))
-    finder = LineFinder(vn.NetworkEvaluator(model), judge.simulations)
+    finder = LineFinder(vn.NetworkEvaluator(model, precision="int8"), judge.simulations)
     before = finder.best(chosen)
     after = finder.best(
         [p.play(line.moves[0]).without_passes() for p, line in zip(chosen, before, strict=True)]

@@ -17,6 +17,16 @@ def seeded():
     torch.manual_seed(0)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_int8_cache(tmp_path_factory):
+    """The tests' copies in 8 bits stay out of the user's cache."""
+    folder = tmp_path_factory.mktemp("int8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("valuenet.nets.disk_cache.cache_folder", lambda: folder)
+        patch.setenv("ORT_DISABLE_TELEMETRY", "1")  # for the tests that import onnxruntime
+        yield
+
+
 @pytest.fixture(scope="session")
 def small_games():
     """Random 5×5 games, played to the end and counted."""

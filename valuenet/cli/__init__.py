@@ -58,6 +58,7 @@ def _options(
 
 def main() -> None:
     """Run the command. Bad input gets a one-line message, and a bug its traceback."""
+    gc.set_threshold(50_000)  # importing torch makes many objects, and little garbage
     atexit.register(gc.freeze)  # or Python spends half a second on torch's objects as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script

@@ -41,7 +41,7 @@ Extrapolate = Annotated[
 def our_player(options: dict[str, Any], name: str | None = None) -> tuple["Player", list["Model"]]:
     """The player that a command's options describe, and its models, still to be checked."""
     from valuenet.play.player import Player
-    from valuenet.search.evaluators import NetworkEvaluator
+    from valuenet.search.evaluators import NetworkEvaluator, search_precision
 
     settings = SearchSettings(**{k: v for k, v in options.items() if hasattr(SearchSettings, k)})
     model = model_with(options["model"], options["network"], options["device"])
@@ -55,7 +55,9 @@ def our_player(options: dict[str, Any], name: str | None = None) -> tuple["Playe
         models.append(policy)
     is_policy_alone = models[-1].traits.has_policy and not settings.simulations
     views = options["views"] or ("all" if is_policy_alone else "random")
-    evaluator = NetworkEvaluator(*(each.unchecked() for each in models), views=views)
+    precision = search_precision(model, settings.simulations)
+    unchecked = (each.unchecked() for each in models)
+    evaluator = NetworkEvaluator(*unchecked, views=views, precision=precision)
     return Player(evaluator, settings, resigns=options.get("resign", True), name=name), models
 
 

@@ -8,6 +8,7 @@ from valuenet.nets.model import Model
 from valuenet.pipelines.run import Run
 from valuenet.play.match import play_match
 from valuenet.play.player import Player
+from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.settings import SearchSettings
 from valuenet.storage import write_or_warn
 
@@ -55,7 +56,8 @@ def play(
 
 def player_of(model: Model) -> Player:
     """It plays from its policy alone, if it has one."""
-    return Player(model, SearchSettings(simulations=0 if model.traits.has_policy else SIMULATIONS))
+    settings = SearchSettings(simulations=0 if model.traits.has_policy else SIMULATIONS)
+    return Player(NetworkEvaluator(model), settings, name=model.name)  # in torch, at any size
 
 
 def report(run: Run, lines: Iterable[str]) -> None:

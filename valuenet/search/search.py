@@ -31,8 +31,8 @@ class Search:
         steers: bool = False,
     ) -> None:
         self.steers = steers
-        self.evaluator = as_evaluator(evaluator)
         self.settings = settings or SearchSettings()
+        self.evaluator = as_evaluator(evaluator, self.settings.simulations)
         self.forest: Forest | None = None
         self._roots: dict[int, Position] = {}  # by slot
 

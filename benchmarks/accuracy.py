@@ -1,4 +1,4 @@
-"""A model's error on the validation games of some records, as given in its card.
+"""A model's error on the validation games of some records, as given in docs/models.md.
 
 python benchmarks/accuracy.py MODEL RECORDS [--most N] [--labelled POSITIONS.jsonl]
 

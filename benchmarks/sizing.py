@@ -1,4 +1,4 @@
-"""What AlphaGo's value network would cost here, from measured rates. See docs/gpu.md.
+"""What AlphaGo's value network would cost here, from measured rates. See docs/benchmarks.md.
 
 python benchmarks/sizing.py [--device cuda] [--batch 1024]
 """

@@ -1,4 +1,4 @@
-"""Print each edition of the built site as a PDF, and let the site offer it. See docs/pdf.md."""
+"""Print each edition of the built site as a PDF, and let the site offer it. See docs/book.md."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-// The 49 input planes of AlphaGo, seen from the side to move. docs/planes.md describes each.
+// The 49 input planes of AlphaGo, seen from the side to move. docs/library.md describes each.
 
 import { BLACK, EMPTY } from "./grid.js";
 import { isCaughtAfter, rescues } from "./ladders.js";

@@ -1,4 +1,4 @@
-"""Prints an edition of the built site as a PDF, with Chromium. See docs/pdf.md."""
+"""Prints an edition of the built site as a PDF, with Chromium. See docs/book.md."""
 
 import tempfile
 from collections.abc import Iterator, Sequence

@@ -2,7 +2,7 @@
 
 Planes are binary and are seen from the side to move. They are made *packed*: one 64-bit integer
 per point, whose bit k is plane k. A count has eight planes, for 1, 2, ..., 8 or more; a count of
-zero sets none. docs/planes.md gives the choices made where the paper is silent.
+zero sets none. docs/library.md gives the choices made where the paper is silent.
 """
 
 from collections.abc import Sequence

@@ -9,8 +9,7 @@ import numpy as np
 import typer
 
 import valuenet as vn
-from amateurs import students_t
-from valuenet.analysis.intervals import elo_difference
+from valuenet.analysis.intervals import elo_difference, students_t
 from valuenet.nets.judges import judge_for
 from valuenet.nets.quantised import QuantisedNetwork
 

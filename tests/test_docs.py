@@ -30,6 +30,9 @@ SHRUNK = {
         "bundled_games(), 2000": "bundled_games(), 60",
         "--steps 500": "--steps 2 --validation-positions 64",
         "steps=500": "steps=2, validation_positions=64",
+        "6000, 30, 100": "400, 0.1, 2",
+        "validate_every=100": "validate_every=1, validation_positions=16",
+        'against="seconds"': 'against="step"',  # such short runs may share no span of time
         "seconds=30": "seconds=0.1",
         "--games 20": "--games 2",
         "range(10)": "range(1)",

@@ -15,7 +15,7 @@ import torch
 import typer
 
 import valuenet as vn
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.workers import in_parallel
 from valuenet.training.run_folder import CHECKPOINT
 from valuenet.training.sampled_games import positions_after_random_move, value_games

@@ -10,7 +10,7 @@ import pytest
 
 from valuenet.display import live
 from valuenet.go.coordinates import from_vertex
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 
 WEB = Path(__file__).parents[1] / "web"
 

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 import valuenet as vn
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 
 
 @pytest.mark.parametrize(

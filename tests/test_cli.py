@@ -1,4 +1,5 @@
 import copy
+import itertools
 import re
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import torch
 import valuenet as vn
 from valuenet.data.batches import make_batch
 from valuenet.gpu_check.agreement import MAX_OUTPUT_ERROR, MIN_GRADIENT_COSINE, compare
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 
 GAME = "(;SZ[9]KM[7]PB[古力\x1b[2J]RE[B+R];B[ee];W[cc];B[])"
 
@@ -141,10 +142,18 @@ def test_a_run_resumes_when_the_model_that_it_started_from_is_gone(
 ):
     vn.write_games(small_games, "games.zip")
     vn.Model(vn.DualHeadNetwork(49, 4, 1), 5, (0, 14)).save("start.safetensors")
-    command += " --start-from start.safetensors --out run"
+    command += " --start-from start.safetensors --out run --report-games 1"
     assert valuenet(command)[0] == 0
     before = weights_digest(vn.load_model("run").network)
     (tmp_path / "start.safetensors").unlink()
     status, output = valuenet(command)
     assert status == 0 and "its own checkpoint" in output
     assert weights_digest(vn.load_model("run").network) == before
+
+
+def test_fine_tuning_says_what_it_compared_and_plays_its_start(valuenet):
+    vn.write_games(itertools.islice(vn.bundled_games(), 60), "games.zip")
+    options = "--steps 4 --batch-size 16 --validation-positions 32 --report-games 2"
+    status, output = valuenet(f"train games.zip --start-from alphago9-reinforced {options}")
+    assert status == 0 and "The start had move" in output and "lower loss on these games" in output
+    assert "Against its start, by their policies alone:" in output and "of 2 games, Elo" in output

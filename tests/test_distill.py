@@ -15,7 +15,7 @@ from valuenet.data.batches import make_batch
 from valuenet.data.labels import Labels, labelled_games, with_stretched_leads
 from valuenet.go.game import SetUp
 from valuenet.go.symmetry import transform_planes, transform_policy
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.distill import _schedule, run_distill
 from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DISTILL, with_change

@@ -10,7 +10,7 @@ import torch
 
 import valuenet as vn
 from valuenet.data.dataset import game_key
-from valuenet.nets.model import weights_digest, weights_of
+from valuenet.nets.weights import weights_digest, weights_of
 
 TRAIN = "train games.safetensors --network value --filters 8 --depth 2 --optimizer sgd"
 TRAIN += " --learning-rate 0.05 --steps 6 --batch-size 15 --validate-every 6 --device cpu"

@@ -15,7 +15,7 @@ import valuenet as vn
 from own_networks import OnlyValue, Unusual
 from running import stop_after
 from valuenet.nets import alphago
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.training import loop, splits
 
 QUICK = vn.Settings(steps=8, batch_size=16, validate_every=4, validation_positions=64)

@@ -21,7 +21,8 @@ from running import history, stop_after
 from valuenet import cli
 from valuenet.gpu_check import agreement, rates
 from valuenet.nets.katago import reading
-from valuenet.nets.model import new_network, weights_digest
+from valuenet.nets.model import new_network
+from valuenet.nets.weights import weights_digest
 from valuenet.search.evaluators import judge_positions
 from valuenet.training.learner import Learner
 

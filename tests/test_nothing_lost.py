@@ -14,7 +14,7 @@ import torch
 
 import valuenet as vn
 from helpers import random_game
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.alphago import run_alphago
 from valuenet.pipelines.presets import ALPHAGO, ZERO, with_change
 from valuenet.pipelines.run import Run

@@ -16,7 +16,7 @@ from helpers import played
 from own_networks import OnlyPoints, OnlyValue, Unusual
 from running import history, stop_after
 from valuenet.nets import inference_copy as copying
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 
 QUICK = vn.Settings(steps=8, batch_size=16, validate_every=4, validation_positions=64)
 POSITIONS = [played(vn.Position(5, 0.5), moves) for moves in ("C3", "C3 B2", "C3 B2 pass")]

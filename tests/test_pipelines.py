@@ -9,7 +9,7 @@ import torch
 
 import valuenet as vn
 from running import history, run_in, stop_after
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines import snapshots
 from valuenet.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
 from valuenet.pipelines.distill import run_distill

@@ -15,7 +15,7 @@ import torch
 
 import valuenet as vn
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.model import weights_digest
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.held_out import Change, changes, is_better
 from valuenet.pipelines.snapshots import LAST
 from valuenet.training.record_labels import labelled_records

@@ -10,8 +10,8 @@ import torch
 import valuenet as vn
 from helpers import hold_open
 from running import history
-from valuenet.nets.model import weights_of
 from valuenet.nets.network import Heads, Network
+from valuenet.nets.weights import weights_of
 from valuenet.training.learner import Learner
 
 QUICK = vn.Settings(steps=12, batch_size=16, validate_every=4, validation_positions=64)

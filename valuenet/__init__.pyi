@@ -18,9 +18,9 @@ from .nets.alphago import PolicyNetwork as PolicyNetwork
 from .nets.alphago import ValueNetwork as ValueNetwork
 from .nets.dual_head import DualHeadNetwork as DualHeadNetwork
 from .nets.inference import Evaluation as Evaluation
+from .nets.loading import load_model as load_model
 from .nets.model import Model as Model
 from .nets.model import OutsideTraining as OutsideTraining
-from .nets.model import load_model as load_model
 from .nets.tensors import input_tensors as input_tensors
 from .play.engines import GtpPlayer as GtpPlayer
 from .play.match import play_match as play_match

@@ -25,7 +25,8 @@ MOST = {
 
 def check_most(**numbers: Any) -> None:
     for name, value in numbers.items():
-        if value is not None and value > (most := MOST.get(name, sys.float_info.max)):
+        most = MOST.get(name, sys.float_info.max)
+        if value is not None and value > most:
             raise BadInput(f"{name} must be at most {most:,}, not {value:,}")
 
 

@@ -176,7 +176,8 @@ def starting_model(
 
     A run that resumes needs only the shape of its network, which its own model has too.
     """
-    from valuenet.nets.model import load_model, weights_digest
+    from valuenet.nets.loading import load_model
+    from valuenet.nets.weights import weights_digest
 
     def load(source: str | Path) -> "Model":
         return load_model(str(source), "cpu", network=own() if own else None)

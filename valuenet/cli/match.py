@@ -58,7 +58,8 @@ def match(
     from tqdm.auto import tqdm
 
     from valuenet.display.match_report import match_report
-    from valuenet.nets.model import OutsideTraining, weights_digest
+    from valuenet.nets.model import OutsideTraining
+    from valuenet.nets.weights import weights_digest
     from valuenet.play.match import MatchGame, play_match
 
     with stopping_tidily(), ExitStack() as stack:
@@ -111,7 +112,7 @@ class _Side(NamedTuple):
 
 
 def _contestant(text: str, programs: ExitStack, timeout: float, rules: str) -> _Side:
-    from valuenet.nets.model import model_names, shipped_models
+    from valuenet.nets.loading import model_names, shipped_models
     from valuenet.play.engines import EngineError, GtpPlayer, split_command
 
     words = [text] if Path(text[:255]).exists() else split_command(text)

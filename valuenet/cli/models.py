@@ -3,7 +3,7 @@
 
 def models() -> None:
     """List the shipped models, and what each knows."""
-    from valuenet.nets.model import load_model, shipped_models
+    from valuenet.nets.loading import load_model, shipped_models
 
     facts = [{"Model": name} | load_model(name, "cpu").facts() for name in shipped_models()]
     rows = [list(facts[0]), *(list(each.values()) for each in facts)]

@@ -30,7 +30,8 @@ def builder(name: str | None) -> "Callable[[], torch.nn.Module] | None":
     file, _, attribute = name.rpartition(":")
     if not (file.endswith(".py") and attribute.isidentifier()):
         raise BadInput(f"a network of your own is written {OWN}, not {name!r}")
-    if not (path := expanded(file).resolve()).is_file():
+    path = expanded(file).resolve()
+    if not path.is_file():
         raise BadInput(f"{file}: no such file")
 
     from torch import nn
@@ -40,7 +41,8 @@ def builder(name: str | None) -> "Callable[[], torch.nn.Module] | None":
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))  # for the files beside it
     spec.loader.exec_module(module)
-    if not callable(make := getattr(module, attribute, None)):
+    make = getattr(module, attribute, None)
+    if not callable(make):
         raise BadInput(f"{file} has no class or function {attribute}")
 
     def build() -> nn.Module:
@@ -48,7 +50,8 @@ def builder(name: str | None) -> "Callable[[], torch.nn.Module] | None":
             inspect.signature(make).bind()
         except TypeError as error:
             raise BadInput(f"{attribute} is called with no arguments, but: {error}") from None
-        if not isinstance(network := make(), nn.Module):
+        network = make()
+        if not isinstance(network, nn.Module):
             raise BadInput(f"{attribute}() gave a {type(network).__name__}, not an nn.Module")
         return network
 
@@ -57,7 +60,7 @@ def builder(name: str | None) -> "Callable[[], torch.nn.Module] | None":
 
 def model_with(name: str, own: str | None, device: "str | torch.device") -> "Model":
     """A model, in the reader's `own` network if one is named."""
-    from valuenet.nets.model import load_model
+    from valuenet.nets.loading import load_model
 
     build = builder(own)
     return load_model(name, device, network=build() if build else None)

@@ -61,7 +61,7 @@ def selfplay(
     from tqdm.auto import tqdm
 
     from valuenet.go.position import Position
-    from valuenet.nets.model import weights_digest
+    from valuenet.nets.weights import weights_digest
     from valuenet.records.journal import save_games
     from valuenet.search.evaluators import NetworkEvaluator
     from valuenet.selfplay.search_games import (

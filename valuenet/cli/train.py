@@ -88,10 +88,12 @@ def train(
     import torch
 
     from valuenet.nets.any_module import bare, copy_of
-    from valuenet.nets.model import RUN_MODEL, new_network, weights_digest
+    from valuenet.nets.loading import RUN_MODEL
+    from valuenet.nets.model import new_network
     from valuenet.nets.network import check_shape
     from valuenet.nets.residual_value import rolled_up
     from valuenet.nets.traits import fixed_size, traits_of
+    from valuenet.nets.weights import weights_digest
     from valuenet.pipelines.run import Run
     from valuenet.training import trainer
     from valuenet.training.run_folder import stored_recipe
@@ -141,7 +143,7 @@ def _compare_with_start(
         print(f"The start had {summary(first)}")
     print("It was chosen for its lower loss on these games. It may be worse at anything else.")
     size, komi = model.board_size, model.usual_komi
-    can_play = start and start.traits.has_policy and not start.doubt_about(Game(size, komi))
+    can_play = start and start.traits.has_policy and not start.doubt_about(Game(size, komi, ()))
     if not (start and can_play and games):
         print("It has not played its start: `valuenet match` compares their strength.")
     elif distributed.is_first():

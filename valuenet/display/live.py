@@ -27,7 +27,7 @@ from valuenet.go.position import Position
 from valuenet.go.rollouts import MOVES_PER_POINT
 from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.judges import Judge, judge_for, judges
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.play.counter import NETWORKS_SAY
 from valuenet.storage import SHIPPED
 

@@ -25,7 +25,8 @@ from valuenet.go.position import IllegalMove
 from valuenet.go.rulesets import CHINESE
 from valuenet.go.win_rate import black_win_rate
 from valuenet.nets.judges import judge_for, judges
-from valuenet.nets.model import Model, as_model
+from valuenet.nets.loading import as_model
+from valuenet.nets.model import Model
 from valuenet.play.person import PersonsGame
 from valuenet.records.sgf import format_sgf
 from valuenet.review import page as review_page

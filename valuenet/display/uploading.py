@@ -16,7 +16,8 @@ from valuenet.display.refusals import refusal_in_words
 from valuenet.display.scenes import web_file
 from valuenet.display.tables import block
 from valuenet.errors import BadInput, printable
-from valuenet.nets.model import Model, as_model
+from valuenet.nets.loading import as_model
+from valuenet.nets.model import Model
 from valuenet.records.annotation import MAX_BYTES, Record, check_length
 from valuenet.records.dialects import typed_komi
 from valuenet.review.reviewer import review_record

@@ -14,7 +14,7 @@ from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import choose_device, device_name, precision
 from valuenet.nets.inputs import run
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.nets.traits import traits_of
 from valuenet.records.files import bundled_games
 from valuenet.search.search import Search

@@ -14,7 +14,8 @@ from valuenet.labs.capstone.scoring import Score, score_design, score_network
 from valuenet.labs.capstone_training import RULES, SIZE, AlwaysZero, Rules
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import device_name
-from valuenet.nets.model import load_model, weights_digest
+from valuenet.nets.loading import load_model
+from valuenet.nets.weights import weights_digest
 from valuenet.storage import write_atomically
 from valuenet.training.settings import Settings
 

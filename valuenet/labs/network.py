@@ -17,7 +17,7 @@ from valuenet.go.planes import PLANES, feature_planes
 from valuenet.go.symmetry import SYMMETRIES, transform_planes
 from valuenet.labs.checking import NotYet, attempt, passed, require
 from valuenet.nets.alphago import ValueNetwork
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.records.files import bundled_games
 
 TOLERANCE = 1e-3  # far above rounding, and far below any mistake

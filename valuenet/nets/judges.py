@@ -46,7 +46,9 @@ def judge_for(size: int) -> Judge:
 
 def judge_of(model: "Model", size: int) -> Judge:
     """Measurements belong to weights on a board size, whatever a model is called."""
-    from valuenet.nets.model import weights_digest  # here, since a refusal need not wait for torch
+    from valuenet.nets.weights import (
+        weights_digest,
+    )  # here, since a refusal need not wait for torch
 
     if size in _sizes() and judge_for(size).weights == weights_digest(model.network):
         return judge_for(size)

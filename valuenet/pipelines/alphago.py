@@ -8,8 +8,9 @@ from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.nets.alphago import PolicyNetwork, ValueNetwork
-from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.model import Model
 from valuenet.nets.traits import traits_of
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.presets import AlphaGoPlan
 from valuenet.pipelines.run import Build, Run, locks_run_folder, usual_komi
 from valuenet.pipelines.strength import SIMULATIONS, play, player_of, report

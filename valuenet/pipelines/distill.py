@@ -20,8 +20,9 @@ from valuenet.errors import BadInput
 from valuenet.nets.adapter import reads_komi
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.inference_copy import inference_copy
-from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.model import Model
 from valuenet.nets.traits import own_layers, traits_of
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DistillPlan, flatten
 from valuenet.pipelines.run import Run, locks_run_folder

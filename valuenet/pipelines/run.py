@@ -14,8 +14,9 @@ from tqdm.auto import tqdm
 
 from valuenet.data.dataset import Dataset
 from valuenet.errors import BadInput
-from valuenet.nets.model import Model, weights_digest
+from valuenet.nets.model import Model
 from valuenet.nets.traits import fixed_size, traits_of
+from valuenet.nets.weights import weights_digest
 from valuenet.storage import StorageError, load_json, save_json
 from valuenet.training import distributed
 from valuenet.training.run_folder import CHECKPOINT, check_same_run, holding

@@ -11,7 +11,9 @@ Zero's was: the start stays the folder's model until the finished network beats 
 """
 
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.model import RUN_MODEL, Model, load_model, weights_digest
+from valuenet.nets.loading import RUN_MODEL, load_model
+from valuenet.nets.model import Model
+from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.run import Run
 from valuenet.pipelines.strength import (
     FEWEST_GAMES,

@@ -18,7 +18,7 @@ from valuenet.go.rollouts import is_finished
 from valuenet.go.rulesets import known_rules
 from valuenet.go.symmetry import move_table
 from valuenet.nets.judges import judge_for
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.play.counter import count_game
 from valuenet.play.ending import RESIGN
 from valuenet.search.evaluators import Evaluator, NetworkEvaluator

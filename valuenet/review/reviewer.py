@@ -12,7 +12,8 @@ from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game
 from valuenet.go.position import Position
 from valuenet.nets.judges import Judge, judge_for, judge_of
-from valuenet.nets.model import Model, as_model
+from valuenet.nets.loading import as_model
+from valuenet.nets.model import Model
 from valuenet.records.annotation import Record
 from valuenet.records.sgf import format_sgf
 from valuenet.review.final_count import end_on_count

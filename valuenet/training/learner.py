@@ -16,11 +16,11 @@ from valuenet.nets.any_module import bare
 from valuenet.nets.convolution import fast_convolutions
 from valuenet.nets.devices import precision
 from valuenet.nets.inputs import network_inputs
-from valuenet.nets.model import as_tensors, weights_of
 from valuenet.nets.network import Heads
 from valuenet.nets.probing import fastest_adapter
 from valuenet.nets.threads import num_workers_for
 from valuenet.nets.traits import is_stock
+from valuenet.nets.weights import as_tensors, weights_of
 from valuenet.training import distributed, optimizers
 from valuenet.training.losses import OwnLoss, Sums, compare, stacked, total_loss
 from valuenet.training.optimizers import under_prefix, with_prefix

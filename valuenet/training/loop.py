@@ -14,7 +14,8 @@ from tqdm.auto import tqdm
 from valuenet.data.dataset import Dataset
 from valuenet.nets import devices
 from valuenet.nets.devices import device_of
-from valuenet.nets.model import Model, weights_of
+from valuenet.nets.model import Model
+from valuenet.nets.weights import weights_of
 from valuenet.training import distributed
 from valuenet.training.curves import History, LiveCurves
 from valuenet.training.learner import Learner

@@ -10,7 +10,7 @@ from torch.optim import Optimizer
 
 from valuenet.errors import BadInput
 from valuenet.nets.devices import device_of
-from valuenet.nets.model import as_array, as_tensors
+from valuenet.nets.weights import as_array, as_tensors
 from valuenet.training.muon import Muon
 from valuenet.training.settings import DEFAULT_WEIGHT_DECAYS, Settings
 

@@ -17,8 +17,10 @@ from valuenet.go.position import Position
 from valuenet.go.replay import KIND, mover_of
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.devices import to_device
-from valuenet.nets.model import Model, load_model, weights_digest
+from valuenet.nets.loading import load_model
+from valuenet.nets.model import Model
 from valuenet.nets.network import MASKED_LOGIT, Heads
+from valuenet.nets.weights import weights_digest
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training import distributed
 from valuenet.training.learner import Learner

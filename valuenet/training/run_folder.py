@@ -13,7 +13,8 @@ from torch import nn
 
 from valuenet.errors import BadInput
 from valuenet.nets import probing
-from valuenet.nets.model import RUN_MODEL, Model
+from valuenet.nets.loading import RUN_MODEL
+from valuenet.nets.model import Model
 from valuenet.storage import load_arrays, reserved, save_arrays, write_or_warn
 from valuenet.training import distributed
 from valuenet.training.curves import History, picture

@@ -21,10 +21,11 @@ from valuenet.nets.any_module import bare, copy_of, evaluating
 from valuenet.nets.devices import choose_device, device_of, seeded
 from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.inputs import run
-from valuenet.nets.model import Model, as_tensors, is_trained, mark_trained, weights_digest
+from valuenet.nets.model import Model
 from valuenet.nets.probing import fingerprint
 from valuenet.nets.residual_value import rolled_up, unroll_into
 from valuenet.nets.traits import description, fixed_size, is_stock, traits_of
+from valuenet.nets.weights import as_tensors, is_trained, mark_trained, weights_digest
 from valuenet.storage import expanded
 from valuenet.training import distributed, splits
 from valuenet.training.batches import training_batches

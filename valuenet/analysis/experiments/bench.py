@@ -18,7 +18,7 @@ from valuenet.go.position import Position
 from valuenet.go.rollouts import rollout_results
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.records.files import bundled_games
 from valuenet.training.batches import training_batches

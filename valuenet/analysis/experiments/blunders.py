@@ -6,7 +6,7 @@ import numpy as np
 
 from valuenet.analysis.experiments import bench
 from valuenet.nets.inference import Evaluation
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.search.evaluators import Evaluator, Leaves, NetworkEvaluator
 from valuenet.training.sampled_games import network_rollouts
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from valuenet.analysis.calibration import mean_by_bin, reliability
 from valuenet.analysis.experiments import bench
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 
 GAMES = "expert"
 MODELS = ("alphago9-value", "go9")

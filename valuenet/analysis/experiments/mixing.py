@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from valuenet.analysis.experiments import bench
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.play.match import play_match
 from valuenet.play.player import Player
 from valuenet.search.evaluators import NetworkEvaluator

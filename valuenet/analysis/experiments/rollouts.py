@@ -10,7 +10,7 @@ import numpy as np
 from valuenet.analysis.experiments import bench
 from valuenet.go.patterns import load_rollout_policy
 from valuenet.go.position import Position
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training.sampled_games import network_rollouts
 

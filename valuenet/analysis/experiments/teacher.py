@@ -9,7 +9,7 @@ import torch
 from valuenet.analysis.experiments import bench
 from valuenet.data.dataset import Dataset
 from valuenet.nets.dual_head import DualHeadNetwork
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training.record_labels import labelled_records
 from valuenet.training.settings import Settings

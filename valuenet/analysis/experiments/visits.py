@@ -3,7 +3,7 @@
 import numpy as np
 
 from valuenet.analysis.experiments import bench
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.search import Search
 from valuenet.search.settings import SearchSettings

@@ -22,7 +22,7 @@ from valuenet.labs.capstone_training import (
     parameter_count,
     train_within,
 )
-from valuenet.nets.model import load_model
+from valuenet.nets.loading import load_model
 from valuenet.play.match import play_match
 from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.search.search import Search

@@ -248,7 +248,8 @@ class _Reader:
         return numbers
 
     def word(self) -> bytes:
-        if not (found := WORD.search(self.data, self.at)):
+        found = WORD.search(self.data, self.at)
+        if not found:
             raise EOFError
         self.at = found.end()
         return found[0]

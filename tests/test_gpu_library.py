@@ -58,8 +58,9 @@ def command(arguments):
 def pipeline(arguments, changes):
     """A smoke run, and the same again, which loads its checkpoints and finds nothing to do."""
     arguments += "".join(f" --set {change}" for change in changes.split())
-    for _ in range(2):
-        assert "Finished" in command(f"pipeline {arguments} --preset smoke --out run")
+    arguments += " --preset smoke --out run"
+    for games in (1, 0):
+        assert "Finished" in command(f"pipeline {arguments} --report-games {games}")
     assert torch.bfloat16 in gpu.layer_types
 
 

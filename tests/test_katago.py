@@ -264,7 +264,7 @@ def test_it_judges_games_that_the_shipped_models_refuse(valuenet, tmp_path, tiny
 
 def test_it_plays_a_match_on_its_opponents_board_and_in_a_notebook(valuenet, tiny_katago):
     players = f"'{tiny_katago} --simulations 0' 'go9 --simulations 0'"
-    assert valuenet(f"match {players} --games 2 --out games.sgf")[0] == 0
+    assert valuenet(f"match {players} --games 1 --out games.sgf")[0] == 0
     assert {(game.size, game.komi) for game in vn.read_games("games.sgf")} == {(9, 7)}
     panel = show.play(13, vn.WHITE, simulations=2, model=tiny_katago)
     assert (

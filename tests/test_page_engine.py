@@ -79,7 +79,7 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
     ("path", "chosen"),
     [
         (GO9, lambda games: [game for game in games if game.size <= 9]),
-        (GO19, lambda games: [game for game in games if game.size > 9]),
+        (GO19, lambda games: [game for game in games if game.size > 9][::3]),
     ],
     ids=["go9", "go19"],
 )

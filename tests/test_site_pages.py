@@ -29,6 +29,7 @@ from valuenet.display.language import LANGUAGES, direction
 
 pytestmark = needs_site
 
+NO_TRANSITIONS = "* { transition: none !important }"
 CUT_OFF = (Path(__file__).parent / "cut_off.js").read_text("utf-8")
 
 # axe takes time for each element, and most are tokens of code. One of each colour tells all.
@@ -92,7 +93,7 @@ def assert_whole(page, name, language):
 
 def assert_usable_on_a_phone(page, *, check_colours):
     """Nothing is cut off, and axe finds nothing serious. It changes the page, so it comes last."""
-    page.add_style_tag(content="* { transition: none !important }")
+    page.add_style_tag(content=NO_TRANSITIONS)
     page.locator("details").evaluate_all("all => all.forEach((fold) => (fold.open = true))")
     page.evaluate(THIN_OUT_CODE)
     if AXE.exists():
@@ -127,6 +128,7 @@ def phone(tab):
 @pytest.mark.parametrize("name", sources.pages())
 def test_a_page_is_whole_and_usable(phone, name, language):
     visit(phone, f"{language}/{name}.html")
+    phone.add_style_tag(content=NO_TRANSITIONS)  # on a wider screen, the sidebar slides in
     assert is_in_sight(phone, ".switcher button")
     assert fits(phone, DESKTOP) and is_in_sight(phone, ".switcher button")
     assert_whole(phone, name, language)

@@ -21,7 +21,7 @@ from valuenet.go.board import (
     play,
     sign_of,
 )
-from valuenet.go.compiled import kernel
+from valuenet.go.compiled import kernel, kernel_not_inlined
 from valuenet.go.counting.benson import mark_safe_areas
 from valuenet.go.counting.playouts import PlayedOut
 from valuenet.go.counting.regions import beside, regions
@@ -94,10 +94,14 @@ def rooms(position: Position, colour: int) -> Iterator[Room]:
 def fate(position: Position, room: Room) -> str | None:
     """DEAD, SEKI or ALIVE. None if that depends on who moves first, or takes too long to read."""
     owner, attacker = room.colour, opponent(room.colour)
+    inner, on_wall = room.inside & ~room.outer, beside(room.wall)
+    cells = np.append(_cells(inner & ~on_wall), _cells(inner & on_wall))  # eyes first
+    outer, stone = _cells(room.outer), _cells(room.group)[0]
 
     def can(side: int, first: int) -> bool:
         """The attacker aims to capture the group, and its owner to give it two sure eyes."""
-        return _Reader(room, side).succeeds(position.with_turn(first).board)
+        boards = np.array([position.with_turn(first).board], BOARD)
+        return _succeeds(boards, cells, outer, stone, owner, side)
 
     try:
         if can(attacker, first=attacker):
@@ -111,51 +115,81 @@ class _TooHard(Exception):
     pass
 
 
-class _Reader:
-    """Can `side` force its aim? Going round in a circle, as in a ko, does not reach it."""
-
-    def __init__(self, room: Room, side: int) -> None:
-        self.side, self.owner = side, room.colour
-        self.stone = _cells(room.group)[0]
-        inner, on_wall = room.inside & ~room.outer, beside(room.wall)
-        self.cells = np.append(_cells(inner & ~on_wall), _cells(inner & on_wall))  # eyes first
-        self.outer = _cells(room.outer)
-        self.wins: set[bytes] = set()
-        self.tried: set[bytes] = set()
-
-    def succeeds(self, board: Board) -> bool:
-        # A board counts as a failure while it is being read. It may then turn out to be a win, so
-        # the reading is repeated until it finds no new one.
-        while True:
-            known, self.tried = len(self.wins), set()
-            if self._wins(np.array([board], BOARD), 0):
-                return True
-            if len(self.wins) == known:
-                return False
-
-    def _wins(self, boards: np.ndarray, depth: int) -> bool:
-        """`boards` (1,) holds the board."""
-        board = boards[0]
-        key = b"%d %d %d" % (board["hash"], board["to_move"], board["ko"])
-        if key in self.wins or key in self.tried:
-            return key in self.wins
-        self.tried.add(key)
-        if len(self.tried) > MOST_BOARDS or depth > DEEPEST:
-            raise _TooHard
-        winner, after = _look(boards, self.cells, self.outer, self.stone, self.owner)
-        if winner != EMPTY:
-            wins = winner == self.side
-        elif board["to_move"] == self.side:  # the first of `after` is a pass, which cannot help
-            wins = any(self._wins(after[n : n + 1], depth + 1) for n in range(1, len(after)))
-        else:
-            wins = all(self._wins(after[n : n + 1], depth + 1) for n in range(len(after)))
-        if wins:
-            self.wins.add(key)
-        return wins
-
-
 def _cells(points: np.ndarray) -> np.ndarray:
     return np.array([cell_at(*point) for point in np.argwhere(points)], np.int64)
+
+
+@kernel_not_inlined
+def _succeeds(
+    boards: np.ndarray, cells: np.ndarray, outer: np.ndarray, stone: int, owner: int, side: int
+) -> bool:
+    """Can `side` force its aim from `boards` (1,)? Going round in a circle, as in a ko, fails.
+
+    A board counts as a failure while it is being read. It may then turn out to be a win, so the
+    reading is repeated until it finds no new one.
+    """
+    wins = set([_key(boards[0])][:0])  # empty, but with a type that Numba can see
+    while True:
+        known = len(wins)
+        if _read_once(boards, cells, outer, stone, owner, side, wins):
+            return True
+        if len(wins) == known:
+            return False
+
+
+@kernel
+def _read_once(
+    boards: np.ndarray,
+    cells: np.ndarray,
+    outer: np.ndarray,
+    stone: int,
+    owner: int,
+    side: int,
+    wins: set[tuple[int, int, int]],
+) -> bool:
+    """Depth first. `side` needs any one of its moves to win, and all of the other's.
+
+    Numba cannot keep a recursive function on disk, so `path` stands for the calls. For each board
+    on it, that has its key, whether `side` moves, and the next boards that are still unread.
+    """
+    tried = set([_key(boards[0])][:0])
+    path = [(_key(boards[0]), True, boards)]
+    while True:
+        parent, is_sides_move, unread = path[-1]
+        if len(unread) == 0:
+            is_win = not is_sides_move
+        else:
+            path[-1] = (parent, is_sides_move, unread[1:])
+            key = _key(unread[0])
+            if key not in wins and key not in tried:
+                tried.add(key)
+                if len(tried) > MOST_BOARDS or len(path) > DEEPEST + 1:
+                    raise _TooHard
+                winner, after = _look(unread[:1], cells, outer, stone, owner)
+                if winner == EMPTY:
+                    moves = unread[0].to_move == side  # its pass, the first move, cannot help it
+                    path.append((key, moves, after[1:] if moves else after))
+                    continue
+                if winner == side:
+                    wins.add(key)
+            is_win = key in wins
+            if is_win != is_sides_move:
+                continue
+
+        # That settles the last board, and each before it for which this answer is enough.
+        while True:
+            settled, _, _ = path.pop()
+            if is_win:
+                wins.add(settled)
+            if len(path) == 0:
+                return is_win
+            if is_win != path[-1][1]:
+                break
+
+
+@kernel
+def _key(board: Board) -> tuple[int, int, int]:
+    return board.hash, board.to_move, board.ko
 
 
 @kernel

@@ -1,5 +1,4 @@
 import copy
-import itertools
 import re
 from pathlib import Path
 
@@ -151,9 +150,10 @@ def test_a_run_resumes_when_the_model_that_it_started_from_is_gone(
     assert weights_digest(vn.load_model("run").network) == before
 
 
-def test_fine_tuning_says_what_it_compared_and_plays_its_start(valuenet):
-    vn.write_games(itertools.islice(vn.bundled_games(), 60), "games.zip")
-    options = "--steps 4 --batch-size 16 --validation-positions 32 --report-games 2"
-    status, output = valuenet(f"train games.zip --start-from alphago9-reinforced {options}")
-    assert status == 0 and "The start had move" in output and "lower loss on these games" in output
+def test_fine_tuning_says_what_it_compared_and_plays_its_start(valuenet, small_games):
+    vn.write_games(small_games, "games.zip")
+    vn.Model(vn.DualHeadNetwork(49, 4, 1), 5, (0, 14)).save("start.safetensors")
+    options = "--steps 20 --schedule constant --validation-positions 256 --report-games 2"
+    status, output = valuenet(f"train games.zip --start-from start.safetensors {options}")
+    assert status == 0 and "The start had MSE" in output and "lower loss on these games" in output
     assert "Against its start, by their policies alone:" in output and "of 2 games, Elo" in output

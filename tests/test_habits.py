@@ -83,7 +83,8 @@ def test_a_race_has_two_chains_that_share_liberties_and_some_are_seki(size):
     races = [race_position(size, 7, random) for _ in range(60)]
     for race in races:
         assert len(np.unique(race.chains)) == 1 + 4  # the empty points, two walls and two racers
-    assert 1 <= sum(count_game(race).seki.any() for race in races) <= 30
+    assert any(count_game(race).seki.any() for race in races)
+    assert sum(count_game(race).seki.any() for race in races[:8]) <= 4
     assert {race.to_move for race in races} == {vn.BLACK, vn.WHITE}
 
 

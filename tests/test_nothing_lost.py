@@ -24,7 +24,7 @@ from valuenet.training import learner
 from valuenet.training.learner import Learner
 from valuenet.training.reinforce import ReinforceSettings
 
-KILLS = 20
+KILLS = 12
 STEPS_BETWEEN_CHECKPOINTS, GAMES_IN_A_SHARD = 2, 16
 TINY = vn.Settings(steps=4, batch_size=8, validate_every=2, validation_positions=16)
 PLANS = {

@@ -6,7 +6,6 @@ The run is compared with that file, whatever it started from, and on the run's o
 The run's curves are then copied beside the file, as NAME-1.csv, NAME-2.csv and so on.
 """
 
-import itertools
 import math
 import shutil
 from collections import defaultdict
@@ -67,8 +66,11 @@ def main(
             print(f"To replace it: python scripts/keep_if_better.py {run} {weights}")
             return
     model.save(weights, half=True)
-    names = (weights.with_name(f"{weights.stem}-{number}.csv") for number in itertools.count(1))
-    curves = next(name for name in names if not name.exists())
+    earlier = (
+        path.stem.rpartition("-")[2] for path in weights.parent.glob(f"{weights.stem}-*.csv")
+    )
+    last = max((int(number) for number in earlier if number.isdigit()), default=0)
+    curves = weights.with_name(f"{weights.stem}-{last + 1}.csv")
     shutil.copyfile(run / HISTORY, curves)
     print(f"Saved {weights}, and its curves in {curves}")
 

@@ -138,7 +138,7 @@ def test_the_bundled_games_give_the_dataset_that_stored_runs_began_on():
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """An empty cache, for a package with two bundled games and one file of code."""
-    monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setitem(BUNDLED, "selfplay", tmp_path / "games.sgf")
     monkeypatch.setattr(bundled, "PACKAGE", tmp_path)
     (tmp_path / "games.sgf").write_text("(;SZ[9];B[ee];W[cc])(;SZ[9];B[aa])")

@@ -121,8 +121,7 @@ def _within_training(
         if not extrapolate:
             policy.check_game(game)
         is_guess |= bool(policy.doubt_about(game))
-    lowest, highest = model.komi_range  # by territory, each pass moves the komi by a point
-    known_komi = min(max(position.komi, lowest), highest)
+    known_komi = model.nearest_komi(position.komi)  # by territory, each pass moves it by a point
     if is_guess or abs(known_komi - position.komi) > KOMI_SLACK:
         return position, True
     return position.with_komi(known_komi), False

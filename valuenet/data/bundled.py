@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import pooch
+import platformdirs
 
 from valuenet.data.dataset import Dataset
 from valuenet.records.files import BUNDLED
@@ -21,7 +21,7 @@ def kept_dataset(make: Callable[[], Dataset]) -> Dataset:
 
     The file is named for the games and the code that reads them, so it is never out of date.
     """
-    path = pooch.os_cache("valuenet") / FILE_NAME.format(_inputs_digest())
+    path = platformdirs.user_cache_path("valuenet") / FILE_NAME.format(_inputs_digest())
     with suppress(StorageError, OSError):  # missing or damaged
         return Dataset.load(path)
     data = make()

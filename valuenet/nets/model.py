@@ -71,7 +71,12 @@ class Model:
         if self.fair_komi is not None:
             return self.fair_komi
         lowest, highest = self.komi_range
-        return min(max(round(lowest + highest) / 2, lowest), highest)
+        return self.nearest_komi(round(lowest + highest) / 2)
+
+    def nearest_komi(self, komi: float) -> float:
+        """The closest one within its range."""
+        lowest, highest = self.komi_range
+        return min(max(komi, lowest), highest)
 
     def evaluate(
         self,

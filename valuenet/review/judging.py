@@ -49,7 +49,7 @@ def judge_game(
     shown = [position.komi for position in positions[game.placing_moves :]]
     is_guess |= min(shown) < lowest - KOMI_SLACK or max(shown) > highest + KOMI_SLACK
     if not is_guess:  # a model that was trained at one komi learned such games at that one
-        positions = [p.with_komi(min(max(p.komi, lowest), highest)) for p in positions]
+        positions = [p.with_komi(model.nearest_komi(p.komi)) for p in positions]
     precision = precision or ("exact" if game.size <= SMALL else "mixed")
     evaluator = NetworkEvaluator(model.unchecked(), precision=precision)
     answers = _evaluated(evaluator, positions, on_progress)

@@ -7,18 +7,16 @@ import pytest
 import torch
 
 import valuenet as vn
-from page_engine import as_data, ask, needs_node
+from page_engine import ask, needs_node
 from valuenet.data.inputs import encode
+from valuenet.display.game_data import as_data
 from valuenet.go import planes
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
 from valuenet.go.handicap import fixed_handicap
 from valuenet.nets.inference import infer
-from valuenet.storage import SHIPPED
 
 pytestmark = needs_node
-
-GO9, GO19 = SHIPPED / "go9.safetensors", SHIPPED / "go19.safetensors"
 
 
 def random_game(random, size, stones=0):
@@ -59,7 +57,7 @@ def objections(position):
 
 def test_legal_moves_and_all_49_planes_of_1000_positions(games):
     positions = [game.position() for game in games]
-    answers = ask("rules", list(map(as_data, games)))
+    answers = ask("network/planes", list(map(as_data, games)))
     ones = np.zeros(planes.PLANES, int)
     for position, answer in zip(positions, answers, strict=True):
         assert answer["legal"] == np.flatnonzero(position.legal_mask()).tolist(), position
@@ -78,15 +76,15 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
 @pytest.mark.parametrize(
     ("path", "chosen"),
     [
-        (GO9, lambda games: [game for game in games if game.size <= 9]),
-        (GO19, lambda games: [game for game in games if game.size > 9][::3]),
+        ("go9", lambda games: [game for game in games if game.size <= 9]),
+        ("go19", lambda games: [game for game in games if game.size > 9][::3]),
     ],
     ids=["go9", "go19"],
 )
 def test_each_head_in_each_view(games, path, chosen):
     network, games = vn.load_model(path, "cpu").network, chosen(games)
     cases = [{"game": as_data(game), "view": n % 8} for n, game in enumerate(games)]
-    for game, case, answer in zip(games, cases, ask("evaluate", cases, path), strict=True):
+    for game, case, answer in zip(games, cases, ask("network/evaluate", cases, path), strict=True):
         position = game.by_area().position()
         ours = infer(
             network, encode([position]), position.legal_mask()[None], np.array([case["view"]])
@@ -103,40 +101,6 @@ def test_the_layers_that_chapter_3_shows():
     for layer in (*network.blocks, network.policy_features, network.value_features):
         layer.register_forward_hook(lambda _, inputs, output: seen.append(torch.relu(output)))
     infer(network, encode([game.position()]), game.position().legal_mask()[None], np.zeros(1, int))
-    (layers,) = ask("layers", [as_data(game)], GO9)
+    (layers,) = ask("network/layers", [as_data(game)], "go9")
     for theirs, ours in zip(layers, seen, strict=True):
         assert np.allclose(theirs, ours[0].permute(1, 2, 0).flatten(), atol=0.001)
-
-
-def test_puct_gives_the_librarys_visits():
-    whole = next(vn.bundled_games())
-    games = [whole.opening(moves) for moves in (3, 20, 45, len(whole.moves) - 1)]
-    model = vn.load_model("go9", "cpu")
-
-    def exactly(leaves):
-        return infer(model.network, leaves.inputs, leaves.legal, 0 * leaves.views)
-
-    settings = vn.SearchSettings(simulations=60, leaves_at_once=1)
-    ours = vn.Search(exactly, settings).run([game.position() for game in games]).visits
-    cases = [{"game": as_data(game), "simulations": 60} for game in games]
-    assert ask("visits", cases, GO9) == ours.tolist()
-
-
-def test_handicap_stones_stand_where_the_library_puts_them():
-    cases = [{"size": size, "stones": n} for size in (9, 13, 19) for n in range(2, 10)]
-    for case, points in zip(cases, ask("handicap", cases), strict=True):
-        assert [to_vertex(point, case["size"]) for point in points] == fixed_handicap(**case)
-
-
-def test_a_review_finds_a_planted_blunder():
-    model, position, moves = vn.load_model("go9"), vn.Position(9, 7), []
-    while len(moves) < 8:
-        best = to_vertex(int(model.evaluate([position]).policy[0].argmax()), 9)
-        moves.append("A9" if len(moves) == 4 else best)
-        position = position.play(moves[-1])
-    judge = {"simulations": 8, "noise": 0.186, "lead_noise": 5.3}
-    job = {"name": "review", "game": as_data(vn.Game(9, 7, moves)), "option": judge}
-    (review,) = ask("job", [job], GO9)
-    worst = review["turningPoints"][0]
-    assert worst["move"] == 5 and worst["before"] - worst["after"] > 0.3 and worst["pointsLost"] > 2
-    assert len(review["standings"]) == 9 and review["standings"][5]["value"] < -0.3

@@ -114,9 +114,13 @@ def play_plan(
 
 
 def make_plan(kind: str, **details: Any) -> Plan:
-    networks = [_describe(size, judges()[size]) for size in sorted(judges())]
     languages = [language_of(current_language())]
-    return {"kind": kind, "languages": languages, "networks": networks} | details
+    return {"kind": kind, "languages": languages, "networks": networks()} | details
+
+
+def networks() -> list[dict[str, Any]]:
+    """The shipped judge of each size of board, the smallest first."""
+    return [_describe(size, judges()[size]) for size in sorted(judges())]
 
 
 def language_of(code: str) -> dict[str, Any]:

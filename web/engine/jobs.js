@@ -1,37 +1,60 @@
-// All that a page can ask of a network. Each job is a generator, which yields often so that it can
-// be stopped. What it yields, if anything, is its result so far.
+// All that a board can ask of a network. In a notebook, display/jobs.py answers instead.
+// Each job is a generator, which yields often so that it can be stopped. What it yields, if
+// anything, is its result so far. Figures are for the side to move, unless their name says Black.
 
-import { finalOwnership } from "./counting/counter.js";
+import { countGame } from "./counting/counter.js";
+import { areaPosition } from "./game.js";
+import { bestLine } from "./lines.js";
 import { chooseMove } from "./player.js";
-import { lastPosition } from "./position.js";
-import { review } from "./review.js";
 import { Node, simulate } from "./search.js";
 
-/** @import { Counter } from "./counting/counter.js" */
+/** @import { Game } from "./game.js" */
 /** @import { Evaluate } from "./network.js" */
-/** @import { Strength } from "./player.js" */
-/** @import { Game } from "./position.js" */
+
+/**
+ * What a model was trained for, and what has been measured of it. See display/live.py.
+ * @typedef {object} Network
+ * @property {string} name
+ * @property {number} size The board that `opening_rate` and `judge` are of.
+ * @property {number[]} sizes
+ * @property {[number, number]} komi_range
+ * @property {number} usual_komi
+ * @property {number | null} most_handicap
+ * @property {Judge} judge
+ */
+
+/**
+ * The library's `Judge`.
+ * @typedef {{ name: string, simulations: number, weights: string, noise: number,
+ *   lead_noise: number, against_gnu_go: number, games: number }} Judge
+ */
+
+/**
+ * @typedef {object} Model
+ * @property {Evaluate} evaluate
+ * @property {Network} network
+ * @property {Float32Array} strengths The rollout policy's, for the jobs that count.
+ */
 
 export const JOBS = {
-  review,
+  /** The next move, or a pass. Its option is a `Strength`. */
+  move: chooseMove,
 
-  /** @param {Game} game @param {Evaluate} evaluate */
-  *judge(game, evaluate) {
+  /** A `Count` under the game's rules. Its option may give the `dead` stones. */
+  count: countGame,
+
+  /** The search's `Line` from the last position. Its option is the number of simulations. */
+  line: bestLine,
+
+  /** One pass. @param {Game} game @param {Model} model */
+  *judge(game, { evaluate }) {
     yield;
-    return evaluate(lastPosition(game).asSeen());
+    return evaluate(areaPosition(game).asSeen());
   },
 
-  /** @param {Game} game @param {Evaluate} evaluate @param {Strength} strength @param {Counter} counter */
-  move: (game, evaluate, strength, counter) =>
-    chooseMove(lastPosition(game), evaluate, strength, counter),
-
-  /** @param {Game} game @param {Evaluate} evaluate @param {unknown} _ @param {Counter} counter */
-  finalOwnership: (game, evaluate, _, counter) =>
-    finalOwnership(lastPosition(game), evaluate, counter),
-
-  /** The mover's value after each legal stone. @param {Game} game @param {Evaluate} evaluate */
-  *valuesAfter(game, evaluate) {
-    const position = lastPosition(game);
+  /** The mover's value after each legal stone. @param {Game} game @param {Model} model */
+  *valuesAfter(game, { evaluate }) {
+    const position = areaPosition(game);
     /** @type {Record<number, number>} */
     const values = {};
     for (const [n, move] of position.legalMoves().slice(0, -1).entries()) {
@@ -44,11 +67,11 @@ export const JOBS = {
   /**
    * Each simulation's moves from the root, and its leaf's value for the side to move there.
    * @param {Game} game
-   * @param {Evaluate} evaluate
+   * @param {Model} model
    * @param {number} count
    */
-  *simulations(game, evaluate, count) {
-    const root = new Node(lastPosition(game).asSeen(), evaluate);
+  *simulations(game, { evaluate }, count) {
+    const root = new Node(areaPosition(game).asSeen(), evaluate);
     const done = [];
     while (done.length < count) {
       const path = simulate(root, evaluate).slice(1);

@@ -1,19 +1,10 @@
 // A position under area scoring and positional superko, with no suicide. It never changes:
 // `play` returns a new one.
 
-import { Board } from "./board.js";
-import { BLACK, EMPTY, NOWHERE, WHITE, opponent } from "./grid.js";
+import { EMPTY, NOWHERE } from "./grid.js";
 import { range } from "./lists.js";
 
-/**
- * A game as plain data, which can be sent to a worker.
- * @typedef {object} Game
- * @property {number} size
- * @property {number} komi Under area scoring, with any points for the handicap.
- * @property {number[]} handicap Black's stones from before the first move.
- * @property {number[]} moves
- * @property {number[]} [turns] Who makes each move, if the sides do not simply alternate.
- */
+/** @import { Board } from "./board.js" */
 
 export class Position {
   /**
@@ -92,33 +83,10 @@ export class Position {
     return new Position(board, komi, past.previous, past.lastMove).asSeen();
   }
 
-  /** How many stones this colour has captured so far. @param {number} colour */
-  capturesOf(colour) {
-    let total = 0;
-    for (let past = /** @type {Position} */ (this); past.previous; past = past.previous) {
-      if (opponent(past.board.toMove) === colour) total += past.board.captured;
-    }
-    return total;
+  /** @param {number} komi */
+  withKomi(komi) {
+    const position = new Position(this.board, komi, this.previous, this.lastMove);
+    position.passes = this.passes;
+    return position;
   }
 }
-
-/**
- * Every position of a game, from before the first move to after the last.
- * @param {Game} game
- */
-export function replay({ size, komi, handicap, moves, turns }) {
-  const board = new Board(size);
-  for (const point of handicap) board.add(point, BLACK);
-  board.toMove = handicap.length ? WHITE : BLACK;
-  const positions = [new Position(board, komi)];
-  moves.forEach((move, n) => {
-    if (turns && turns[n] !== positions[n].board.toMove) {
-      positions[n] = positions[n].asSeen(turns[n]);
-    }
-    positions.push(positions[n].play(move));
-  });
-  return positions;
-}
-
-/** @param {Game} game */
-export const lastPosition = (game) => replay(game)[game.moves.length];

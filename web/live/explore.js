@@ -1,26 +1,32 @@
 // A board on which the reader places both sides' stones. A lens shows what the network makes of it.
 
-import { lastPosition } from "../engine/position.js";
-import { add, button } from "../view/dom.js";
+import { lastPosition, objection, opening, withMove } from "../engine/game.js";
+import { signOf } from "../engine/grid.js";
+import { doubtAbout } from "../engine/review/doubt.js";
+import { add, button, enable } from "../view/dom.js";
 import { mount } from "../view/viewer.js";
 import { t } from "./language.js";
-import { cutTo, failure, judge, withMove } from "./line.js";
+import { failureInWords } from "./refusals.js";
 import { frame, scene } from "./scenes.js";
-import { caption, guessWarning, lines, objectionInWords, turnName } from "./words.js";
+import { onReturn, recall, store } from "./storage.js";
+import { caption, guessWarning, lines, objectionInWords, turnName, winRate } from "./words.js";
 
+/** @import { Game } from "../engine/game.js" */
 /** @import { Evaluation } from "../engine/network.js" */
 /** @import { Position } from "../engine/position.js" */
 /** @import { Frame, Scene } from "../view/viewer.js" */
-/** @import { Line } from "./line.js" */
 /** @import { Think, Thinker } from "./thinker.js" */
+
+/** @typedef {{ game: Game, rates: number[] }} Line Black's win rates arrive a little after the moves. */
 
 /**
  * What a lens is given.
  * @typedef {object} Sight
  * @property {Line} line
  * @property {Position} position
- * @property {Evaluation} [answers] None until the board is used, and just after each move.
+ * @property {Evaluation} [answers] None just after each move.
  * @property {Think} think
+ * @property {boolean} isUsed The reader has done something.
  * @property {(frames: Partial<Frame>[], more?: Partial<Scene>) => void} show Draws over the stones.
  */
 
@@ -28,28 +34,44 @@ import { caption, guessWarning, lines, objectionInWords, turnName } from "./word
 /** @typedef {(parts: Parts) => (sight: Sight) => void | Promise<void>} Lens */
 
 /**
- * @param {Element} element
+ * The reader's position follows them from chapter to chapter.
+ * @param {HTMLElement} element
  * @param {Thinker} thinker
  * @param {Line} start The book's position.
  * @param {Lens} makeLens
+ * @param {boolean} needsAnswers Without them, the lens has nothing to show.
  */
-export function explore(element, thinker, start, makeLens) {
-  const memory = remembered(start);
-  let line = memory.load() ?? start;
+export function explore(element, thinker, start, makeLens, needsAnswers) {
+  const { size, komi, rules, setup } = start.game;
+  const name = `position ${JSON.stringify([size, komi, rules, setup])}`;
+  const network = thinker.networkFor(size);
   /** @type {Line[]} */
   const earlier = [];
-  let said = "";
-  const viewer = mount(element, scene([frame(lastPosition(line.game))]), play);
-  const tools = add(viewer.root, "div", { class: "vn-tools" });
-  const run = thinker.oneTaskAtATime((error) => viewer.note(failure(error)));
-  const lens = makeLens({ viewer, tools, refresh: () => goTo(line) });
+  let line = start;
+  let [news, isUsed, isFromElsewhere] = ["", false, false];
+  /** @type {Parameters<Sight["show"]>} */
+  let shown = [[{}]];
 
-  const actions = add(viewer.root, "div", { class: "vn-tools" });
-  button(actions, t("Pass"), () => play(line.game.size ** 2));
-  const oneMoveBack = () => cutTo(line, Math.max(line.game.moves.length - 1, 0));
-  button(actions, t("Undo"), () => goTo(earlier.pop() ?? oneMoveBack()));
+  const viewer = mount(element, scene([frame(lastPosition(line.game))]), play);
+  viewer.words.tabIndex = 0;
+  const actions = add(viewer.actions, "div", { class: "vn-acts" });
+  const pass = button(actions, t("Pass"), () => play(size * size));
+  const undo = button(actions, t("Undo"), () =>
+    goTo(earlier.pop() ?? cutTo(line, line.game.moves.length - 1)),
+  );
   button(actions, t("Empty the board"), () => act(cutTo(start, 0)));
   button(actions, t("The book's position"), () => act(start));
+  const tools = add(viewer.actions, "div", { class: "vn-tools" });
+  const lens = makeLens({ viewer, tools, refresh: () => goTo(line) });
+  const run = thinker.oneTaskAtATime((error) => tell(failureInWords(error)), element);
+
+  function restore() {
+    const stored = recall(name);
+    const rates = stored?.weights === network.weights ? stored.line?.rates : [];
+    line = stored?.line ? { game: stored.line.game, rates } : start;
+    isFromElsewhere = line !== start && stored.from !== `${start.game.moves}`;
+    look();
+  }
 
   /** @param {Line} next */
   function act(next) {
@@ -59,60 +81,82 @@ export function explore(element, thinker, start, makeLens) {
 
   /** @param {number} move */
   function play(move) {
-    const objection = lastPosition(line.game).objection(move);
-    if (objection) viewer.note(objectionInWords(objection));
-    else act(withMove(line, move));
+    if (lastPosition(line.game).isOver) return tell("");
+    const reason = objection(line.game, move);
+    if (reason) tell(objectionInWords(reason));
+    else act({ game: withMove(line.game, move), rates: [...line.rates] });
   }
 
   /** @param {Line} next */
   function goTo(next) {
-    line = next;
+    [line, news, isUsed] = [next, "", true];
+    if (line === start) isFromElsewhere = false;
+    keep();
+    look();
+  }
+
+  function keep() {
+    if (!isUsed) return;
+    const from = isFromElsewhere ? null : `${start.game.moves}`;
+    store(name, { line: line === start ? null : line, weights: network.weights, from });
+  }
+
+  function look() {
+    const [{ game, rates }, position] = [line, lastPosition(line.game)];
+    /** @type {Sight["show"]} */
+    const show = (...given) => {
+      shown = given;
+      draw();
+    };
     run(async (think) => {
-      look(think);
-      const answers = await judge(line, think);
-      memory.save(line.game === start.game ? null : line);
-      await look(think, answers);
+      const sight = { line, position, think, isUsed, show };
+      lens(sight);
+      if (rates.length <= game.moves.length) {
+        const first = rates.length;
+        /** @type {number[]} */
+        const values = await think("values", game, first);
+        rates.push(...values.map((value, n) => winRate(signOf(game.turns[first + n]) * value)));
+        keep();
+        lens(sight);
+      }
+      if (needsAnswers) await lens({ ...sight, answers: await think("judge", game, true) });
     });
   }
 
-  /** @param {Think} think @param {Evaluation} [answers] */
-  function look(think, answers) {
-    const position = lastPosition(line.game);
-    const rate = line.rates[position.moveNumber];
-    if (rate !== undefined) said = caption(position, rate);
-    const warning = thinker.doubtAbout(line.game) && guessWarning();
-    /** @type {Sight["show"]} */
-    const show = (frames, more) => {
-      const whole = frames.map((each) => {
-        const note = lines(each.note, turnName(position), warning);
-        return frame(position, { caption: said, ...each, note });
-      });
-      viewer.update(scene(whole, more));
-    };
-    return lens({ line, position, answers, think, show });
+  /** @param {string} text */
+  function tell(text) {
+    news = text;
+    draw(true);
   }
 
-  run(async (think) => look(think));
+  /** @param {boolean} keepsFrame */
+  function draw(keepsFrame = false) {
+    const [[frames, more], position] = [shown, lastPosition(line.game)];
+    const blackRate = line.rates[position.moveNumber];
+    const first = lines(
+      news,
+      element.hasAttribute("data-thinking") && thinker.notice,
+      isFromElsewhere && t("These are your stones from another chapter, not the book's position."),
+      position.isOver && t("Two passes in a row end the game."),
+      doubtAbout(line.game, network) && guessWarning(),
+    );
+    const whole = frames.map((each) => {
+      const note = lines(first, each.note, !position.isOver && turnName(position));
+      return frame(position, { caption: caption(position, { blackRate }), ...each, note });
+    });
+    const held = keepsFrame ? { start: Number(viewer.root.dataset.frame) } : {};
+    viewer.update(scene(whole, { ...more, ...held }));
+    enable(pass, !position.isOver);
+    enable(undo, earlier.length || line.game.moves.length);
+  }
+
+  thinker.addEventListener("notice", () => element.hasAttribute("data-thinking") && draw(true));
+  onReturn(restore);
+  restore();
 }
 
-/**
- * The reader's position follows them from chapter to chapter, for as long as the tab is open.
- * @param {Line} start
- */
-function remembered({ game: { size, komi, handicap } }) {
-  const key = `valuenet position ${[size, komi, ...handicap]}`;
-  /** A browser may forbid storage. @param {(storage: Storage) => any} use */
-  function withStorage(use) {
-    try {
-      return use(sessionStorage);
-    } catch {
-      return null;
-    }
-  }
-  return {
-    /** @returns {Line | null} */
-    load: () => withStorage((storage) => JSON.parse(storage.getItem(key) ?? "null")),
-    /** @param {Line | null} line */
-    save: (line) => withStorage((storage) => storage.setItem(key, JSON.stringify(line))),
-  };
-}
+/** @param {Line} line @param {number} moves @returns {Line} */
+const cutTo = ({ game, rates }, moves) => ({
+  game: opening(game, moves),
+  rates: rates.slice(0, moves + 1),
+});

@@ -1,18 +1,18 @@
-// Starts the boards that run a network in the browser: on a page of the site, or in a notebook.
+// Starts the boards that ask a network: on the site, on a review's page, or in a notebook.
 // The library's display/live.py writes what each board is to be.
 
 import { add } from "../view/dom.js";
 import { explore } from "./explore.js";
-import { askKernel } from "./kernel.js";
-import { language, useLanguage } from "./language.js";
+import { Kernel } from "./kernel.js";
+import { language, t, useLanguage } from "./language.js";
 import { layersLens } from "./lenses/layers.js";
 import { movesLens } from "./lenses/moves.js";
 import { planesLens } from "./lenses/planes.js";
 import { treeLens } from "./lenses/tree.js";
 import { valueLens } from "./lenses/value.js";
-import { play } from "./play.js";
-import { reviewer } from "./review.js";
-import { Thinker } from "./thinker.js";
+import { Refusal } from "./refusals.js";
+import { studyBoard } from "./study/board.js";
+import { Thinker, inThePage } from "./thinker.js";
 
 /** @import { WidgetModel } from "../view/viewer.js" */
 
@@ -23,14 +23,16 @@ const LENSES = {
   tree: treeLens,
   moves: movesLens,
 };
+const SHOW_ANSWERS = ["layers", "tree", "moves"];
 
 /**
  * @typedef {object} Plan
  * @property {"play" | "review" | keyof typeof LENSES} kind
- * @property {import("./language.js").Language[]} languages Of several, the reader's or else the last.
- * @property {import("./thinker.js").Network[]} networks
- * @property {import("./play.js").PlayOptions} options For "play".
- * @property {import("./line.js").Line} line For a lens.
+ * @property {import("./language.js").Language[]} languages Of several, the page's or else the last.
+ * @property {import("../engine/jobs.js").Network[]} networks
+ * @property {boolean} [needs_kernel] The page cannot run those networks.
+ * @property {import("./study/board.js").Options} options For "play" and "review".
+ * @property {import("./explore.js").Line} line For a lens.
  */
 
 /**
@@ -38,11 +40,9 @@ const LENSES = {
  * @param {Plan} plan
  * @param {Thinker} thinker
  */
-function start(parent, { kind, languages, options, line }, thinker) {
-  const known = navigator.languages.map((tag) =>
-    languages.find(({ code }) => code === tag.split("-")[0]),
-  );
-  useLanguage(known.find(Boolean) ?? languages[languages.length - 1]);
+function start(parent, { kind, languages, options, line, needs_kernel }, thinker) {
+  const pages = languages.find(({ code }) => code === document.documentElement.lang);
+  useLanguage(pages ?? languages[languages.length - 1]);
   parent.replaceChildren();
   const element = add(parent, "div", {
     class: "vn-viewer vn-live",
@@ -50,55 +50,83 @@ function start(parent, { kind, languages, options, line }, thinker) {
     lang: language.code,
     dir: language.direction,
   });
+  // The site turns the page on the arrows, and a notebook has its own use for every key.
+  element.dataset.lmSuppressShortcuts = "true";
   element.addEventListener(
     "keydown",
     (event) => event.key.startsWith("Arrow") && event.stopPropagation(),
   );
-  if (kind === "play") play(element, thinker, options);
-  else if (kind === "review") reviewer(element, thinker);
-  else explore(element, thinker, line, LENSES[kind]);
-  return element;
+  if (kind === "play" || kind === "review") {
+    const news = needs_kernel ? noKernel() : "";
+    studyBoard(element, thinker, kind, { ...options, news });
+  } else {
+    explore(element, thinker, line, LENSES[kind], SHOW_ANSWERS.includes(kind));
+  }
 }
+
+const noKernel = () => t("This model runs only in a notebook. Run this chapter as one.");
 
 /**
  * Start every board of a page.
- * @param {string} folder The address of the networks' scripts.
+ * @param {string | Record<string, string>} source The address of the folder that has the networks'
+ *   scripts, or else the files themselves, in base64.
  */
-export function startAll(folder) {
-  let thinker;
+export function startAll(source) {
+  /** @param {string} name */
+  const load = async (name) =>
+    decoded(typeof source === "string" ? await fromScript(name, source) : source[name]);
+  let shipped;
   for (const element of document.querySelectorAll("[data-live]")) {
     /** @type {Plan} */
     const plan = JSON.parse(element.getAttribute("data-live") ?? "");
-    thinker ??= new Thinker(plan.networks, (name) => weightsFrom(new URL(`${name}.js`, folder)));
+    const thinker = plan.needs_kernel
+      ? new Thinker(plan.networks, () => Promise.reject(new Refusal(noKernel())))
+      : (shipped ??= inThePage(plan.networks, load));
     start(element, plan, thinker);
   }
 }
 
 /**
  * A page on disk may not fetch a file, but it may run a script, which hands over the file in base64.
- * @param {URL} address
- * @returns {Promise<ArrayBuffer>}
+ * @param {string} name
+ * @param {string} folder
+ * @returns {Promise<string>}
  */
-function weightsFrom(address) {
+function fromScript(name, folder) {
   return new Promise((resolve, reject) => {
-    const script = add(document.head, "script", { src: address.href });
-    script.addEventListener("error", reject);
-    script.addEventListener("weights", (event) => {
-      const text = atob(/** @type {CustomEvent<string>} */ (event).detail);
-      const bytes = new Uint8Array(text.length);
-      for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
-      resolve(bytes.buffer);
-    });
+    const script = add(document.head, "script", { src: new URL(`${name}.js`, folder).href });
+    script.addEventListener("error", () =>
+      reject(new Refusal(t("The network could not be loaded. Check the connection, and try again."))),
+    );
+    script.addEventListener("weights", (event) =>
+      resolve(/** @type {CustomEvent<string>} */ (event).detail),
+    );
   });
 }
 
-// anywidget's entry. The kernel sends the weights, and does nothing else.
+/** @param {string} base64 */
+function decoded(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+  return bytes.buffer;
+}
+
+// anywidget's entry. The kernel answers a study board's jobs, so that any model works. A lens looks
+// inside a shipped network, and asks the kernel only for its weights.
 export const widget = {
   /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
   render({ model, el }) {
+    /** @type {Plan} */
     const plan = model.get("plan");
+    const kernel = new Kernel(model, (notice) => thinker.tell(notice));
     /** @type {Thinker} */
-    const thinker = new Thinker(plan.networks, (name) => askKernel(model, name, el, notice));
-    const notice = add(start(el, plan, thinker), "p", { class: "vn-notice", role: "status" });
+    const thinker =
+      plan.kind in LENSES
+        ? inThePage(plan.networks, (name) => kernel.ask({ job: "weights", option: name }))
+        : new Thinker(plan.networks, (job, game, option, details) =>
+            kernel.ask({ job, game, option }, details),
+          );
+    start(el, plan, thinker);
   },
 };

@@ -4,8 +4,11 @@ import { range } from "../engine/lists.js";
 import { language, t } from "./language.js";
 
 /** @import { Position } from "../engine/position.js" */
-/** @import { Graph } from "../view/graph.js" */
+/** @import { Graph, Line } from "../view/graph.js" */
 /** @import { Frame, Scene } from "../view/viewer.js" */
+
+const TICK_STEPS = [5, 10, 20, 50, 100, 200, 500, 1000];
+const MOST_TICKS = 6;
 
 /**
  * @param {Frame[]} frames
@@ -27,6 +30,7 @@ export function scene(frames, more = {}) {
     dead: t("Dead"),
     blacks: t("Black's point"),
     whites: t("White's point"),
+    fork: t("Played from here"),
     keys: t("Arrow keys choose a point, and Enter plays or picks it."),
   };
   const [size, { code, direction }] = [Math.sqrt(frames[0].stones.length), language];
@@ -45,34 +49,33 @@ export function frame({ board, lastMove }, more = {}) {
 /** A frame's `owners`. @param {number[]} forBlack From -1 to +1. */
 export const owners = (forBlack) => forBlack.map((each) => Math.round(4 * each + 4)).join("");
 
-/** @param {number[]} rates Black's, by move. @param {number} count Of places. */
-export function rateGraph(rates, count = Math.max(rates.length, 21)) {
-  return graph(t("Black's win rate"), rates, count, [0, 0.5, 1], (tick) => `${100 * tick}%`);
-}
+/** @param {Line[]} lines Of Black's win rate, by move. @param {number} count Of places. */
+export const rateGraph = (lines, count) =>
+  graph(lines, count, [0, 0.5, 1], (tick) => `${100 * tick}%`);
 
 /** @param {number[]} leads Black's, by move. @param {number} count Of places. */
 export function leadGraph(leads, count) {
   const reach = 10 * Math.ceil(Math.max(1, ...leads.map(Math.abs)) / 10);
   /** @param {number} tick */
   const signed = (tick) => `${["−", "", "+"][Math.sign(tick) + 1]}${Math.abs(tick)}`;
-  return graph(t("Black's lead in points"), leads, count, [-reach, 0, reach], signed);
+  const lines = [{ name: t("Black's lead in points"), y: leads }];
+  return graph(lines, count, [-reach, 0, reach], signed);
 }
 
 /**
- * @param {string} name
- * @param {number[]} y
+ * @param {Line[]} lines
  * @param {number} count
  * @param {number[]} ticks
  * @param {(tick: number) => string} written
  * @returns {Graph}
  */
-function graph(name, y, count, ticks, written) {
-  const named = new Set(range(5).map((n) => Math.round((n * (count - 1)) / 4)));
+function graph(lines, count, ticks, written) {
+  const step = TICK_STEPS.find((each) => each * MOST_TICKS >= count) ?? count;
   return {
-    lines: [{ name, y }],
+    lines,
     count,
     ticks: ticks.map((tick) => [tick, written(tick)]),
-    x_ticks: [...named].map((n) => [n, `${n}`]),
+    x_ticks: range(Math.ceil(count / step)).map((n) => [n * step, `${n * step}`]),
     x_label: t("Moves played"),
   };
 }

@@ -1,51 +1,41 @@
-// The page's side of the worker. It fetches weights when they are first needed.
+// A board's way to a network: workers in the page, or a notebook's kernel.
 
-/** @import { JOBS } from "../engine/jobs.js" */
-/** @import { Game } from "../engine/position.js" */
-/** @import { Judge } from "../engine/review.js" */
+import { signOf } from "../engine/grid.js";
+import { t } from "./language.js";
+import { owners } from "./scenes.js";
+import { winRate } from "./words.js";
+import { Workers } from "./workers.js";
 
-/* global WORKER -- the text of engine/worker.js, which build.js puts here */
+/** @import { Game } from "../engine/game.js" */
+/** @import { Network } from "../engine/jobs.js" */
+/** @import { Report } from "./study/findings.js" */
 
 /**
- * A shipped model, and what it was trained for.
- * @typedef {object} Network
- * @property {string} name
- * @property {number} size The board that `opening_rate` and `judge` are of.
- * @property {number[]} sizes
- * @property {[number, number]} komi_range
- * @property {number} usual_komi
- * @property {number} most_handicap
- * @property {number} opening_rate Black's win rate on its empty board.
- * @property {Judge & { against_gnu_go: number, games: number }} judge
+ * Runs one of engine/jobs.js, or "review", on a game. `onMore` hears of its result so far.
+ * @typedef {(job: string, game: Game, option?: any, onMore?: (result: any) => void) => Promise<any>} Think
  */
 
 /**
- * @template {keyof typeof JOBS} Job
- * @typedef {ReturnType<(typeof JOBS)[Job]> extends Generator<any, infer Result> ? Result : never} ResultOf
+ * @typedef {{ network: Network, signal: AbortSignal, onMore?: (result: any) => void }} Details
+ * @typedef {(job: string, game: Game, option: any, details: Details) => Promise<any>} Run
  */
 
-/**
- * Runs a job on a game. `onMore` hears of its result so far.
- * @typedef {<Job extends keyof typeof JOBS>(job: Job, game: Game, option?: unknown,
- *   onMore?: (result: ResultOf<Job>) => void) => Promise<ResultOf<Job>>} Think
- */
+/** It sends a "notice" event whenever `notice` changes. */
+export class Thinker extends EventTarget {
+  /** Why an answer is slow in coming, in the reader's words. */
+  notice = "";
 
-const JOBS_THAT_COUNT = ["move", "finalOwnership"]; // they need the "counter" file too
-
-export class Thinker {
-  /** @type {Worker | undefined} */
-  #worker;
-  /** @type {Record<string, Promise<void> | undefined>} By name. */
-  #loading = {};
-  #jobs = 0;
-
-  /**
-   * @param {Network[]} networks By board size, the smallest first.
-   * @param {(name: string) => Promise<ArrayBuffer>} fetchWeights
-   */
-  constructor(networks, fetchWeights) {
+  /** @param {Network[]} networks By board size, the smallest first. @param {Run} run */
+  constructor(networks, run) {
+    super();
     this.networks = networks;
-    this.fetchWeights = fetchWeights;
+    this.run = run;
+  }
+
+  /** @param {string} notice */
+  tell(notice) {
+    this.notice = notice;
+    this.dispatchEvent(new Event("notice"));
   }
 
   /** The one for this size, or else for the next larger. @param {number} size */
@@ -55,69 +45,84 @@ export class Thinker {
   }
 
   /**
-   * What in a game is outside its network's training, if anything.
-   * @param {Game} game
-   * @returns {"size" | "handicap" | "komi" | null}
-   */
-  doubtAbout({ size, komi, handicap }) {
-    const network = this.networkFor(size);
-    if (!network.sizes.includes(size)) return "size";
-    if (handicap.length > network.most_handicap) return "handicap";
-    return komi < network.komi_range[0] || komi > network.komi_range[1] ? "komi" : null;
-  }
-
-  /**
    * Gives a board a way to start a task, which stops the task before it at that one's next `think`.
    * @param {(error: unknown) => void} onError
+   * @param {Element} [board] It has the attribute `data-thinking` while a task runs.
    */
-  oneTaskAtATime(onError) {
+  oneTaskAtATime(onError, board) {
     let current = new AbortController();
     /** @param {(think: Think) => Promise<void>} task */
     return (task) => {
       current.abort();
       const { signal } = (current = new AbortController());
-      task((job, game, option, onMore) => this.#run({ job, game, option }, signal, onMore)).catch(
-        (error) => signal.aborted || onError(error),
+      /** @type {Think} */
+      const think = async (job, game, option, onMore) => {
+        signal.throwIfAborted();
+        const network = this.networkFor(game.size);
+        const result = await this.run(job, game, option, { network, signal, onMore });
+        signal.throwIfAborted();
+        return result;
+      };
+      /** @param {() => void} then */
+      const end = (then) => {
+        if (signal.aborted) return;
+        board?.toggleAttribute("data-thinking", false);
+        then();
+      };
+      board?.toggleAttribute("data-thinking", true);
+      task(think).then(
+        () => end(() => {}),
+        (error) => end(() => onError(error)),
       );
     };
   }
+}
 
-  /**
-   * @param {{ job: string, game: Game, option: unknown }} request
-   * @param {AbortSignal} signal
-   * @param {(result: any) => void} [onMore]
-   */
-  async #run(request, signal, onMore) {
-    const id = ++this.#jobs;
-    const { name, usual_komi: usualKomi } = this.networkFor(request.game.size);
-    // A page on disk may not start a worker from a file, but it may from a text.
-    const worker = (this.#worker ??= new Worker(
-      URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })),
-    ));
-    for (const needed of JOBS_THAT_COUNT.includes(request.job) ? [name, "counter"] : [name]) {
-      await (this.#loading[needed] ??= this.fetchWeights(needed).then((file) =>
-        worker.postMessage({ name: needed, file }, [file]),
-      ));
+/**
+ * The shipped networks, run by the page's own workers.
+ * @param {Network[]} networks
+ * @param {(name: string) => Promise<ArrayBuffer>} load
+ */
+export function inThePage(networks, load) {
+  let loading = 0;
+  const workers = new Workers(async (name) => {
+    loading += 1;
+    thinker.tell(t("Loading the network…"));
+    try {
+      return await load(name);
+    } finally {
+      loading -= 1;
+      if (!loading) thinker.tell("");
     }
-    signal.throwIfAborted();
-    worker.postMessage({ id, name, usualKomi, ...request });
+  });
 
-    const over = new AbortController();
-    /** @type {Promise<any>} */
-    const result = new Promise((resolve, reject) => {
-      /** @param {MessageEvent} message */
-      const hear = ({ data }) => {
-        if (data.id !== id) return;
-        if (data.error) reject(data.error);
-        else (data.done ? resolve : onMore)?.(data.value);
-      };
-      worker.addEventListener("message", hear, over);
-      worker.addEventListener("error", reject, over);
-      signal.addEventListener("abort", reject, over);
-    });
-    return result.finally(() => {
-      over.abort();
-      worker.postMessage({ id });
-    });
-  }
+  /** @type {Thinker} */
+  const thinker = new Thinker(networks, async (job, game, option, details) => {
+    if (job !== "review") return workers.run(job, game, option, details);
+    /** @param {import("../engine/review/reviewer.js").Review} review */
+    const reported = (review) => report(review, game, details.network);
+    const onMore = (/** @type {any} */ review) => details.onMore?.(reported(review));
+    return reported(await workers.run(job, game, option, { ...details, onMore }));
+  });
+  return thinker;
+}
+
+/**
+ * @param {import("../engine/review/reviewer.js").Review} review
+ * @param {Game} game
+ * @param {Network} network
+ * @returns {Report}
+ */
+function report(review, game, { judge }) {
+  const { done, values, blackLeads, blackOwnership, turningPoints, isGuess, count } = review;
+  return {
+    done,
+    blackRates: values.map((value, n) => winRate(signOf(game.turns[n]) * value)),
+    blackLeads,
+    owners: blackOwnership.map(owners),
+    turningPoints,
+    isGuess,
+    margin: count?.margin ?? null,
+    judge,
+  };
 }

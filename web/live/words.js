@@ -1,8 +1,10 @@
 // Moves, standings and results in the reader's words.
 
-import { BLACK, opponent, toVertex } from "../engine/grid.js";
+import { capturedBy } from "../engine/game.js";
+import { BLACK, WHITE, toVertex } from "../engine/grid.js";
 import { isolated, language, number, t } from "./language.js";
 
+/** @import { Game } from "../engine/game.js" */
 /** @import { Position } from "../engine/position.js" */
 
 /** The win rate, from 0 to 1, that a value stands for. @param {number} value */
@@ -15,19 +17,29 @@ export const percent = (rate) => isolated(`${Math.round(100 * rate)}%`);
 export const moveName = (move, size) =>
   move === size * size ? t("Pass") : isolated(toVertex(move, size));
 
-/** @param {Position} position */
+/** A pass leaves no stone to see, so it says who passed. @param {Position} position */
 export function lastMove({ moveNumber, lastMove, board }) {
-  return t("Move {n}: {vertex}", { n: moveNumber, vertex: moveName(lastMove, board.size) });
+  const passer = board.toMove === BLACK ? t("White passes") : t("Black passes");
+  const vertex = lastMove === board.pass ? passer : moveName(lastMove, board.size);
+  return t("Move {n}: {vertex}", { n: moveNumber, vertex });
 }
 
 /** @param {Position} position */
 export const turnName = ({ board }) =>
   board.toMove === BLACK ? t("Black to move") : t("White to move");
 
-/** The line under a board. @param {Position} position @param {number} blackRate */
-export function caption(position, blackRate) {
-  const move = position.moveNumber ? lastMove(position) : turnName(position);
-  return `${move} · ${t("Black's win rate: {rate}", { rate: percent(blackRate) })}`;
+/**
+ * The line under a board. It has no figures until they are known.
+ * @param {Position} position
+ * @param {{ blackRate?: number, blackLead?: number }} [standing]
+ */
+export function caption(position, { blackRate, blackLead } = {}) {
+  const parts = [position.moveNumber ? lastMove(position) : turnName(position)];
+  if (blackRate !== undefined) {
+    parts.push(t("Black's win rate: {rate}", { rate: percent(blackRate) }));
+  }
+  if (blackLead !== undefined) parts.push(leadInWords(blackLead));
+  return parts.join(" · ");
 }
 
 /** @param {number} blackLead */
@@ -53,10 +65,22 @@ export const komiInWords = (komi) => t("Komi: {komi}", { komi: pointsInWords(kom
 export const compensationInWords = (points) =>
   points ? t("That komi includes {points} for the handicap stones.", { points }) : "";
 
-/** @param {Position} position */
-export function capturesInWords(position) {
-  const [black, white] = [BLACK, opponent(BLACK)].map((colour) => position.capturesOf(colour));
+/** @param {Game} game */
+export function capturesInWords(game) {
+  const [black, white] = [BLACK, WHITE].map((colour) => capturedBy(game, colour));
   return t("Captures: Black {black}, White {white}", { black, white });
+}
+
+/** @param {{ rules: string, assumesRules: boolean }} record */
+export function rulesInWords({ rules, assumesRules }) {
+  const name =
+    {
+      Japanese: t("Japanese rules"),
+      Korean: t("Korean rules"),
+      Chinese: t("Chinese rules"),
+      NZ: t("New Zealand rules"),
+    }[rules] ?? t("{name} rules", { name: rules });
+  return assumesRules ? t("{rules} (assumed: the record names none)", { rules: name }) : name;
 }
 
 /** A result in SGF's form. @param {number} blackMargin */
@@ -95,3 +119,6 @@ export const guessWarning = () =>
 
 /** Several lines of a note, without the empty ones. @param {unknown[]} parts */
 export const lines = (...parts) => parts.filter(Boolean).join("\n");
+
+/** Someone's own text, in its own direction whatever the page's. @param {string} text */
+export const quoted = (text) => text && `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069`;

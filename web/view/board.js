@@ -16,28 +16,31 @@ const [WOOD, LINE] = ["#e8c580", "#5c4520"];
  * @property {Record<number, number>} [heat] A percentage, by point.
  * @property {string} [owners] A digit for each point, from 0 (White's) to 8 (Black's).
  * @property {number[]} [dead] Points whose stones are faded.
+ * @property {number[]} [forks] Points with a ring, for the moves that were played from here.
  * @property {number[]} [ones] Points with a blue square.
  * @property {number[]} [shades] By point, from 0 to 1: the size of a blue square.
  */
 
-/** @typedef {Record<"board" | "keys" | "black" | "white" | "empty" | "dead" | "blacks" | "whites", string>} BoardLabels */
+/** @typedef {Record<"board" | "keys" | "black" | "white" | "empty" | "dead" | "blacks" | "whites" | "fork", string>} BoardLabels */
 
 /**
- * Adds a board, and returns the function that draws on it.
- * @param {Element} parent
+ * Makes `panel` a board, and returns the function that draws on it.
+ * @param {HTMLElement} panel
  * @param {number} size
  * @param {BoardLabels} labels
  * @param {string} language
  * @param {(point: number) => void} onPoint Hears of each point that the reader picks.
  */
-export function addBoard(parent, size, labels, language, onPoint) {
-  const box = add(parent, "div", {
+export function addBoard(panel, size, labels, language, onPoint) {
+  panel.replaceChildren();
+  panel.className = "vn-board-panel";
+  panel.style.setProperty("--widest", `${Math.min(10 + 1.7 * size, 32)}rem`);
+  const box = add(panel, "div", {
     class: "vn-board",
     role: "application",
     tabindex: 0,
     "aria-label": `${labels.board}. ${labels.keys}`,
   });
-  box.style.maxWidth = `${Math.min(10 + 1.7 * size, 36)}rem`;
   const svg = drawGrid(box, size);
   const spoken = add(box, "span", { class: "vn-unseen", "aria-live": "polite" });
 
@@ -145,6 +148,7 @@ function lookOf(drawing, point) {
     stone: drawing.stones[point],
     isLast: drawing.last === point,
     isDead: drawing.dead?.includes(point),
+    isFork: drawing.forks?.includes(point),
     mark: drawing.marks?.[point],
     heat: drawing.heat?.[point],
     owner: Number(drawing.owners?.[point] ?? 4) - 4, // -4 is White's, +4 Black's
@@ -158,11 +162,12 @@ function lookOf(drawing, point) {
  * @param {BoardLabels} labels
  * @param {string} language
  */
-function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) {
+function inWords({ stone, isDead, isFork, mark, heat, owner, shade }, labels, language) {
   const rounded = Number(shade.toFixed(2));
   const words = [
     { X: labels.black, O: labels.white }[stone] ?? labels.empty,
     isDead && labels.dead,
+    isFork && labels.fork,
     Math.abs(owner) > 1 && (owner > 0 ? labels.blacks : labels.whites),
     heat != null && `${heat}%`,
     rounded && magnitude(rounded, language),
@@ -172,7 +177,7 @@ function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) 
 }
 
 /** @param {Element} point @param {ReturnType<typeof lookOf>} look */
-function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, shade }) {
+function drawPoint(point, { stone, isLast, isDead, isFork, mark, heat, owner, shade }) {
   const contrast = stone === "X" ? "white" : INK;
   if (heat != null) {
     const opacity = Math.abs(heat - 50) / 50;
@@ -198,5 +203,9 @@ function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, shade }) {
     draw(point, "text", { "font-size": mark.length > 1 ? 0.42 : 0.55, fill }, mark);
   } else if (isLast) {
     draw(point, "circle", { r: 0.22, fill: "none", stroke: contrast, "stroke-width": 0.06 });
+  }
+  if (isFork) {
+    const paint = { fill: "none", stroke: ORANGE, "stroke-width": 0.14 };
+    draw(point, "circle", { class: "vn-fork", r: 0.42, ...paint });
   }
 }

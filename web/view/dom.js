@@ -48,8 +48,28 @@ function filled(element, attributes, text) {
  */
 export function button(parent, text, onPress, attributes = {}) {
   const made = add(parent, "button", { type: "button", ...attributes }, text);
-  made.addEventListener("click", onPress);
+  made.addEventListener("click", () => made.getAttribute("aria-disabled") === "true" || onPress());
   return made;
+}
+
+/**
+ * A button that is off keeps the keyboard's focus, which a `disabled` one would lose.
+ * @param {HTMLElement} control
+ * @param {unknown} isOn
+ */
+export function enable(control, isOn) {
+  control.setAttribute("aria-disabled", `${!isOn}`);
+}
+
+/**
+ * @param {Element} parent
+ * @param {string} label
+ * @param {() => void} onChange
+ */
+export function checkbox(parent, label, onChange) {
+  const box = add(add(parent, "label", {}, label), "input", { type: "checkbox" });
+  box.addEventListener("change", onChange);
+  return box;
 }
 
 /**

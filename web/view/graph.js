@@ -4,7 +4,7 @@ import { LINE_COLOURS, add, draw } from "./dom.js";
 
 const [LEFT, RIGHT, TOP] = [48, 350, 10];
 
-/** @typedef {{ name: string, y: number[], dots?: boolean }} Line */
+/** @typedef {{ name: string, y: number[], first?: number, dots?: boolean }} Line From place `first`. */
 
 /**
  * @typedef {object} Graph
@@ -14,6 +14,7 @@ const [LEFT, RIGHT, TOP] = [48, 350, 10];
  * @property {[number, string][]} x_ticks
  * @property {string} x_label
  * @property {number[]} [highlights] Places to mark on the first line.
+ * @property {number} [cursor] The place to draw an upright line at.
  * @property {boolean} [follows_frames] Each place is a frame, which a click chooses.
  */
 
@@ -49,7 +50,9 @@ export function drawGraph(parent, graph, bottom, cursor) {
   graph.lines.forEach((line, number) => {
     const stroke = LINE_COLOURS[number % LINE_COLOURS.length];
     add(legend, "span", {}, line.name).style.borderColor = stroke;
-    const points = line.y.map((value, n) => `${xOf(n).toFixed(1)} ${yOf(value).toFixed(1)}`);
+    const points = line.y.map(
+      (value, n) => `${xOf((line.first ?? 0) + n).toFixed(1)} ${yOf(value).toFixed(1)}`,
+    );
     const asDots = line.dots || points.length < 2;
     const d = asDots ? points.map((point) => `M${point}h0`).join("") : `M${points.join("L")}`;
     draw(svg, "path", { class: "vn-line", d, stroke, "stroke-width": asDots ? 4 : 2 });

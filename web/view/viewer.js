@@ -29,20 +29,20 @@ import { drawTree } from "./tree.js";
  * @property {number} [steps]
  * @property {boolean} [stones_link]
  * @property {Record<number, string>} [notes]
- * @property {{ text: string, frame: number }[]} [shortcuts]
- * @property {unknown} [stamp]
  */
 
 /** @type {Record<string, number>} */
-const FRAME_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+export const FRAME_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
 
 /**
  * Shows `scene` in `element`, and returns its controls.
+ * On a phone, the buttons come straight after the board, so that no change of words moves them.
  * @param {Element} element
  * @param {Scene} scene
- * @param {(point: number) => void} onPoint Hears of each point that the reader picks.
+ * @param {(point: number) => void} [onPoint] Hears of each point that the reader picks.
+ * @param {(place: number) => void} [onPlace] Likewise, of each place in a graph.
  */
-export function mount(element, scene, onPoint = () => {}) {
+export function mount(element, scene, onPoint, onPlace) {
   element.replaceChildren();
   const { labels, direction, language } = scene;
   const root = add(element, "div", {
@@ -52,13 +52,13 @@ export function mount(element, scene, onPoint = () => {}) {
     tabindex: -1,
   });
   const panels = add(root, "div", { class: "vn-panels" });
-  const drawBoard = scene.frames[0].stones
-    ? addBoard(panels, scene.size, labels, language, pick)
-    : null;
+  const board = add(panels, "div");
+  let drawBoard = scene.size ? addBoard(board, scene.size, labels, language, pick) : null;
+  const desk = add(panels, "div", { class: "vn-desk" });
   const graphs = add(panels, "div", { class: "vn-graph" });
   const tree = add(panels, "div", { class: "vn-tree" });
 
-  const controls = add(root, "div", { class: "vn-controls", dir: "ltr" });
+  const controls = add(desk, "div", { class: "vn-controls", dir: "ltr" });
   const play = button(controls, labels.play, () => (timer ? pause() : start()), {
     class: "vn-play",
   });
@@ -66,9 +66,10 @@ export function mount(element, scene, onPoint = () => {}) {
   const slider = add(controls, "input", { type: "range", min: 0, "aria-label": labels.frame });
   button(controls, "›", () => step(1), { class: "vn-next", "aria-label": labels.next });
 
-  const caption = add(root, "div", { class: "vn-caption", "aria-live": "polite" });
-  const note = add(root, "div", { class: "vn-note", dir: "auto", "aria-live": "polite" });
-  const shortcuts = add(root, "div", { class: "vn-shortcuts" });
+  const actions = add(desk, "div", { class: "vn-actions" });
+  const words = add(desk, "div", { class: "vn-words" });
+  const caption = add(words, "div", { class: "vn-caption", "aria-live": "polite" });
+  const note = add(words, "div", { class: "vn-note", "aria-live": "polite" });
   let [current, timer] = [0, 0];
   const lastStep = () => (scene.steps ?? scene.frames.length) - 1;
 
@@ -90,7 +91,7 @@ export function mount(element, scene, onPoint = () => {}) {
     const { graph, lower_graph: lower } = scene;
     graphs.replaceChildren();
     if (!graph) return;
-    const cursor = graph.follows_frames ? current : undefined;
+    const cursor = graph.follows_frames ? current : graph.cursor;
     const lines = [...graph.lines, ...(frame.lines ?? [])];
     drawGraph(graphs, { ...graph, lines }, lower ? 120 : 170, cursor);
     if (lower) drawGraph(graphs, lower, 100, cursor);
@@ -100,13 +101,13 @@ export function mount(element, scene, onPoint = () => {}) {
   /** @param {number} point */
   function pick(point) {
     pause();
+    if (onPoint) return onPoint(point);
     const frame = scene.frames[current];
     const link = frame.links?.[point] ?? frame.back;
     if (link != null) show(link);
     else if (scene.stones_link && frame.stones[point] !== ".") {
       show(scene.frames.findLastIndex((earlier, n) => n <= current && earlier.last === point));
     } else say(note, frame.notes?.[point] ?? scene.notes?.[point] ?? frame.note);
-    onPoint(point);
   }
 
   /** @param {number} number */
@@ -134,31 +135,23 @@ export function mount(element, scene, onPoint = () => {}) {
   }
 
   /**
-   * Show another scene of the same size. The board keeps the keyboard's focus and cursor.
+   * Show another scene. A board of the same size keeps the keyboard's focus and cursor.
    * @param {Scene} next
    */
   function update(next) {
-    const isSame = JSON.stringify(next.shortcuts) === JSON.stringify(scene.shortcuts);
+    if (next.size !== scene.size) drawBoard = addBoard(board, next.size, labels, language, pick);
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
-    if (!isSame) listShortcuts(); // or one of them could lose the focus
     goTo(scene.start ?? 0);
   }
 
-  function listShortcuts() {
-    shortcuts.replaceChildren();
-    for (const { text, frame } of scene.shortcuts ?? []) {
-      button(shortcuts, text, () => {
-        goTo(frame);
-        panels.scrollIntoView({ block: "nearest" });
-      });
-    }
-  }
-
-  panels.addEventListener("pointerdown", pause);
+  for (const panel of [board, graphs, tree]) panel.addEventListener("pointerdown", pause);
   graphs.addEventListener("click", (event) => {
-    if (scene.graph?.follows_frames) goTo(placeUnder(event, graphs, scene.graph));
+    if (!scene.graph) return;
+    const place = placeUnder(event, graphs, scene.graph);
+    if (scene.graph.follows_frames) goTo(place);
+    else onPlace?.(place);
   });
   slider.addEventListener("input", () => goTo(Number(slider.value)));
   root.addEventListener("keydown", (event) => {
@@ -168,11 +161,8 @@ export function mount(element, scene, onPoint = () => {}) {
     event.stopPropagation(); // the site turns the page on the arrows
     step(by);
   });
-  listShortcuts();
   update(scene);
-  /** Replace the note until the next frame. @param {string} text */
-  const tell = (text) => say(note, text);
-  return { root, panels, goTo, start, pause, update, note: tell, frame: () => current };
+  return { root, panels, board, actions, words, start, pause, update };
 }
 
 /**
@@ -184,20 +174,14 @@ export function mount(element, scene, onPoint = () => {}) {
  * @property {(message: object) => void} send
  */
 
-// anywidget's entry. The kernel hears of each point that is picked, and may send a new scene.
+// anywidget's entry.
 export default {
   /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
   render({ model, el }) {
-    /** @type {Scene} */
-    let scene = model.get("scene");
-    const make = () => mount(el, scene, (point) => model.send({ point, stamp: scene.stamp }));
-    let viewer = make();
+    let viewer = mount(el, model.get("scene"));
     function redraw() {
-      const { size, language } = scene;
-      scene = model.get("scene");
       viewer.pause();
-      if (scene.size === size && scene.language === language) viewer.update(scene);
-      else viewer = make();
+      viewer = mount(el, model.get("scene"));
     }
     model.on("change:scene", redraw);
     return () => {

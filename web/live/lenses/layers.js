@@ -2,34 +2,32 @@
 
 import { range } from "../../engine/lists.js";
 import { t } from "../language.js";
-import { BLUE, ORANGE, add, button, draw, menu } from "../../view/dom.js";
+import { BLUE, ORANGE, add, draw, menu } from "../../view/dom.js";
 
 const TILES_IN_A_ROW = 8;
-const BLANK_TILES = 48; // keep the room until the network is asked
+const BLANK_TILES = 64; // keep the room until the network has answered
 
 /** @type {import("../explore.js").Lens} */
 export function layersLens({ viewer, tools, refresh }) {
-  const begin = button(tools, t("Ask the network"), refresh);
   const [layerMenu, filterMenu] = [t("Layer"), t("Filter")].map((name) =>
     menu(tools, name, [], refresh),
   );
   const tiles = add(viewer.panels, "div", { class: "vn-tiles" });
-  drawTiles(tiles, Array(BLANK_TILES).fill([]), 9, -1, refresh);
-  const labels = [...tools.querySelectorAll("label")];
-  for (const label of labels) label.hidden = true;
+  fill(filterMenu, range(BLANK_TILES).map(String));
+  drawTiles(tiles, Array(BLANK_TILES).fill([]), 9, -1);
 
-  /** @param {number} filter */
-  function choose(filter) {
-    filterMenu.selectedIndex = filter;
+  // The tiles are drawn again at any time, so their panel takes the click.
+  tiles.addEventListener("click", ({ clientX, clientY }) => {
+    const { left, top, width } = tiles.getBoundingClientRect();
+    const [column, row] = [clientX - left, clientY - top].map((distance) =>
+      Math.floor((TILES_IN_A_ROW * distance) / width),
+    );
+    filterMenu.selectedIndex = Math.min(row * TILES_IN_A_ROW + column, filterMenu.length - 1);
     refresh();
-  }
+  });
 
   return ({ position, answers, show }) => {
     if (!answers) return show([{}]);
-    for (const label of labels) label.hidden = false;
-    if (document.activeElement === begin) layerMenu.focus();
-    begin.hidden = true;
-
     const { size, pass: points } = position.board;
     const layer = answers.layers[fill(layerMenu, layerNames(answers.layers.length))];
     const filters = layer.length / points;
@@ -39,7 +37,7 @@ export function layersLens({ viewer, tools, refresh }) {
       const highest = Math.max(...map) || 1;
       return map.map((each) => each / highest);
     });
-    drawTiles(tiles, maps, size, chosen, choose);
+    drawTiles(tiles, maps, size, chosen);
     show([
       {
         shades: maps[chosen],
@@ -72,9 +70,8 @@ function fill(select, options) {
  * @param {number[][]} maps (filters, points), from 0 to 1.
  * @param {number} size
  * @param {number} chosen
- * @param {(filter: number) => void} onFilter
  */
-function drawTiles(parent, maps, size, chosen, onFilter) {
+function drawTiles(parent, maps, size, chosen) {
   parent.replaceChildren();
   const [step, rows] = [size + 1, Math.ceil(maps.length / TILES_IN_A_ROW)];
   const viewBox = `-0.5 -0.5 ${step * TILES_IN_A_ROW} ${step * rows}`;
@@ -97,6 +94,5 @@ function drawTiles(parent, maps, size, chosen, onFilter) {
         .join("");
       draw(tile, "path", { d, fill: BLUE, opacity: shade / 5 });
     }
-    tile.addEventListener("click", () => onFilter(filter));
   });
 }

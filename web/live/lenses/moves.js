@@ -1,14 +1,13 @@
 // Chapter 9: who will own each point of the reader's position, and the value after each legal move.
 
 import { signOf } from "../../engine/grid.js";
-import { button, menu } from "../../view/dom.js";
+import { menu } from "../../view/dom.js";
 import { t } from "../language.js";
 import { owners } from "../scenes.js";
 import { leadInWords, winRate } from "../words.js";
 
 /** @type {import("../explore.js").Lens} */
 export function movesLens({ tools, refresh }) {
-  button(tools, t("Ask the network"), refresh);
   const view = menu(tools, t("Show"), [t("Value after each move"), t("Ownership")], refresh);
   return async ({ line, position, answers, think, show }) => {
     if (!answers) return show([{}]);

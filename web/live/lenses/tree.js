@@ -4,7 +4,6 @@ import { BLACK } from "../../engine/grid.js";
 import { sum } from "../../engine/lists.js";
 import { isolated, number, t } from "../language.js";
 import { moveName } from "../words.js";
-import { button } from "../../view/dom.js";
 
 /** @import { Position } from "../../engine/position.js" */
 /** @import { TreeNode } from "../../view/tree.js" */
@@ -22,14 +21,14 @@ const ROOM_FOR_A_LABEL = 0.19; // of the tree's width
  */
 
 /** @type {import("../explore.js").Lens} */
-export function treeLens({ viewer, tools, refresh }) {
-  button(tools, t("Search from here"), refresh);
-  return async ({ line, position, answers, think, show }) => {
+export function treeLens({ viewer }) {
+  return async ({ line, position, answers, think, isUsed, show }) => {
     const black = position.board.toMove !== BLACK;
-    show([{ tree: [{ x: 0.5, y: 0, parent: 0, text: [], black, lit: false }] }]);
-    if (!answers) return;
+    const root = { tree: [{ x: 0.5, y: 0, parent: 0, text: [], black, lit: false }] };
+    show([root, root]); // two frames keep the room for the controls
+    if (!answers || position.isOver) return;
     const frames = growth(position, await think("simulations", line.game, SIMULATIONS));
-    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const isStill = !isUsed || matchMedia("(prefers-reduced-motion: reduce)").matches;
     show(frames, { milliseconds: 200, start: isStill ? SIMULATIONS - 1 : 0 });
     if (!isStill) viewer.start();
   };

@@ -6,14 +6,15 @@ import { rateGraph } from "../scenes.js";
 
 /** @type {import("../explore.js").Lens} */
 export function valueLens() {
-  let note = "";
   return ({ line, position, show }) => {
     const rate = line.rates[position.moveNumber];
+    let note = "";
     if (rate !== undefined) {
       const value = signOf(position.board.toMove) * (2 * rate - 1);
       const written = number(value, 2, ["−", "+"]);
       note = t("Value for the side to move: {value}", { value: written });
     }
-    show([{ note }], { graph: rateGraph(line.rates) });
+    const rates = [{ name: t("Black's win rate"), y: line.rates }];
+    show([{ note }], { graph: rateGraph(rates, Math.max(position.moveNumber + 1, 21)) });
   };
 }

@@ -7,12 +7,17 @@ import unicodedata
 from valuenet.errors import BadInput
 
 # "6.5", "6,5", "6目半", "반집", "3 3/4", "3又3/4子"
-_AMOUNT = (
+AMOUNT = (
     r"(?=[\d.半반])(?P<whole>\d*[.,]\d+|\d+(?![\d/]))?[ 又]?(?:(?P<above>\d)/(?P<below>[248]))?"
     r"\s*(?:目|집|호|点|點|子|points?|pts?|moku)?\s*(?P<half>[半반])?"
 )
+AFTER_SIDE = rf"^\s*(?:s?\s*by\s*|[棋方]?[勝胜])?{AMOUNT}"
+HAS_AMOUNT = r"[\d半반]"
+# After a decimal there can only be its unit, which need not have been decoded rightly.
+DECIMAL_AND_UNIT = r"([0-9][.,][0-9]+) *[^ -~子].*"
+KOMI_IN_STONES = (2.25, 2.75, 3.25, 3.75)
 
-_SIGNS = str.maketrans(
+SIGNS = str.maketrans(
     "\N{MINUS SIGN}\N{FRACTION SLASH}\N{ARABIC DECIMAL SEPARATOR}\N{ARABIC COMMA}",
     "-/.,",
     "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}\N{ARABIC LETTER MARK}",  # unseen, beside a sign
@@ -27,7 +32,13 @@ _WON += r"|(?<![a-z])(?:{0})(?=[^黒黑흑白백]*[勝胜승])"
 _LOST = (
     r"^(?:{0})\s*(?:los[et]|(?=resign|forfeit|ran out))|(?<![a-z])(?:{0})(?=[^黒黑흑白백]*[負负패])"
 )
-_ENDINGS = {
+VERDICTS = [  # each with the side that it makes the winner
+    (verdict.format(names), winner)
+    for verdict, winners in ((_WON, "BW"), (_LOST, "WB"))
+    for winner, names in zip(winners, _SIDES.values(), strict=True)
+]
+DRAW = r"^(?:0$|draw|jigo)|持碁|ジゴ|和棋|무승부"
+ENDINGS = {
     "R": r"\br\b|res|中押|中盘|中盤|投了|认输|불계",
     "T": r"\bt\b|time|時間|时间|超时|超時|시간",
     "F": r"\bf\b|forf|illegal|反則|반칙|기권",
@@ -50,11 +61,10 @@ def parse_komi(info: dict[str, str]) -> float | None:
     written = info.get("KM", "")
     if not written and re.search(r"\d", info.get("KO", "")):  # the Nihon Ki-in's KO[黒6目半]
         written = info["KO"].removeprefix("黒")
-    # After a decimal there can only be its unit, which need not have been decoded rightly.
-    plain = _plain(re.sub(r"(?a)(\d[.,]\d+)\s*[^ -~子].*", r"\1", written[:200]))
-    if not re.search(r"[\d半반]", plain):  # empty, "?" or "none"
+    plain = _plain(re.sub(DECIMAL_AND_UNIT, r"\1", written[:200]))
+    if not re.search(HAS_AMOUNT, plain):  # empty, "?" or "none"
         return None
-    amount = re.fullmatch(rf"[+-]?{_AMOUNT}", plain)
+    amount = re.fullmatch(rf"[+-]?{AMOUNT}", plain)
     if not amount:
         raise BadInput(f"komi {written[:20]!r} is not a number", "unreadable komi")
     komi, sign = _number(amount), -1 if plain.startswith("-") else 1
@@ -66,7 +76,7 @@ def parse_komi(info: dict[str, str]) -> float | None:
             2 <= komi < 4 and "jap" not in _plain(info.get("RU", ""))
         )
     else:
-        in_stones = "子" in plain or komi in (2.25, 2.75, 3.25, 3.75)
+        in_stones = "子" in plain or komi in KOMI_IN_STONES
     return sign * komi * (2 if in_stones else 1)
 
 
@@ -93,22 +103,21 @@ def parse_handicap(info: dict[str, str]) -> int:
 def standard_result(written: str) -> str:
     """A result in SGF's own form, such as "W+R" for "226수 백불계승". Empty if it names none."""
     text, counts, _ = _plain(written).partition(">>")  # WBaduk adds each side's points
-    if re.match(r"0$|draw|jigo", text) or re.search("持碁|ジゴ|和棋|무승부", text):
+    if re.search(DRAW, text):
         return "0"
-    for verdict, winners in ((_WON, "BW"), (_LOST, "WB")):
-        for winner, names in zip(winners, _SIDES.values(), strict=True):
-            if match := re.search(verdict.format(names), text):
-                return f"{winner}+{_standard_ending(text, match.end(), in_points=bool(counts))}"
+    for verdict, winner in VERDICTS:
+        if match := re.search(verdict, text):
+            return f"{winner}+{_standard_ending(text, match.end(), in_points=bool(counts))}"
     return ""
 
 
 def _standard_ending(text: str, after_side: int, in_points: bool) -> str:
-    if amount := re.match(rf"\s*(?:s?\s*by\s*|[棋方]?[勝胜])?{_AMOUNT}", text[after_side:]):
+    if amount := re.match(AFTER_SIDE, text[after_side:]):
         margin = _number(amount)
         in_stones = not in_points and ("子" in amount[0] or margin % 0.5 == 0.25)
         # No count gives Fox's B+0.02, which says only who won.
         return f"{2 * margin if in_stones else margin:g}" if margin >= SMALLEST_MARGIN else ""
-    return next((letter for letter, words in _ENDINGS.items() if re.search(words, text)), "")
+    return next((letter for letter, words in ENDINGS.items() if re.search(words, text)), "")
 
 
 def _number(amount: re.Match[str]) -> float:
@@ -119,5 +128,5 @@ def _number(amount: re.Match[str]) -> float:
 def _plain(written: str) -> str:
     """In lower case, with ordinary digits and signs."""
     spaced = re.sub("([¼½¾])", r" \1", written[:200])
-    text = unicodedata.normalize("NFKC", spaced).translate(_SIGNS).lower().strip()
+    text = unicodedata.normalize("NFKC", spaced).translate(SIGNS).lower().strip()
     return re.sub(r"\d", lambda digit: str(int(digit[0])), text)

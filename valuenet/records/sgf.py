@@ -24,12 +24,16 @@ from valuenet.records.sgf_syntax import GAME_START, Node, check_decoded, each_tr
 MAX_MOVES = 5000
 MAX_SET_UP_STONES = 20_000
 
-_COLOURS = {"B": BLACK, "W": WHITE}
-_SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
+ASSUMED_RULES = "VNR"  # a property of our own: the rules that were assumed, for want of RU
+SQUARE_SIZE = r"(\d{1,3})(?:\s*[:x]\s*\1)?"
+EARLY_FOX = ("2000", "2018")  # between these dates, its 6 and 7 handicap stones lay the other way
+
+COLOURS = {"B": BLACK, "W": WHITE}
+SET_UP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 _TEXT_FIELDS = {"PB": "black", "PW": "white", "RU": "rules", "DT": "date"}
-_GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", "PC"}
-_GAME_INFO |= _TEXT_FIELDS.keys()
-_KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *_COLOURS, *_SET_UP, *_TEXT_FIELDS}
+GAME_INFO = {"GM", "SZ", "KM", "KO", "HA", "HD", "RE", "AP", "TC", "TT", "RL", "GN", "PC"}
+GAME_INFO |= {ASSUMED_RULES, *_TEXT_FIELDS}
+_KEPT_BY_GAME = {"FF", "GM", "CA", "SZ", "KM", "HA", "RE", "PL", *COLOURS, *SET_UP, *_TEXT_FIELDS}
 
 
 def parse_games(data: bytes, source: str) -> Iterator[Game | RecordError]:
@@ -74,8 +78,8 @@ def format_sgf(game: Game) -> str:
     info["RU"] = game.rules or game.usual_rules
     info["KM"] = f"{game.komi:g}" if game.has_komi else ""
     info["HA"] = str(game.handicap or "")
-    letters = {colour: name for name, colour in _COLOURS.items()}
-    set_up_names = {colour: name for name, colour in _SET_UP.items()}
+    letters = {colour: name for name, colour in COLOURS.items()}
+    set_up_names = {colour: name for name, colour in SET_UP.items()}
 
     # A node's set-up has no order, so only the last change to each point is written.
     changes = {(stone.after_moves, stone.vertex): stone.colour for stone in game.setup}
@@ -121,7 +125,7 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         name: _text(b" ".join(node[name]) if name == "AP" else node[name][0])
         for node in reversed(nodes)
         for name in node
-        if name in _GAME_INFO
+        if name in GAME_INFO
     }
     if info.get("GM", "") not in ("", "1"):
         raise BadInput(f"it is not a game of Go (GM is {info['GM'][:20]!r})", "not Go")
@@ -142,13 +146,13 @@ def _read_game(nodes: list[Node], source: str) -> Game:
         handicap=handicap,
         result=dialects.standard_result(info.get("RE", "")),
         source=source,
-        usual_rules=rules_of_source(info),
+        usual_rules=info.get(ASSUMED_RULES) or rules_of_source(info),
         **{field: info.get(name, "") for name, field in _TEXT_FIELDS.items()},
     )
     is_bare = not any(stone.after_moves == 0 for stone in setup)
     players = (colour for colour, move in zip(turns, [*moves, ""], strict=True) if move != "pass")
     if handicap and is_bare and WHITE in (turns[0], next(players)):
-        is_early_fox = dialects.is_from_fox(info) and "2000" < game.date < "2018"
+        is_early_fox = dialects.is_from_fox(info) and EARLY_FOX[0] < game.date < EARLY_FOX[1]
         with refused_as("unplaced handicap"):
             return with_fixed_stones(game, top_and_bottom=is_early_fox)
     stones = stones_before_white(game)
@@ -171,19 +175,19 @@ def _read_line(
         if "AB" in node or "AW" in node or "AE" in node:
             _add_set_up(setup, node, len(moves), size)
         for name, values in node.items():
-            if name in _COLOURS:
+            if name in COLOURS:
                 moves.append(_read_move(values, size, len(moves) + 1))
-                turns.append(_COLOURS[name])
+                turns.append(COLOURS[name])
                 named_next = None
         if "PL" in node:
-            named_next = _COLOURS.get(_text(node["PL"][0]).upper()[:1])
+            named_next = COLOURS.get(_text(node["PL"][0]).upper()[:1])
         if len(moves) > MAX_MOVES:
             raise BadInput(f"it has more than {MAX_MOVES:,} moves", "too long")
     return moves, [*turns, named_next or _next_turn(tuple(turns), handicap)], setup
 
 
 def _add_set_up(setup: list[SetUp], node: Node, after_moves: int, size: int) -> None:
-    for name, colour in _SET_UP.items():
+    for name, colour in SET_UP.items():
         for value in node.get(name, ()):
             setup += [SetUp(after_moves, colour, vertex) for vertex in _rectangle(value, size)]
             if len(setup) > MAX_SET_UP_STONES:
@@ -211,7 +215,7 @@ def _next_turn(turns: tuple[int, ...], handicap: int) -> int:
 
 
 def _read_size(written: str) -> int:
-    match = re.fullmatch(r"(\d{1,3})(?:\s*[:x]\s*\1)?", written)
+    match = re.fullmatch(SQUARE_SIZE, written)
     if not match:
         raise BadInput(f"the board size {written[:20]!r} is not that of a square board")
     return check_size(int(match[1]))

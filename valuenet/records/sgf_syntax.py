@@ -19,18 +19,19 @@ Node = dict[str, list[bytes]]  # property name -> raw values, in UTF-8
 
 # Cyberoro and the Nihon Ki-in omit the ";" that starts a game.
 GAME_START = re.compile(rb"\((?=(?:\s|\xc2\xa0)*+(?:;|[A-Z]{1,2}\[))")
-_VALUE = rb"\[(?:[^\\\]]++|\\.)*+\]"
-_NEXT_MARK = re.compile(rb"(?:[^()[\]]++|%b)*+(?P<mark>.?)" % _VALUE, re.DOTALL)
-_BLANK = rb"(?:\s|[\0\x1a]|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf)"  # also as web pages and DOS have it
-_NODE = re.compile(rb"%b*+;" % _BLANK)
-_BARE_NODE = re.compile(rb"\s*+[A-Z]{1,2}\[")
-_ROOT = re.compile(rb"\s*+;[^;(]{0,500}?(?<![A-Z])(?:GM|FF|SZ|KM|PB|PW|RE|EV|DT)\[")
-_MOVE = re.compile(rb";\s*[BW]\[")
+VALUE = rb"\[[^\\\]]*+(?:\\.[^\\\]]*+)*+\]"
+NEXT_MARK = re.compile(rb"(?s)(?:[^()[\]]++|%b)*+(?P<mark>.?)" % VALUE)
+BLANK = rb"(?:\s|[\0\x1a]|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf)"  # also as web pages and DOS have it
+NODE = re.compile(rb"%b*+;" % BLANK)
+BARE_NODE = re.compile(rb"\s*+[A-Z]{1,2}\[")
+ROOT = re.compile(rb"\s*+;[^;(]{0,500}?(?<![A-Z])(?:GM|FF|SZ|KM|PB|PW|RE|EV|DT)\[")
+MOVE = re.compile(rb";\s*[BW]\[")
+WHOLE_END = rb"[\]);][ \t]*[\r\n]%b*\Z" % BLANK
 # A plain game has no variation and no empty node, and each property has one value.
 _PLAIN_PROPERTY = re.compile(rb"(?s)(;?)\s*+([A-Z]{1,2})\[([^\\\]]*+(?:\\.[^\\\]]*+)*+)\]\s*+")
-_PLAIN_GAME = re.compile(rb"(?s)\((?=;)(?:;?\s*+[A-Z]{1,2}%b\s*+)++\)" % _VALUE)
+_PLAIN_GAME = re.compile(rb"(?s)\((?=;)(?:;?\s*+[A-Z]{1,2}%b\s*+)++\)" % VALUE)
 # The end of a value that has run on through the next property, as in "PB[...SZ[9]".
-_RUN_ON = re.compile(rb"[\x80-\xff](?:\\\])?[\s;()]*+[A-Z]{1,2}\s*+\[[^[\]]*+\]\Z")
+RUN_ON = re.compile(rb"[\x80-\xff](?:\\\])?[\s;()]*+[A-Z]{1,2}\s*+\[[^[\]]*+\]\Z")
 
 _BARE_BRACKET = "a bracket, ']', inside a name or comment needs a backslash before it"
 
@@ -48,7 +49,7 @@ def each_tree(text: bytes) -> Iterator[Tree | BadInput]:
             yield error
             return
         start = GAME_START.search(text, end)
-        stray = _MOVE.search(text, end, start.start() if start else len(text))
+        stray = MOVE.search(text, end, start.start() if start else len(text))
         if stray:
             hint = f": {_BARE_BRACKET}" if b"]" in text[end : stray.start()] else ""
             yield _invalid(text, stray.start(), f"there are moves outside the game{hint}")
@@ -65,8 +66,8 @@ def check_decoded(text: bytes) -> None:
     In Shift_JIS, GBK and Big5 a character's second byte can be a backslash or a bracket. So with a
     wrong guess at the encoding, or half a character, a value's closing bracket can be lost.
     """
-    for value in re.finditer(_VALUE + b"?", text, re.DOTALL):
-        if _RUN_ON.search(value[0]):
+    for value in re.finditer(VALUE + b"?", text, re.DOTALL):
+        if RUN_ON.search(value[0]):
             cause = "a name or comment is damaged, or the file needs CA[...] to name its encoding"
             raise _invalid(text, value.start(), cause)
 
@@ -79,7 +80,7 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
     parts = 0
     inner_root = 0  # where a variation starts that looks like another game
     while owed:
-        found = _NEXT_MARK.match(text, at)
+        found = NEXT_MARK.match(text, at)
         assert found
         piece, mark, at = found[0], found["mark"], found.end()
         parts += 1 + piece.count(b";") + piece.count(b"[")
@@ -88,10 +89,10 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
         if mark == b"(":
             owed.append(1)
             piece += _missing_semicolon(text, at)
-            inner_root = at if _ROOT.match(text, at) else inner_root
+            inner_root = at if ROOT.match(text, at) else inner_root
         elif mark == b")":
             piece += b")" * (owed.pop() - 1)
-            if _NODE.match(text, at):  # old editors omit the parentheses round a last variation
+            if NODE.match(text, at):  # old editors omit the parentheses round a last variation
                 if not owed:
                     raise _invalid(text, at, "the game goes on after its closing parenthesis")
                 owed[-1] += 1
@@ -110,19 +111,19 @@ def _one_game(text: bytes, start: re.Match[bytes]) -> tuple[bytes, int]:
 
 
 def _missing_semicolon(text: bytes, after_parenthesis: int) -> bytes:
-    return b";" if _BARE_NODE.match(text, after_parenthesis) else b""
+    return b";" if BARE_NODE.match(text, after_parenthesis) else b""
 
 
 def _ends_whole(text: bytes) -> bool:
     """A download can stop anywhere, but a program that forgets the last ")" ends its line."""
-    return bool(re.search(rb"[\]);][ \t]*[\r\n]%b*\Z" % _BLANK, text[-200:]))
+    return bool(re.search(WHOLE_END, text[-200:]))
 
 
 def _parse(game: bytes) -> Tree | BadInput:
     if _PLAIN_GAME.fullmatch(game):
         return _parse_plain(game)
     if not game.isascii() or b"\0" in game or b"\x1a" in game:
-        game = re.sub(rb"(?s)(%b)|%b" % (_VALUE, _BLANK), rb"\1", game)
+        game = re.sub(rb"(?s)(%b)|%b" % (VALUE, BLANK), rb"\1", game)
     try:
         return sgf_grammar.parse_sgf_game(game)
     except ValueError as error:

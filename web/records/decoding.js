@@ -1,0 +1,66 @@
+// A record's bytes, in whatever encoding it was saved, as UTF-8.
+// It follows the library's records/decoding.py.
+
+import {
+  BEFORE_DECLARATION,
+  DECLARATION,
+  SAMPLE_BYTES,
+  WIDER,
+  WORD,
+} from "../library/records.decoding.js";
+import { byteArray, fromUtf8, isAscii, toUtf8 } from "./bytes.js";
+import { likeliestEncoding } from "./detection.js";
+import { bytePattern } from "./patterns.js";
+
+// What browsers call the encodings that Python and records name otherwise.
+const LABELS = new Map([
+  ["cp874", "windows-874"],
+  ["cp932", "shift_jis"],
+  ["cp936", "gb18030"],
+  ["cp949", "euc-kr"],
+  ["cp950", "big5"],
+  ["eucjp", "euc-jp"],
+]);
+
+/** Without a byte order mark, and with U+FFFD for what cannot be decoded. @param {string} bytes */
+export function asUtf8(bytes) {
+  if (isAscii(bytes)) return bytes;
+  const records = bytes.split(bytePattern(BEFORE_DECLARATION)); // each game may have its own CA
+  const texts = records.map((record) => decoderFor(record).decode(byteArray(record)));
+  return toUtf8(texts.join(""));
+}
+
+/** @param {string} bytes */
+function decoderFor(bytes) {
+  if (bytes.startsWith("\xff\xfe")) return new TextDecoder("utf-16le");
+  if (bytes.startsWith("\xfe\xff")) return new TextDecoder("utf-16be");
+  const notUtf8 = bytesNotUtf8(bytes);
+  if (!notUtf8) return new TextDecoder(); // editors save as UTF-8 and leave CA as it was
+  const declared = decoderNamed(bytePattern(DECLARATION).exec(bytes)?.[1] ?? "");
+  if (declared) return declared;
+  // Fox breaks a byte in many of its files.
+  if (notUtf8 < bytes.replace(/[^\x80-\xff]+/g, "").length / 3) return new TextDecoder();
+  const words = bytes.match(bytePattern(WORD, "g")) ?? []; // the moves would swamp a short name
+  return new TextDecoder(likeliestEncoding(byteArray(words.join(" ").slice(0, SAMPLE_BYTES))));
+}
+
+/** @param {string} bytes */
+function bytesNotUtf8(bytes) {
+  const others = bytes.replaceAll(toUtf8("\uFFFD"), "?");
+  return others.length - toUtf8(fromUtf8(others).replaceAll("\uFFFD", "")).length;
+}
+
+/** For an encoding that extends ASCII, other than UTF-8. @param {string} name */
+function decoderNamed(name) {
+  const squeezed = name.toLowerCase().replace(/[\W_]/g, "");
+  const wider = new Map(Object.entries(WIDER)).get(squeezed) ?? squeezed;
+  for (const label of [LABELS.get(wider) ?? wider, name.replace(/[ _]/g, "-"), name]) {
+    try {
+      const decoder = new TextDecoder(label);
+      return decoder.encoding.startsWith("utf") ? null : decoder;
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error; // which means an unknown label
+    }
+  }
+  return null;
+}

@@ -19,6 +19,9 @@ from valuenet.search.steering import lead_weights
 from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
 from valuenet.search.variations import results_with_variations
 
+# The generator that drew `STONE_HASH`. The page draws it again, for the same `stream_number`.
+HASH_GENERATOR = {name: hex(bits) for name, bits in np.random.PCG64(0).state["state"].items()}
+
 
 class Search:
     """steers: once the value is saturated, also prefer the moves that lead by more points."""

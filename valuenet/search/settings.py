@@ -1,11 +1,12 @@
 """The settings of a search."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from valuenet.errors import BadInput
 from valuenet.validation import check_numbers
 
 REPLY_SECONDS = 60.0  # for another program
+FEWEST_BATCHES, LARGEST_BATCH = 32, 16  # of one search, by default
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +30,11 @@ class SearchSettings:
     @property
     def batch_per_game(self) -> int:
         """Larger batches are faster, but each leaf is chosen knowing less."""
-        return self.leaves_at_once or min(max(self.simulations // 32, 1), 16)
+        return self.leaves_at_once or min(max(self.simulations // FEWEST_BATCHES, 1), LARGEST_BATCH)
 
     @property
     def uses_gumbel(self) -> bool:
         return self.root == "gumbel"
+
+
+DEFAULTS = asdict(SearchSettings())  # the page searches with these

@@ -1,0 +1,3 @@
+// Generated from valuenet.go.board by scripts/share_constants.py. Do not edit.
+export const CELLS = 421;
+export const ROW = 20;

@@ -17,6 +17,7 @@ from valuenet.search.evaluators import Evaluator, NetworkEvaluator, judge_positi
 AT_ONCE = 32  # positions
 VIEWS = (0, 7, 2, 5, 1, 6, 3, 4)  # each upright or turned one is followed by a mirrored one
 SMALL = 9  # on such a board, all 8 views in 32 bits take about a second
+MEDIUM = 13
 KOMI_SLACK = 2  # points
 
 
@@ -71,7 +72,7 @@ def views_for(size: int) -> tuple[int, ...]:
     """
     if size <= SMALL:
         return VIEWS
-    return VIEWS[:4] if size <= 13 else VIEWS[:2]
+    return VIEWS[:4] if size <= MEDIUM else VIEWS[:2]
 
 
 def _evaluated(

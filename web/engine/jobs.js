@@ -6,6 +6,7 @@ import { countGame } from "./counting/counter.js";
 import { areaPosition } from "./game.js";
 import { bestLine } from "./lines.js";
 import { chooseMove } from "./player.js";
+import { lineAt, standingsAt } from "./review/places.js";
 import { Node, simulate } from "./search.js";
 
 /** @import { Game } from "./game.js" */
@@ -46,6 +47,10 @@ export const JOBS = {
   /** The search's `Line` from the last position. Its option is the number of simulations. */
   line: bestLine,
 
+  // The parts of a review, which live/workers.js hands out.
+  standingsAt,
+  lineAt,
+
   /** One pass. @param {Game} game @param {Model} model */
   *judge(game, { evaluate }) {
     yield;
@@ -82,3 +87,8 @@ export const JOBS = {
     return done;
   },
 };
+
+/**
+ * @template {keyof typeof JOBS} Job
+ * @typedef {ReturnType<(typeof JOBS)[Job]> extends Generator<any, infer Result> ? Result : never} ResultOf
+ */

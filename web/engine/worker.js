@@ -1,18 +1,19 @@
 // Runs the jobs on a thread of their own, so that the page still answers while a network thinks.
 
-import { loadCounter } from "./counting/counter.js";
 import { JOBS } from "./jobs.js";
 import { loadNetwork } from "./network.js";
+import { readArrays } from "./weights.js";
 
+/** @import { Game } from "./game.js" */
+/** @import { Network } from "./jobs.js" */
 /** @import { Evaluate } from "./network.js" */
-/** @import { Game } from "./position.js" */
 
 const TURN_MILLISECONDS = 40; // then other jobs have a turn, and messages are read
 
+/** @type {Record<string, ArrayBuffer>} By name: a network's, or "counter". */
+const files = {};
 /** @type {Record<string, Evaluate>} */
 const networks = {};
-/** @type {ReturnType<typeof loadCounter>} */
-let counter;
 /** @type {Set<number>} */
 const wanted = new Set();
 
@@ -20,27 +21,27 @@ const wanted = new Set();
  * @typedef {object} Request
  * @property {number} id
  * @property {keyof typeof JOBS} [job] None stops the job with that id.
- * @property {string} name A network's, or "counter".
- * @property {ArrayBuffer} [file] Its weights, which are sent alone before their first job.
- * @property {number} usualKomi
  * @property {Game} game
  * @property {any} option
+ * @property {Network} network
+ * @property {Record<string, ArrayBuffer>} newFiles Each comes with the first job that needs it.
  */
 
 /** @param {MessageEvent<Request>} message */
-self.onmessage = async ({ data: { id, job, name, file, usualKomi, game, option } }) => {
-  if (file && name === "counter") return (counter = loadCounter(file));
-  if (file) return (networks[name] = loadNetwork(file));
+self.onmessage = async ({ data: { id, job, game, option, network, newFiles } }) => {
   if (!job) return wanted.delete(id);
   wanted.add(id);
+  Object.assign(files, newFiles);
   try {
-    const steps = JOBS[job](game, networks[name], option, { ...counter, usualKomi });
+    const evaluate = (networks[network.name] ??= loadNetwork(files[network.name]));
+    const strengths = files.counter && readArrays(files.counter).tensors.strengths.numbers;
+    const steps = JOBS[job](game, { evaluate, network, strengths }, option);
     for (let began = performance.now(); wanted.has(id);) {
       const { value, done } = steps.next();
       if (done || value) self.postMessage({ id, value, done });
       if (done) break;
       if (performance.now() - began < TURN_MILLISECONDS) continue;
-      await new Promise((resume) => setTimeout(resume));
+      await nextTurn();
       began = performance.now();
     }
   } catch (error) {
@@ -48,3 +49,13 @@ self.onmessage = async ({ data: { id, job, name, file, usualKomi, game, option }
   }
   wanted.delete(id);
 };
+
+/** A timer would do, but browsers make one wait at least 4 ms. */
+async function nextTurn() {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resume) => {
+    port1.onmessage = resume;
+    port2.postMessage(null);
+  });
+  port1.close();
+}

@@ -8,11 +8,6 @@ import { chasingMoves, deadLadderMoves } from "../dead_ladders.js";
 /** @import { Position } from "../position.js" */
 /** @import { Ask } from "./reviewer.js" */
 
-/**
- * A position, as a worker is told of it: the game's after `number` moves, and then these `moves`.
- * @typedef {{ number: number, komi: number, moves: number[] }} Place
- */
-
 /** Positions go by the number of the game's moves that have been played. */
 export class LineFinder {
   /** @type {Record<string, Promise<Line>>} By what was asked. */

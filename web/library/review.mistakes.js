@@ -1,0 +1,6 @@
+// Generated from valuenet.review.mistakes by scripts/share_constants.py. Do not edit.
+export const CONFIRMED = 0.75;
+export const LOOK_BACK = 8;
+export const MOST_FALLS = 3;
+export const MOST_LADDERS = 3;
+export const SHARED_BLAME = 0.5;

@@ -1,12 +1,15 @@
 // Bundles the modules into the library's display/web folder, where they are committed: a page on
-// disk cannot import modules, and building the book needs no Node.js.
+// disk cannot import modules, and building the book needs no Node.js. First it compiles the
+// network's kernel, which is committed too.
 //
 //   node build.js           write the bundles
 //   node build.js --check   fail if one is out of date
 
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
@@ -45,6 +48,28 @@ function labels() {
   return `${JSON.stringify([...new Set(found)].sort(), null, 1)}\n`;
 }
 
+/** The kernel's WebAssembly, as a module that holds it in base64. */
+async function kernel() {
+  const options = "--outFile kernel.wasm -O3 --enable simd --runtime stub --noAssert --use abort=";
+  let compiled = "";
+  const { error, stderr } = await asc.main(
+    ["engine/kernel/index.ts", "--baseDir", HERE, ...options.split(" ")],
+    { writeFile: (_, bytes) => void (compiled = Buffer.from(bytes).toString("base64")) },
+  );
+  if (error) throw new Error(stderr.toString());
+  return `${NOTICE}\nexport const COMPILED =\n  "${compiled}";\n`;
+}
+
+/** Write a file or, with --check, compare it. @param {string} path @param {string} text */
+function publish(path, text) {
+  if (!process.argv.includes("--check")) writeFileSync(path, text);
+  else if (readFileSync(path, "utf8") !== text) {
+    console.error(`${basename(path)} is out of date: run \`npm run build\` in web/`);
+    process.exitCode = 1;
+  }
+}
+
+publish(`${HERE}engine/kernel/compiled.js`, await kernel());
 const worker = await bundle("engine/worker.js", { minify: true, banner: {} });
 const files = {
   "live.js": await bundle("live/main.js", {
@@ -63,10 +88,4 @@ const files = {
   "viewer.css": await bundle("view/viewer.css"),
 };
 
-for (const [name, text] of Object.entries(files)) {
-  if (!process.argv.includes("--check")) writeFileSync(OUT + name, text);
-  else if (readFileSync(OUT + name, "utf8") !== text) {
-    console.error(`${name} is out of date: run \`npm run build\` in web/`);
-    process.exitCode = 1;
-  }
-}
+for (const [name, text] of Object.entries(files)) publish(OUT + name, text);

@@ -6,27 +6,33 @@
 import { BLACK, EMPTY, NOWHERE, gridOf, opponent } from "./grid.js";
 
 export class Board {
-  /** @param {number} size */
-  constructor(size) {
+  /**
+   * @param {number} size
+   * @param {Board} [original] A board to copy. Without one, this one is empty.
+   */
+  constructor(size, original) {
     this.size = size;
     this.grid = gridOf(size);
-    this.toMove = BLACK;
-    this.ko = NOWHERE; // the point that may not be retaken now
-    this.captured = 0; // by the last move
+    /** @type {number} */
+    this.toMove = original?.toMove ?? BLACK;
+    /** @type {number} The point that may not be retaken now. */
+    this.ko = original?.ko ?? NOWHERE;
+    /** @type {number} By the last move. */
+    this.captured = original?.captured ?? 0;
     /** @type {number[]} */
-    this.colour = Array(size * size).fill(EMPTY);
-    this.head = [...this.colour];
-    this.next = [...this.colour];
+    this.colour = original?.colour.slice() ?? Array(size * size).fill(EMPTY);
+    /** @type {number[]} */
+    this.head = (original?.head ?? this.colour).slice();
+    /** @type {number[]} */
+    this.next = (original?.next ?? this.colour).slice();
   }
 
   get pass() {
     return this.size * this.size;
   }
 
-  /** @returns {Board} */
   copy() {
-    const [colour, head, next] = [this.colour.slice(), this.head.slice(), this.next.slice()];
-    return Object.assign(Object.create(Board.prototype), this, { colour, head, next });
+    return new Board(this.size, this);
   }
 
   /** The stones that are connected to this one. @param {number} point */
@@ -68,6 +74,13 @@ export class Board {
       (beside) =>
         this.colour[beside] === EMPTY ||
         (this.colour[beside] === this.toMove) !== this.inAtari(beside),
+    );
+  }
+
+  /** Would the mover's stone on this empty point capture? @param {number} point */
+  isCapture(point) {
+    return this.grid.neighbours[point].some(
+      (beside) => this.colour[beside] === opponent(this.toMove) && this.inAtari(beside),
     );
   }
 

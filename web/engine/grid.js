@@ -48,19 +48,22 @@ export function gridOf(size) {
   });
 }
 
+/** @type {number[][]} */
+const views = [];
+
 /**
  * Where each point goes in one of the board's 8 views: 0 to 3 are quarter turns, and 4 to 7 mirror
- * it first.
+ * it first. The list is shared, so do not change it.
  * @param {number} size
  * @param {number} view
  */
 export function viewOf(size, view) {
-  return range(size * size).map((point) => {
+  return (views[8 * size + view] ??= range(size * size).map((point) => {
     let [row, column] = [Math.floor(point / size), point % size];
     if (view >= 4) column = size - 1 - column;
     for (let turn = 0; turn < view % 4; turn++) [row, column] = [size - 1 - column, row];
     return row * size + column;
-  });
+  }));
 }
 
 /**

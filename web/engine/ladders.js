@@ -4,13 +4,10 @@
 // capture each neighbour that is itself in atari. With three liberties it has escaped. Kos can make
 // the chase go round in circles, so reading has a budget, and a prey that outlasts it has escaped.
 
+import { MAX_DEPTH, MAX_OPTIONS, MAX_STEPS } from "../library/go.ladders.js";
 import { opponent } from "./grid.js";
 
 /** @import { Board } from "./board.js" */
-
-const MAX_DEPTH = 200;
-const MAX_STEPS = 2000; // each move that is tried or taken back is a step
-const MAX_RESCUES = 16;
 
 /**
  * After the mover plays `move`, is the chain on `prey` lost in a ladder?
@@ -19,7 +16,7 @@ const MAX_RESCUES = 16;
  * @param {number} prey
  */
 export function isCaughtAfter(start, move, prey) {
-  let steps = 0;
+  let steps = 0; // each move that is tried or taken back is one
 
   /**
    * Does the side to move get its way? Null once the budget is spent.
@@ -49,12 +46,15 @@ export function isCaughtAfter(start, move, prey) {
  * @param {number} prey
  */
 export function rescues(board, prey) {
-  const captures = board
-    .chain(prey)
-    .flatMap((stone) => board.grid.neighbours[stone])
-    .filter((beside) => board.colour[beside] === opponent(board.toMove) && board.inAtari(beside));
-  const moves = new Set([prey, ...captures].map((stone) => board.liberties(stone, 1)[0]));
-  return [...moves].filter((move) => board.isPlayable(move)).slice(0, MAX_RESCUES);
+  const [moves, hunter] = [board.liberties(prey, 1), opponent(board.toMove)];
+  for (const stone of board.chain(prey)) {
+    for (const beside of board.grid.neighbours[stone]) {
+      if (board.colour[beside] !== hunter) continue;
+      const liberties = board.liberties(beside, 2);
+      if (liberties.length === 1 && !moves.includes(liberties[0])) moves.push(liberties[0]);
+    }
+  }
+  return moves.filter((move) => board.isPlayable(move)).slice(0, MAX_OPTIONS);
 }
 
 /**

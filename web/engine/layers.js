@@ -1,132 +1,161 @@
-// The layers of a network. Features are flat arrays (points, channels).
+// The layers of a network. Their arithmetic is done by the WebAssembly in kernel/, and their arrays
+// stay in its memory, which all networks share.
+
+import { COMPILED } from "./kernel/compiled.js";
 
 /** @import { Tensor } from "./weights.js" */
 
-const AT_ONCE = 8; // outputs that a convolution sums side by side
+/**
+ * An array (points, channels) in the kernel's memory. One for the whole board has a single point.
+ * @typedef {{ address: number, points: number, channels: number }} Features
+ */
 
 /**
- * A convolution that keeps the board's size. Nearly all of a pass is spent here.
- * @param {Tensor} weight (outputs, inputs, width, width), with outputs a multiple of 8.
- * @param {ArrayLike<number>} scale (outputs,), which multiplies each output.
- * @param {ArrayLike<number>} shift (outputs,), which is then added to it.
+ * @typedef {Record<string, (...numbers: number[]) => number>
+ *   & { memory: WebAssembly.Memory, GROUP: WebAssembly.Global }} Kernel
  */
-export function convolution({ shape: [outputs, inputs, width], numbers }, scale, shift) {
-  if (outputs % AT_ONCE) throw new Error(`the page needs filters in multiples of ${AT_ONCE}`);
-  const [taps, reach] = [width * width, (width - 1) / 2];
-  const weights = new Float64Array(numbers.length); // (outputs / 8, width, width, inputs, 8)
-  numbers.forEach((number, n) => {
-    const [tap, input] = [n % taps, Math.floor(n / taps) % inputs];
-    const output = Math.floor(n / taps / inputs);
-    const row = (Math.floor(output / AT_ONCE) * taps + tap) * inputs + input;
-    weights[row * AT_ONCE + (output % AT_ONCE)] = number * scale[output];
-  });
-  const [values, rows] = [new Float64Array(taps * inputs), new Int32Array(taps * inputs)];
 
-  /**
-   * List the inputs around a point, and the row of weights for each. Most are 0, and are left out.
-   * @param {Float32Array} features
-   * @param {number} size
-   * @param {number} point
-   */
-  function gather(features, size, point) {
-    let count = 0;
-    for (let tap = 0; tap < taps; tap++) {
-      const y = Math.floor(point / size) + Math.floor(tap / width) - reach;
-      const x = (point % size) + (tap % width) - reach;
-      if (y < 0 || y >= size || x < 0 || x >= size) continue;
-      const first = (y * size + x) * inputs;
-      for (let input = 0; input < inputs; input++) {
-        const value = (values[count] = features[first + input]);
-        rows[count] = (tap * inputs + input) * AT_ONCE;
-        count += +(value !== 0); // an `if` would be guessed wrong half the time, which is slow
-      }
-    }
-    return count;
-  }
+/** @type {Kernel} */
+let kernel;
 
-  /** @param {Float32Array} features @param {number} size */
-  return (features, size) => {
-    const result = new Float32Array(size * size * outputs);
-    for (let point = 0; point < size * size; point++) {
-      const count = gather(features, size, point);
-      for (let output = 0; output < outputs; output += AT_ONCE) {
-        addUp(weights, output * taps * inputs, values, rows, count);
-        for (let n = 0; n < AT_ONCE; n++) {
-          result[point * outputs + output + n] = sums[n] + shift[output + n];
-        }
-      }
-    }
-    return result;
-  };
+/** Call this before making a layer. It throws in a browser that has no WebAssembly SIMD. */
+export function startKernel() {
+  const bytes = Uint8Array.from(atob(COMPILED), (letter) => letter.charCodeAt(0));
+  kernel ??= /** @type {Kernel} */ (
+    new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports
+  );
 }
 
-const sums = new Float64Array(AT_ONCE);
+/**
+ * Run a pass, and then free the features that it made.
+ * @template Result
+ * @param {() => Result} pass
+ */
+export function inScratchMemory(pass) {
+  const start = kernel.allocate(0);
+  try {
+    return pass();
+  } finally {
+    kernel.freeFrom(start);
+  }
+}
+
+/** The memory from an address on. It is good only until the next allocation. @param {number} address */
+const floatsAt = (address) => new Float32Array(kernel.memory.buffer, address);
+
+/** @param {Features} features */
+const bytesIn = ({ points, channels }) => points * kernel.bytesOf(channels);
+
+/** From one point's first channel to the next point's. @param {number} channels */
+const strideOf = (channels) => kernel.bytesOf(channels) / Float32Array.BYTES_PER_ELEMENT;
 
 /**
- * Fill `sums`. They grow in eight plain variables, which a processor keeps in its registers.
- * @param {Float64Array} weights
- * @param {number} first
- * @param {Float64Array} values
- * @param {Int32Array} rows
- * @param {number} count
+ * Copy numbers into the kernel.
+ * @param {ArrayLike<number>} numbers (points, channels)
+ * @param {number[]} places Where each point goes.
+ * @returns {Features}
  */
-// prettier-ignore
-function addUp(weights, first, values, rows, count) {
-  let a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
-  for (let n = 0; n < count; n++) {
-    const value = values[n], at = first + rows[n];
-    a += value * weights[at];     b += value * weights[at + 1];
-    c += value * weights[at + 2]; d += value * weights[at + 3];
-    e += value * weights[at + 4]; f += value * weights[at + 5];
-    g += value * weights[at + 6]; h += value * weights[at + 7];
+export function write(numbers, places = [0]) {
+  const [points, channels] = [places.length, numbers.length / places.length];
+  const address = kernel.zeros(points * kernel.bytesOf(channels));
+  const [floats, stride] = [floatsAt(address), strideOf(channels)];
+  for (let point = 0; point < points; point++) {
+    const [from, to] = [point * channels, places[point] * stride];
+    for (let n = 0; n < channels; n++) floats[to + n] = numbers[from + n];
   }
-  sums[0] = a; sums[1] = b; sums[2] = c; sums[3] = d;
-  sums[4] = e; sums[5] = f; sums[6] = g; sums[7] = h;
+  return { address, points, channels };
+}
+
+/** Copy (points, channels) out of the kernel. @param {Features} features */
+export function read({ address, points, channels }) {
+  const [floats, stride] = [floatsAt(address), strideOf(channels)];
+  /** @type {number[]} */
+  const numbers = [];
+  for (let point = 0; point < points; point++) {
+    for (let n = 0; n < channels; n++) numbers.push(floats[point * stride + n]);
+  }
+  return numbers;
+}
+
+/**
+ * Copy weights into the kernel, in the order that it reads them: (taps, outputs / 16, inputs, 16).
+ * @param {Tensor} weight (outputs, inputs, ...taps)
+ */
+function writeWeights({ shape: [outputs, inputs], numbers }) {
+  const [taps, group] = [numbers.length / outputs / inputs, kernel.GROUP.value];
+  const address = kernel.zeros(taps * inputs * kernel.bytesOf(outputs));
+  const [floats, perTap] = [floatsAt(address), inputs * strideOf(outputs)];
+  for (let output = 0, n = 0; output < outputs; output++) {
+    const place = output % group;
+    for (let input = 0; input < inputs; input++) {
+      const first = (output - place) * inputs + input * group + place;
+      for (let tap = 0; tap < taps; tap++) floats[tap * perTap + first] = numbers[n++];
+    }
+  }
+  return address;
+}
+
+/**
+ * A 3×3 convolution that keeps the board's size.
+ * @param {Tensor} weight (outputs, inputs, 3, 3)
+ * @param {Float32Array} bias (outputs,)
+ * @returns {(features: Features) => Features}
+ */
+export function convolution(weight, bias) {
+  const [outputs, inputs] = weight.shape;
+  const bytes = inputs * kernel.bytesOf(outputs);
+  const [biases, filters] = [write(bias), kernel.allocate(6 * 6 * bytes)];
+  inScratchMemory(() => kernel.transformFilters(writeWeights(weight), filters, bytes));
+  return ({ address, points }) => {
+    const result = kernel.convolve(address, filters, Math.sqrt(points), inputs, outputs);
+    return add({ address: result, points, channels: outputs }, biases);
+  };
 }
 
 /**
  * A fully connected layer. Given several points' features, it is a 1×1 convolution.
  * @param {Tensor} weight (outputs, inputs)
- * @param {Tensor} [bias] (outputs,)
+ * @param {Float32Array} bias (outputs,)
+ * @returns {(features: Features) => Features}
  */
-export function linear({ shape: [outputs, inputs], numbers }, bias) {
-  /** @param {ArrayLike<number>} features */
-  return (features) =>
-    new Float32Array((features.length / inputs) * outputs).map((_, n) => {
-      const [point, output] = [Math.floor(n / outputs), n % outputs];
-      let sum = bias?.numbers[output] ?? 0;
-      for (let input = 0; input < inputs; input++) {
-        sum += features[point * inputs + input] * numbers[output * inputs + input];
-      }
-      return sum;
-    });
+export function linear(weight, bias = new Float32Array(weight.shape[0])) {
+  const [outputs, inputs] = weight.shape;
+  const [biases, weights] = [write(bias), writeWeights(weight)];
+  return ({ address, points }) => {
+    const result = kernel.allocate(points * kernel.bytesOf(outputs));
+    kernel.multiply(address, weights, result, points, inputs, outputs);
+    return add({ address: result, points, channels: outputs }, biases);
+  };
 }
 
 /**
- * ReLU, in place, after adding either other features or one number for each channel.
- * @param {Float32Array} features
- * @param {Float32Array} added
+ * In place. If `other` has a single point, it is added to every point.
+ * @param {Features} features
+ * @param {Features} other
  */
-export function relu(features, added = new Float32Array(1)) {
-  for (let first = 0; first < features.length; first += added.length) {
-    for (let n = 0; n < added.length; n++) {
-      features[first + n] = Math.max(features[first + n] + added[n], 0);
-    }
-  }
+export function add(features, other) {
+  kernel.add(features.address, bytesIn(features), other.address, bytesIn(other));
+  return features;
+}
+
+/** In place. @param {Features} features */
+export function relu(features) {
+  kernel.relu(features.address, bytesIn(features));
   return features;
 }
 
 /**
  * Summarise the whole board: each channel's mean, that mean scaled by size, and its maximum.
- * @param {Float32Array} features
- * @param {number} size
+ * @param {Features} features
+ * @param {number[]} context More numbers, which are put after those.
  */
-export function pool(features, size) {
-  const channels = features.length / size ** 2;
-  const [mean, most] = [Array(channels).fill(0), Array(channels).fill(-Infinity)];
-  for (let n = 0; n < features.length; n++) {
-    mean[n % channels] += features[n] / size ** 2;
-    most[n % channels] = Math.max(most[n % channels], features[n]);
-  }
-  return [...mean, ...mean.map((each) => (each * (size - 9)) / 10), ...most];
+export function pool({ address, points, channels }, context = []) {
+  const both = read({
+    address: kernel.meanAndMost(address, points, channels),
+    points: 2,
+    channels,
+  });
+  const [mean, most] = [both.slice(0, channels), both.slice(channels)];
+  const scaled = mean.map((each) => (each * (Math.sqrt(points) - 9)) / 10);
+  return write(mean.concat(scaled, most, context));
 }

@@ -2,9 +2,15 @@
 // `play` returns a new one.
 
 import { EMPTY, NOWHERE } from "./grid.js";
-import { range } from "./lists.js";
 
 /** @import { Board } from "./board.js" */
+
+/**
+ * A position's hash is the sum of its stones' keys, so one more stone adds one more key.
+ * @param {number} point
+ * @param {number} colour
+ */
+const keyOf = (point, colour) => colour * (Math.imul((point + 1) ** 3, 0x9e3779b1) >>> 12);
 
 export class Position {
   /**
@@ -22,7 +28,7 @@ export class Position {
     this.moveNumber = previous ? previous.moveNumber + 1 : 0;
     /** @type {number} In a row, just before this turn. */
     this.passes = previous && lastMove === board.pass ? previous.passes + 1 : 0;
-    this.hash = board.colour.reduce((hash, colour) => (31 * hash + colour) | 0, 0);
+    this.hash = board.colour.reduce((hash, colour, point) => hash + keyOf(point, colour), 0);
   }
 
   get isOver() {
@@ -49,7 +55,18 @@ export class Position {
 
   /** With the pass last. */
   legalMoves() {
-    return range(this.board.pass + 1).filter((move) => !this.objection(move));
+    const { board, hash } = this;
+    const seen = new Set();
+    for (let past = this.previous; past; past = past.previous) seen.add(past.hash);
+    const moves = [];
+    for (let move = 0; move < board.pass; move++) {
+      if (!board.isPlayable(move)) continue;
+      // Most moves add a stone and make a hash that is new, so they need not be tried.
+      const mayRepeat = board.isCapture(move) || seen.has(hash + keyOf(move, board.toMove));
+      if (!mayRepeat || !this.play(move).repeats()) moves.push(move);
+    }
+    moves.push(board.pass);
+    return moves;
   }
 
   /** Have these very stones stood on the board before? */

@@ -1,7 +1,7 @@
 // Reads one of the library's model files, which are in the safetensors format: the length of a
 // header, the header as JSON, and then each array's bytes.
 
-import { FEATURE_VERSION } from "./planes.js";
+import { FEATURE_VERSION } from "../library/go.planes.js";
 
 /** @typedef {{ shape: number[], numbers: Float32Array }} Tensor */
 
@@ -30,16 +30,21 @@ export function readArrays(file) {
   for (const [name, { dtype, shape, data_offsets: ends }] of Object.entries(arrays)) {
     const bytes = file.slice(start + ends[0], start + ends[1]);
     if (dtype === "F32") tensors[name] = { shape, numbers: new Float32Array(bytes) };
-    if (dtype === "F16") {
-      tensors[name] = { shape, numbers: Float32Array.from(new Uint16Array(bytes), fromHalf) };
-    }
+    if (dtype === "F16") tensors[name] = { shape, numbers: fromHalves(new Uint16Array(bytes)) };
   }
   return { about, tensors };
 }
 
-/** A 16-bit float has a sign, 5 bits of exponent and 10 of fraction. @param {number} bits */
-function fromHalf(bits) {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const size = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
-  return bits >> 15 ? -size : size;
+/** What the last bit of a 16-bit float is worth, by its exponent. */
+const UNITS = Float64Array.from({ length: 32 }, (_, exponent) => 2 ** (Math.max(exponent, 1) - 25));
+
+/** A 16-bit float has a sign, 5 bits of exponent and 10 of fraction. @param {Uint16Array} halves */
+function fromHalves(halves) {
+  const numbers = new Float32Array(halves.length);
+  for (let n = 0; n < halves.length; n++) {
+    const sign = 1 - 2 * (halves[n] >> 15);
+    const exponent = (halves[n] >> 10) & 31;
+    numbers[n] = sign * ((exponent ? 1024 : 0) + (halves[n] & 1023)) * UNITS[exponent];
+  }
+  return numbers;
 }

@@ -10,10 +10,6 @@ export function planes(game) {
   return { legal: position.legalMoves(), packed };
 }
 
-export const evaluate = ({ game, view }, model) => ({
-  ...model.evaluate(areaPosition(game), view),
-  layers: undefined,
-});
+export const evaluate = ({ game, view }, model) => model.evaluate(areaPosition(game), view);
 
-export const layers = (game, model) =>
-  model.evaluate(areaPosition(game)).layers.map((layer) => [...layer]);
+export const layers = (game, model) => model.evaluate(areaPosition(game), 0, true).layers;

@@ -1,41 +1,46 @@
-// The network as an opponent: which move to play, and when to pass. Its rule for passing is simpler
-// than that of the library's play/ending.py.
+// The network as an opponent: a search that knows dead ladders, and a rule for when to pass. It is
+// the library's play/player.py.
 
-import { SURE, area, deadStones, without } from "./counting/agreed.js";
-import { finalOwnership } from "./counting/counter.js";
+import { deadLadderMoves } from "./dead_ladders.js";
+import { Turn } from "./ending.js";
+import { areaPosition } from "./game.js";
 import { search } from "./search.js";
 
-/** @import { Counter } from "./counting/counter.js" */
-/** @import { Evaluate } from "./network.js" */
-/** @import { Position } from "./position.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Game } from "./game.js" */
+/** @import { Model } from "./jobs.js" */
 
 /**
  * @typedef {object} Strength
  * @property {number} simulations With none, the policy chooses alone.
- * @property {number} [temperature] Draw the policy's move at random. Above 1 flattens its odds.
+ * @property {number} [temperature] Then draw its move at random. Above 1 flattens the odds.
  */
 
 /**
- * @param {Position} position
- * @param {Evaluate} evaluate
+ * The next move under the game's rules, which may be a pass.
+ * @param {Game} game
+ * @param {Model} model
  * @param {Strength} strength
- * @param {Counter} counter
  */
-export function* chooseMove(position, evaluate, { simulations, temperature }, counter) {
-  const { board } = position;
-  const root = yield* search(position.asSeen(), evaluate, simulations);
-  const scores = root.priors.map((prior, move) => {
-    if (!prior || (move < board.pass && board.isOwnEye(move))) return -Infinity;
-    // Adding this noise to the logits, and taking the highest, is a draw from the policy.
-    if (temperature) return Math.log(prior) / temperature - Math.log(-Math.log(Math.random()));
-    return (root.children.get(move)?.visits ?? 0) + prior;
-  });
-  const best = scores.indexOf(Math.max(...scores));
-  if (best === board.pass || !position.passes) return best;
+export function* chooseMove(game, model, { simulations, temperature }) {
+  const position = areaPosition(game);
+  // With no simulations, it plays the network's choice as it is.
+  const allowed = simulations ? deadLadderMoves(position).map((isDead) => !isDead) : undefined;
+  const found = yield* search(position, model.evaluate, { simulations, allowed, steers: true });
+  if (temperature) found.ranking = drawn(found.ranking, temperature, position.board);
+  return yield* new Turn(game, position, found, model).move();
+}
 
-  // It meets a pass with a pass, unless it has a neutral point to take or something is in doubt.
-  const ownership = yield* finalOwnership(position, evaluate, counter);
-  const owners = area(without(board, deadStones(board, ownership)));
-  const isSettled = owners.every((owner, point) => !owner || owner * ownership[point] > SURE);
-  return isSettled && owners[best] ? board.pass : best;
+/**
+ * A ranking whose first move is a draw from the policy, but for the mover's own eyes.
+ * @param {number[]} priors By move, with -Infinity where it is illegal.
+ * @param {number} temperature
+ * @param {Board} board
+ */
+function drawn(priors, temperature, board) {
+  return priors.map((prior, move) => {
+    if (prior === -Infinity || (move < board.pass && board.isOwnEye(move))) return -Infinity;
+    // Adding this noise to the logits, and taking the highest, is a draw from the policy.
+    return Math.log(prior) / temperature - Math.log(-Math.log(Math.random()));
+  });
 }

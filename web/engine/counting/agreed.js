@@ -1,96 +1,104 @@
-// Counting a game by area as people do: dead stones come off, and a gap in a wall is overlooked.
-// Areas and ownership are lists by point, with +1 for Black and -1 for White.
+// Counting a game as people do, by area or by territory, as in the library's go/counting/agreed.py.
+// Dead stones come off first, and a gap in a wall is overlooked.
 
-import { EMPTY, signOf } from "../grid.js";
-import { range, sum } from "../lists.js";
-import { regions } from "./regions.js";
+import { FEWEST_BEHIND_A_GAP, MOST_GAPS_TO_CLOSE } from "../../library/go.counting.agreed.js";
+import { SURE } from "../../library/go.counting.endgame.js";
+import { capturedBy, compensation, lastPosition, ruleset } from "../game.js";
+import { BLACK, EMPTY, WHITE, opponent, signOf } from "../grid.js";
+import { sum } from "../lists.js";
+import { Closing, closed } from "./closing.js";
+import { beside, pointsWhere, regions } from "./regions.js";
+
+export { area } from "./regions.js";
 
 /** @import { Board } from "../board.js" */
-/** @import { Position } from "../position.js" */
-
-export const SURE = 0.6; // ownership beyond this, 80%, is not in doubt
-const FEWEST_BEHIND_A_GAP = 3; // points; fewer are just a pocket among the neutral ones
+/** @import { Game } from "../game.js" */
+/** @import { Guess } from "./playouts.js" */
 
 /**
- * Each side's stones, and the empty regions that touch only its stones.
- * @param {Board} board
+ * @typedef {object} Count
+ * @property {number[]} dead Stones.
+ * @property {number[]} area By point: +1 for Black's, -1 for White's. By territory, no stone is one.
+ * @property {number[]} gaps The points where a border is open, so that the area behind is a guess.
+ * @property {number} margin Black's, after komi.
+ * @property {number[]} seki The stones that live only because neither side can attack.
+ * @property {[number, number]} prisoners Black's and White's, dead stones included. None by area.
  */
-export function area(board) {
-  const owners = stoneSigns(board);
-  for (const region of regions(board, (point) => board.colour[point] === EMPTY)) {
-    const beside = region.flatMap((point) => board.grid.neighbours[point]);
-    const signs = new Set(
-      beside.filter((at) => board.colour[at] !== EMPTY).map((at) => owners[at]),
-    );
-    if (signs.size === 1) for (const point of region) [owners[point]] = signs;
+
+/**
+ * A game under its rules.
+ * @param {Game} game
+ * @param {Guess} guess
+ * @param {number[] | null} [agreed] The dead stones, in whole chains. By default, the guess's.
+ * @returns {Generator<undefined, Count>}
+ */
+export function* count(game, guess, agreed) {
+  const { board } = lastPosition(game);
+  const dead = agreed ?? deadStones(board, guess.ownership);
+  let ending = Closing.start(board, dead);
+  let { area, gaps } = areaAndGaps(ending, guess.ownership);
+  const seki = inSeki(ending, guess.shared);
+  if (!ruleset(game).by_territory) {
+    const margin = sum(area) - (game.komi + compensation(game));
+    return { dead, area, gaps, margin, seki, prisoners: [0, 0] };
   }
-  return owners;
+
+  if (gaps.length <= MOST_GAPS_TO_CLOSE) {
+    ending = yield* closed(board, dead);
+    area = ending.area();
+  }
+  const territory = area.map((owner, point) => (ending.living[point] ? 0 : owner));
+  const besideSeki = beside(board, inSeki(ending, guess.shared));
+  const eyes = regions(board, (point) => territory[point] !== 0, besideSeki);
+  for (const point of eyes.flat()) territory[point] = 0;
+  const [black, white] = [BLACK, WHITE].map(
+    (colour) =>
+      capturedBy(game, colour) + dead.filter((at) => board.colour[at] === opponent(colour)).length,
+  );
+  const margin = sum(territory) + black - white - game.komi;
+  return { dead, area: territory, gaps, margin, seki, prisoners: [black, white] };
 }
 
 /**
  * The stones of the chains that, on average, stand on the other side's points.
  * @param {Board} board
- * @param {number[]} ownership
+ * @param {number[]} forBlack The ownership, by point.
  */
-export function deadStones(board, ownership) {
-  return range(board.pass).filter((point) => {
-    if (board.colour[point] === EMPTY) return false;
-    return signOf(board.colour[point]) * sum(board.chain(point).map((at) => ownership[at])) < 0;
-  });
+export function deadStones(board, forBlack) {
+  const ofChain = new Float64Array(board.pass); // by head
+  const stones = pointsWhere(board, (point) => board.colour[point] !== EMPTY);
+  for (const at of stones) ofChain[board.head[at]] += signOf(board.colour[at]) * forBlack[at];
+  return stones.filter((stone) => ofChain[board.head[stone]] < 0);
 }
 
-/**
- * @param {Board} board
- * @param {number[]} dead Whole chains.
- */
-export function without(board, dead) {
-  const cleared = board.copy();
-  for (const point of dead) cleared.colour[point] = EMPTY;
-  return cleared;
-}
-
-/**
- * `gaps` are where a border is open, so that the area behind it is a guess.
- * @param {Position} position
- * @param {number[]} ownership
- * @param {number[]} dead
- */
-export function count({ board, komi }, ownership, dead = deadStones(board, ownership)) {
-  const cleared = without(board, dead);
-  const [sure, nearest] = [area(cleared), nearestStones(cleared)];
-  // A point of no man's land goes to the nearer side, unless the ownership is against that.
-  const owners = sure.map((owner, point) => {
-    const expected = Math.sign(ownership[point]);
-    const overrules = nearest[point] === -expected && Math.abs(ownership[point]) > SURE;
+/** @param {Closing} ending @param {number[]} forBlack */
+function areaAndGaps(ending, forBlack) {
+  const [{ board }, sure, nearest] = [ending, ending.area(), ending.nearest()];
+  // A point of no man's land goes to the nearer side, unless the guess is against that.
+  const area = sure.map((owner, point) => {
+    const expected = Math.sign(forBlack[point]);
+    const overrules = nearest[point] === -expected && Math.abs(forBlack[point]) > SURE;
     return owner || (nearest[point] === expected || overrules ? expected : 0);
   });
   /** @param {number} point */
   const isBorder = (point) =>
-    !owners[point] || board.grid.neighbours[point].some((at) => owners[at] === -owners[point]);
+    !area[point] || board.grid.neighbours[point].some((at) => area[at] === -area[point]);
   const gaps = regions(board, (point) => !sure[point])
     .filter((region) => region.filter((point) => !isBorder(point)).length >= FEWEST_BEHIND_A_GAP)
     .flatMap((region) => region.filter(isBorder));
-  return { dead, owners, gaps, margin: sum(owners) - komi };
+  return { area, gaps: gaps.sort((a, b) => a - b) };
 }
 
-/** @param {Board} board @returns {number[]} */
-export const stoneSigns = (board) =>
-  board.colour.map((colour) => (colour === EMPTY ? 0 : signOf(colour)));
-
 /**
- * Spread both colours over the empty points. One that both reach at once stops them.
- * @param {Board} board
+ * The living stones of each group that has a shared liberty.
+ * @param {Closing} ending
+ * @param {boolean[]} shared By point.
  */
-function nearestStones(board) {
-  const owners = stoneSigns(board);
-  let free = range(board.pass).filter((point) => !owners[point]);
-  for (;;) {
-    const reached = free.map(
-      (point) => new Set(board.grid.neighbours[point].map((at) => owners[at])),
-    );
-    free.forEach((point, n) => (owners[point] = sum([...reached[n]])));
-    const left = free.filter((_, n) => !reached[n].has(1) && !reached[n].has(-1));
-    if (left.length === free.length) return owners;
-    free = left;
-  }
+function inSeki(ending, shared) {
+  const [{ board, living }, owners] = [ending, ending.area()];
+  const liberties = pointsWhere(board, (point) => shared[point] && !owners[point]);
+  const groups = [BLACK, WHITE].flatMap((colour) =>
+    regions(board, (point) => owners[point] === signOf(colour), beside(board, liberties)).flat(),
+  );
+  return groups.filter((point) => living[point]).sort((a, b) => a - b);
 }

@@ -1,14 +1,23 @@
 // Life and death of walled-in groups, by trying every sequence of moves inside the wall. It reads
 // the same boards, in the same order, as the library's go/counting/life.py.
 
-import { BLACK, EMPTY, NOWHERE, WHITE, opponent, signOf } from "../grid.js";
-import { range, sum } from "../lists.js";
-import { stoneSigns } from "./agreed.js";
+import {
+  BEYOND_DOUBT,
+  DEEPEST,
+  FEWEST_STONES,
+  MOST_BOARDS,
+  MOST_EMPTY_POINTS,
+  MOST_EYE_POINTS,
+} from "../../library/go.counting.life.js";
+import { BLACK, EMPTY, WHITE, opponent, signOf } from "../grid.js";
+import { sum } from "../lists.js";
 import { hasTwoSureEyes } from "./benson.js";
-import { regions } from "./regions.js";
+import { pointsWhere, regions, stoneSigns } from "./regions.js";
+import { withTurn } from "./threats.js";
 
 /** @import { Board } from "../board.js" */
-/** @import { Settings } from "./counter.js" */
+/** @import { Guess } from "./playouts.js" */
+/** @import { Test } from "./regions.js" */
 
 const BOARDS_PER_YIELD = 256;
 
@@ -23,38 +32,41 @@ const BOARDS_PER_YIELD = 256;
  */
 
 /**
- * The guess at ownership, put right wherever a group's fate can be read.
+ * The guess, put right wherever a group's fate can be read.
  * @param {Board} board
- * @param {number[]} guess
- * @param {Settings} settings
+ * @param {Guess} guess
+ * @returns {Generator<undefined, Guess>}
  */
-export function* readOut(board, guess, settings) {
-  const [known, signs] = [[...guess], stoneSigns(board)];
-  for (const room of [...rooms(board, BLACK, settings), ...rooms(board, WHITE, settings)]) {
+export function* readOut(board, guess) {
+  const [known, shared, signs] = [[...guess.ownership], [...guess.shared], stoneSigns(board)];
+  for (const room of [...rooms(board, BLACK), ...rooms(board, WHITE)]) {
     const sign = signOf(room.colour);
     /** @param {number} point */
-    const support = (point) => sign * guess[point];
+    const support = (point) => sign * guess.ownership[point];
     const groupsSupport = sum(room.group.map(support)) / room.group.length;
-    if (Math.abs(groupsSupport) > settings.beyond_doubt) continue;
+    if (Math.abs(groupsSupport) > BEYOND_DOUBT) continue;
     const mayWallBeDead = room.wall.some((stone) => sum(board.chain(stone).map(support)) > 0);
     if (mayWallBeDead) continue;
-    const [verdict, inside] = [yield* fate(board, room, settings), [...room.inner, ...room.outer]];
-    if (verdict === "dead") for (const point of inside) known[point] = -sign;
+    const [verdict, inside] = [yield* fate(board, room), [...room.inner, ...room.outer]];
+    if (verdict === "dead")
+      for (const point of inside) [known[point], shared[point]] = [-sign, false];
     if (verdict === "alive") for (const point of room.group) known[point] = sign;
-    if (verdict === "seki") for (const point of inside) known[point] = signs[point];
+    if (verdict === "seki") {
+      for (const point of inside) known[point] = signs[point];
+      const holdsEnemies = inside.some((point) => signs[point] === -sign);
+      if (holdsEnemies) for (const point of room.inner) shared[point] ||= !signs[point];
+    }
   }
-  return known;
+  return { ownership: known, shared };
 }
 
 /**
  * The small parts of the board that the other side's stones wall off.
  * @param {Board} board
  * @param {number} colour
- * @param {Settings} settings
  * @returns {Generator<Room>}
  */
-function* rooms(board, colour, { most_empty_points, fewest_stones, most_eye_points }) {
-  /** @typedef {(point: number) => boolean} Test */
+function* rooms(board, colour) {
   /** @type {Test} */
   const isEmpty = (point) => board.colour[point] === EMPTY;
   /** @type {Test} */
@@ -65,21 +77,19 @@ function* rooms(board, colour, { most_empty_points, fewest_stones, most_eye_poin
   for (const space of regions(board, (point) => !isEnemy(point))) {
     const own = space.filter((point) => !isEmpty(point));
     const open = space.filter((point) => isEmpty(point) && !touches(point, isEnemy));
-    if (open.length > most_empty_points || own.length < fewest_stones) continue;
+    if (open.length > MOST_EMPTY_POINTS || own.length < FEWEST_STONES) continue;
 
     // An enemy group with too little room of its own is part of the fight, and not of the wall.
     const walls = regions(
       board,
       (point) => board.colour[point] !== colour && !space.includes(point),
     )
-      .filter((neighbour) => neighbour.filter(isEmpty).length > most_eye_points)
+      .filter((neighbour) => neighbour.filter(isEmpty).length > MOST_EYE_POINTS)
       .flatMap((neighbour) => neighbour.filter(isEnemy));
     /** @type {Test} */
     const isWall = (point) => walls.includes(point);
-    const enclosed = new Set(
-      regions(board, (point) => !isWall(point)).find((part) => part.includes(space[0])),
-    );
-    const inside = range(board.pass).filter((point) => enclosed.has(point));
+    const enclosed = new Set(regions(board, (point) => !isWall(point), space)[0]);
+    const inside = pointsWhere(board, (point) => enclosed.has(point));
     const [group] = [...new Set(own.map((stone) => board.head[stone]))]
       .map((head) => board.chain(head))
       .sort((a, b) => b.length - a.length || a[0] - b[0]);
@@ -94,7 +104,7 @@ function* rooms(board, colour, { most_empty_points, fewest_stones, most_eye_poin
       .filter((point) => !outer.includes(point))
       .sort((a, b) => Number(touches(a, isWall)) - Number(touches(b, isWall)));
     const wall = walls.filter((stone) => touches(stone, (point) => enclosed.has(point)));
-    if (inner.filter(isEmpty).length <= most_empty_points) {
+    if (inner.filter(isEmpty).length <= MOST_EMPTY_POINTS) {
       yield { colour, group, inner, outer, wall };
     }
   }
@@ -104,13 +114,11 @@ function* rooms(board, colour, { most_empty_points, fewest_stones, most_eye_poin
  * Null if it depends on who moves first, or takes too long to read.
  * @param {Board} board
  * @param {Room} room
- * @param {Settings} settings
  */
-function* fate(board, room, settings) {
+function* fate(board, room) {
   const [owner, attacker] = [room.colour, opponent(room.colour)];
   /** @param {number} side @param {number} first */
-  const can = (side, first) =>
-    succeeds(Object.assign(board.copy(), { toMove: first, ko: NOWHERE }), room, side, settings);
+  const can = (side, first) => succeeds(withTurn(board, first), room, side);
   try {
     if (yield* can(attacker, attacker)) return (yield* can(attacker, owner)) ? "dead" : null;
     return (yield* can(owner, owner)) ? "alive" : "seki";
@@ -128,9 +136,8 @@ class TooHard extends Error {}
  * @param {Board} start
  * @param {Room} room
  * @param {number} side
- * @param {Settings} settings
  */
-function* succeeds(start, room, side, { most_boards, deepest }) {
+function* succeeds(start, room, side) {
   const [stone, changing] = [room.group[0], [...room.inner, ...room.outer, ...room.wall]];
   const [won, tried] = [new Set(), new Set()];
 
@@ -140,7 +147,7 @@ function* succeeds(start, room, side, { most_boards, deepest }) {
     const key = String.fromCharCode(board.toMove, board.ko + 1, ...colours);
     if (won.has(key) || tried.has(key)) return won.has(key);
     tried.add(key);
-    if (tried.size > most_boards || depth > deepest) throw new TooHard();
+    if (tried.size > MOST_BOARDS || depth > DEEPEST) throw new TooHard();
     if (tried.size % BOARDS_PER_YIELD === 0) yield;
 
     let isWon;

@@ -1,24 +1,24 @@
 // The library's learned rollout policy (go/patterns.py). A move's odds are the product of three
 // strengths: of the pattern around it, of that pattern as a reply, and of its tactics.
 
+import { EDGE } from "../../library/go.board.js";
+import {
+  DISTANCES,
+  ENEMY,
+  ENEMY_IN_ATARI,
+  OWN,
+  OWN_IN_ATARI,
+  PATTERNS,
+  PATTERN_SHAPE,
+  SIZES,
+  TOUCHING,
+} from "../../library/go.patterns.js";
 import { EMPTY, NOWHERE, viewOf } from "../grid.js";
 import { range } from "../lists.js";
 
 /** @import { PlayoutBoard } from "./playout_board.js" */
 
-// What a pattern sees at a point, besides EMPTY.
-const OWN = 1;
-const ENEMY = 2;
-const EDGE = 3;
-const OWN_IN_ATARI = 4;
-const ENEMY_IN_ATARI = 5;
-
 const PLACES = [1, 3, 5, 7, 0, 2, 6, 8]; // in a 3×3 square: the neighbours, then the diagonals
-const STATES = [6, 6, 6, 6, 4, 4, 4, 4]; // of each of them
-const PATTERNS = 6 ** 4 * 4 ** 4;
-const SIZES = 4; // bins, of which the last holds all that is larger
-const DISTANCES = 8; // likewise
-const TOUCHING = 3; // the distance of a diagonal neighbour
 
 /** @typedef {(board: PlayoutBoard, move: number) => number} Odds */
 
@@ -105,11 +105,12 @@ function numberShapes() {
   for (let pattern = 0; pattern < PATTERNS; pattern++) {
     if (shapeOf[pattern] >= 0) continue;
     for (let n = PLACES.length - 1, rest = pattern; n >= 0; n--) {
-      square[PLACES[n]] = rest % STATES[n];
-      rest = Math.floor(rest / STATES[n]);
+      square[PLACES[n]] = rest % PATTERN_SHAPE[n];
+      rest = Math.floor(rest / PATTERN_SHAPE[n]);
     }
     for (const places of views) {
-      shapeOf[places.reduce((turned, place, n) => turned * STATES[n] + square[place], 0)] = count;
+      shapeOf[places.reduce((turned, place, n) => turned * PATTERN_SHAPE[n] + square[place], 0)] =
+        count;
     }
     count++;
   }

@@ -2,33 +2,49 @@
 // These are the playouts of the library's go/counting/playouts.py, move for move. They give up
 // stones only where that can kill, and learn from each other as they go.
 
+import {
+  LARGEST_SACRIFICE,
+  LEARNING_SHARE,
+  PLAYOUTS,
+  REPLY_REACH,
+  SACRIFICE_CREDIT,
+  SACRIFICE_REWARD,
+} from "../../library/go.counting.playouts.js";
+import { MOVES_PER_POINT } from "../../library/go.rollouts.js";
 import { BLACK, EMPTY, NOWHERE, WHITE, signOf } from "../grid.js";
 import { range } from "../lists.js";
-import { area } from "./agreed.js";
 import { rolloutPolicy } from "./patterns.js";
 import { PlayoutBoard } from "./playout_board.js";
 import { randomStream } from "./randomness.js";
+import { area } from "./regions.js";
 
 /** @import { Board } from "../board.js" */
-/** @import { Counter } from "./counter.js" */
+
+/**
+ * Each is by point.
+ * @typedef {object} Guess
+ * @property {number[]} ownership The mean owner: +1 for Black, -1 for White.
+ * @property {boolean[]} shared The liberties of a seki, which most playouts leave to nobody.
+ */
 
 /** @typedef {{ mover: number, move: number, isSacrifice: boolean }} Turn */
 
 /**
- * The mean owner of each point. It depends on the stones alone.
+ * Each side starts half of them. The answer depends on the stones alone.
  * @param {Board} start
- * @param {Counter} counter
+ * @param {Float32Array} strengths The rollout policy's.
+ * @returns {Generator<undefined, Guess>}
  */
-export function* playedOut(start, counter) {
-  const { playouts, learning_share, moves_per_point } = counter.settings;
-  const learning = Math.floor(playouts / learning_share); // these only teach the others
-  const [learner, total] = [new Learner(start, counter), start.colour.map(() => 0)];
+export function* playedOut(start, strengths, playouts = PLAYOUTS) {
+  const learning = Math.floor(playouts / LEARNING_SHARE); // these only teach the others
+  const learner = new Learner(start, strengths);
+  const [total, neutral] = [new Int32Array(start.pass), new Int32Array(start.pass)];
   for (let number = 0; number < playouts; number++) {
     const board = new PlayoutBoard(start, number % 2 ? WHITE : BLACK);
     const random = randomStream(0, number);
     /** @type {Turn[]} */
     const turns = [];
-    for (let passes = 0; passes < 2 && turns.length < moves_per_point * board.pass;) {
+    for (let passes = 0; passes < 2 && turns.length < MOVES_PER_POINT * board.pass;) {
       const move = learner.nextMove(board, random);
       const isSacrifice = move !== board.pass && board.selfAtariSize(move) > 1;
       turns.push({ mover: board.toMove, move, isSacrifice });
@@ -37,24 +53,31 @@ export function* playedOut(start, counter) {
     }
     const owners = area(board);
     learner.learn(turns, owners);
-    if (number >= learning) owners.forEach((owner, point) => (total[point] += owner));
+    if (number >= learning)
+      owners.forEach((owner, point) => {
+        total[point] += owner;
+        neutral[point] += Number(!owner);
+      });
     yield;
   }
-  return total.map((each) => each / (playouts - learning));
+  const counted = playouts - learning;
+  return {
+    ownership: Array.from(total, (each) => each / counted),
+    shared: Array.from(neutral, (each) => each > counted / 2),
+  };
 }
 
 /** Chooses both sides' moves, and remembers what came of them. */
 class Learner {
-  /** @param {Board} board @param {Counter} counter */
-  constructor({ size, pass }, { strengths, settings }) {
+  /** @param {Board} board @param {Float32Array} strengths */
+  constructor({ size, pass }, strengths) {
     this.size = size;
-    this.settings = settings;
     this.odds = rolloutPolicy(strengths, size);
     this.sums = new Float64Array(pass);
     // By the mover's colour and a move: the last reply to it that won both points,
     this.reply = range(3).map(() => new Int32Array(pass + 1).fill(NOWHERE));
     // and whether a sacrifice there is still worth trying.
-    this.credit = range(3).map(() => new Int32Array(pass).fill(settings.sacrifice_credit));
+    this.credit = range(3).map(() => new Int32Array(pass).fill(SACRIFICE_CREDIT));
   }
 
   /**
@@ -84,7 +107,7 @@ class Learner {
     const stones = board.selfAtariSize(move);
     if (stones <= 1) return true;
     const hasCredit = this.credit[board.toMove][move] > 0;
-    return hasCredit && stones <= this.settings.largest_sacrifice && leavesOneEye(board, move);
+    return hasCredit && stones <= LARGEST_SACRIFICE && leavesOneEye(board, move);
   }
 
   /**
@@ -93,14 +116,14 @@ class Learner {
    * @param {number[]} owners A pass is nobody's.
    */
   learn(turns, owners) {
-    const { size, settings } = this;
+    const { size } = this;
     let previous = size * size;
     for (const { mover, move, isSacrifice } of turns) {
       const [hasWon, reply] = [owners[move] === signOf(mover), this.reply[mover]];
-      if (isSacrifice) this.credit[mover][move] += hasWon ? settings.sacrifice_reward : -1;
+      if (isSacrifice) this.credit[mover][move] += hasWon ? SACRIFICE_REWARD : -1;
       const rows = Math.abs(Math.floor(move / size) - Math.floor(previous / size));
       const columns = Math.abs((move % size) - (previous % size));
-      const isNear = Math.max(rows, columns) <= settings.reply_reach;
+      const isNear = Math.max(rows, columns) <= REPLY_REACH;
       if (hasWon && owners[previous] === signOf(mover) && isNear) reply[previous] = move;
       else if (reply[previous] === move) reply[previous] = NOWHERE;
       previous = move;

@@ -1,2 +1,4 @@
 // Generated from valuenet.go.board by scripts/share_constants.py. Do not edit.
+export const CELLS = 421;
 export const EDGE = 3;
+export const ROW = 20;

@@ -1,5 +1,6 @@
 import { countGame, finalGuess } from "../../engine/counting/counter.js";
 import { playedOut } from "../../engine/counting/playouts.js";
+import { randomStream } from "../../engine/counting/randomness.js";
 import { Turn } from "../../engine/ending.js";
 import { areaPosition, lastPosition, withMove } from "../../engine/game.js";
 import { chooseMove } from "../../engine/player.js";
@@ -27,7 +28,8 @@ export function turn({ game, value, best, ownership }, model) {
 }
 
 /** It plays both sides, until two passes or `most` moves. */
-export function* playOn({ game, most, ...strength }, model) {
+export function* playOn({ game, most, seed = 0, ...strength }, model) {
+  Math.random = randomStream(seed, 0);
   while (!lastPosition(game).isOver && game.moves.length < most) {
     game = withMove(game, yield* chooseMove(game, model, strength));
   }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from valuenet.display import live
+from valuenet.display import plans
 
 WEB = Path(__file__).parents[1] / "web"
 
@@ -22,8 +22,8 @@ def ask(question, cases, model=None):
     """`question` is "FILE/FUNCTION" of web/tests/questions. `model` is a shipped one's name."""
     given = {}
     if model:  # what a board gets from the library
-        given["networks"] = [each for each in live.networks() if each["name"] == model]
-        given["files"] = [b64encode(live.weights()[name]).decode() for name in (model, "counter")]
+        given["networks"] = [each for each in plans.networks() if each["name"] == model]
+        given["files"] = [b64encode(plans.weights()[name]).decode() for name in (model, "counter")]
     asked = json.dumps({"question": question, "cases": cases} | given)
     done = subprocess.run(
         ["node", WEB / "tests" / "answer.js"], input=asked, capture_output=True, encoding="utf-8"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-# Why a record cannot be reviewed. `display/refusals.py` says each in the reader's language.
+# Why a record cannot be reviewed. `web/live/refusals.js` says each in the reader's language.
 Kind = Literal[
     "unreadable file",
     "large file",

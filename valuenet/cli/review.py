@@ -52,15 +52,16 @@ def review(
         new_file(out or unused_name(f"{record.stem}.review", *ENDINGS)) as page,
         new_file(page.with_suffix(".sgf")) as sgf,
     ):
-        from valuenet.review import page as review_page
+        from valuenet.review.page import review_page
         from valuenet.review.reviewer import review_record
+        from valuenet.review.words import annotated_sgf, describe
 
         judge = model_with(model, network, device) if model and network else model
         judged = review_record(
             whole, komi, rules=rules, extrapolate=extrapolate, model=judge, device=device
         )
-        write_atomically(page, review_page.review_page(judged).encode())
-        write_atomically(sgf, review_page.annotated_sgf(judged))
+        write_atomically(page, review_page(judged).encode())
+        write_atomically(sgf, annotated_sgf(judged))
     for point in judged.turning_points:
-        print(without_isolation(review_page.describe(judged, point)))
+        print(without_isolation(describe(judged, point)))
     print(printable(f"Saved {page} and {sgf}"))

@@ -1,14 +1,19 @@
-"""A `Game` as the page's JavaScript holds it (`web/engine/game.js`). Points are move indices."""
+"""A game and its review as the page's JavaScript holds them. Points are move indices."""
 
 from typing import Any
 
+from valuenet.display.scenes import owners
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.game import Game, SetUp
+from valuenet.go.win_rate import black_win_rate
+from valuenet.review.reviewer import Review
+from valuenet.review.turning_points import TurningPoint
 
 Data = dict[str, Any]
 
 
 def as_data(game: Game) -> Data:
+    """The `Game` of `web/engine/game.js`."""
     setup = [
         {"afterMoves": after_moves, "colour": colour, "point": from_vertex(vertex, game.size)}
         for after_moves, colour, vertex in game.setup
@@ -41,3 +46,31 @@ def from_data(data: Data) -> Game:
         handicap=data["handicap"],
         rules=data["rules"],
     )
+
+
+def report_of(review: Review) -> Data:
+    """The `Report` of `web/live/study/findings.js`."""
+    game, leads, ownership = review.game, review.black_leads, review.black_ownership
+    return {
+        "done": 1,
+        "blackRates": black_win_rate(review.values, game.turns).astype(float).round(4).tolist(),
+        "blackLeads": [] if leads is None else leads.astype(float).round(3).tolist(),
+        "owners": [] if ownership is None else list(map(owners, ownership)),
+        "turningPoints": [_turning_point(point, game.size) for point in review.turning_points],
+        "isGuess": bool(review.is_guess),
+        "margin": review.count.margin if review.count else None,
+        "judge": review.judge._asdict(),
+    }
+
+
+def _turning_point(point: TurningPoint, size: int) -> Data:
+    return {
+        "move": int(point.move),
+        "before": float(point.before),
+        "after": float(point.after),
+        "preferred": from_vertex(point.preferred, size),
+        "pointsLost": None if point.points_lost is None else float(point.points_lost),
+        "variation": [from_vertex(move, size) for move in point.variation],
+        "seenAt": point.seen_at,
+        "runsLadder": point.runs_ladder,
+    }

@@ -11,11 +11,10 @@ from valuenet.display.figures.plots import architecture, curves, two_heads
 from valuenet.display.figures.runs import runs
 from valuenet.display.growth import search_viewer
 from valuenet.display.language import use_language
-from valuenet.display.live import first_game, your_position
-from valuenet.display.playing import play, review
+from valuenet.display.live import your_position
+from valuenet.display.playing import first_game, play, review, upload_and_review
 from valuenet.display.settings_table import settings
 from valuenet.display.tables import check, table
-from valuenet.display.uploading import upload_and_review
 from valuenet.display.viewers import (
     changing_values,
     game_viewer,

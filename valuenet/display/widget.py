@@ -1,6 +1,5 @@
-"""The one clickable board, as a Jupyter widget that also works on a page with no kernel."""
+"""A recorded scene, as a Jupyter widget that also works on a page with no kernel."""
 
-from collections.abc import Callable
 from typing import Any
 
 import anywidget
@@ -18,19 +17,6 @@ class Board(anywidget.AnyWidget):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene=scene)
-
-    def on_click(self, hear: Callable[[int], None]) -> None:
-        """Call `hear` with the move index of each point that the reader clicks.
-
-        A click waits while the kernel is busy. It is dropped if the scene that the reader saw has
-        another `stamp` than the one that is on show by then.
-        """
-
-        def receive(_: object, message: dict[str, Any], buffers: object) -> None:
-            if message.get("stamp") == self.scene.get("stamp"):
-                hear(message["point"])
-
-        self.on_msg(receive)
 
     def __repr__(self) -> str:
         return f"Board with {len(self.scene['frames'])} frame(s)"

@@ -1,6 +1,7 @@
 """A game's review: the value and lead of every position, and the moves that decided the game."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,7 @@ class Review:
     turning_points: list[TurningPoint]  # the most decisive first
     is_guess: bool  # the game is outside the judge's training, and the reader insisted
     count: Count | None = None  # of a finished game; the graphs end on it
+    model: Model | None = field(default=None, repr=False)  # the judge's
 
     def _repr_html_(self) -> str:
         headings = ["Turning point", "Value before", "Value after", "Preferred", "Points lost"]
@@ -91,10 +93,12 @@ def review_record(
     device: str = "auto",
     precision: str | None = None,
     progress_bar: bool = True,
+    on_progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Raises `BadInput`, with a one-line reason and its kind, for a game that cannot be judged.
 
-    The default model is the shipped one for the board's size.
+    The default model is the shipped one for the board's size. `on_progress` hears what share of the
+    work is done.
     """
     game = record.game.as_stated(komi, rules)
     with refused_as("untrained size", size=game.size), naming(game):
@@ -108,6 +112,7 @@ def review_record(
     count = suspect_count(len(game.moves))
     searched = 2 * count * judge.simulations
     work = len(views_for(game.size)) * len(sides) + searched
+    done = 0
     form = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(
         total=work,
@@ -119,7 +124,12 @@ def review_record(
     ) as bar:
 
         def advance(evaluations: int) -> None:
-            bar.update(min(evaluations, work - bar.n))  # how many searches it takes is a guess
+            nonlocal done
+            more = min(evaluations, work - done)  # how many searches it takes is a guess
+            done += more
+            bar.update(more)
+            if on_progress:
+                on_progress(done / work)
 
         judgement = judge_game(game, model, extrapolate, advance, precision)
         for_searches = precision or precision_for(model, searched, game.size)
@@ -141,6 +151,7 @@ def review_record(
         turning_points,
         is_guess,
         tally,
+        model,
     )
 
 

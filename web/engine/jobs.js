@@ -3,7 +3,7 @@
 // anything, is its result so far. Figures are for the side to move, unless their name says Black.
 
 import { countGame } from "./counting/counter.js";
-import { areaPosition } from "./game.js";
+import { areaPosition, areaPositions } from "./game.js";
 import { bestLine } from "./lines.js";
 import { chooseMove } from "./player.js";
 import { lineAt, standingsAt } from "./review/places.js";
@@ -13,10 +13,12 @@ import { Node, simulate } from "./search.js";
 /** @import { Evaluate } from "./network.js" */
 
 /**
- * What a model was trained for, and what has been measured of it. See display/live.py.
+ * What a model was trained for, and what has been measured of it. See display/plans.py.
  * @typedef {object} Network
  * @property {string} name
- * @property {number} size The board that `opening_rate` and `judge` are of.
+ * @property {string} weights Their digest.
+ * @property {number} size The board that `opening_rates` and `judge` are of.
+ * @property {number[]} opening_rates Black's win rate on the empty board, if that is known.
  * @property {number[]} sizes
  * @property {[number, number]} komi_range
  * @property {number} usual_komi
@@ -51,10 +53,20 @@ export const JOBS = {
   standingsAt,
   lineAt,
 
-  /** One pass. @param {Game} game @param {Model} model */
-  *judge(game, { evaluate }) {
+  /** One pass. @param {Game} game @param {Model} model @param {boolean} [withLayers] */
+  *judge(game, { evaluate }, withLayers) {
     yield;
-    return evaluate(areaPosition(game).asSeen());
+    return evaluate(areaPosition(game).asSeen(), 0, withLayers);
+  },
+
+  /** Of each position from that move on. @param {Game} game @param {Model} model @param {number} first */
+  *values(game, { evaluate }, first) {
+    const values = [];
+    for (const position of areaPositions(game).slice(first)) {
+      values.push(evaluate(position.asSeen()).value);
+      yield;
+    }
+    return values;
   },
 
   /** The mover's value after each legal stone. @param {Game} game @param {Model} model */

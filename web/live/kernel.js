@@ -59,7 +59,8 @@ export class Kernel {
         if (!done) return;
         this.model.off("msg:custom", hear);
         if (error) reject(new Refusal(refusalInWords(error)));
-        else if (file) resolve(file.buffer.slice(file.byteOffset, file.byteOffset + file.byteLength));
+        else if (file)
+          resolve(file.buffer.slice(file.byteOffset, file.byteOffset + file.byteLength));
         else resolve(result);
       };
 

@@ -96,7 +96,9 @@ function fromScript(name, folder) {
   return new Promise((resolve, reject) => {
     const script = add(document.head, "script", { src: new URL(`${name}.js`, folder).href });
     script.addEventListener("error", () =>
-      reject(new Refusal(t("The network could not be loaded. Check the connection, and try again."))),
+      reject(
+        new Refusal(t("The network could not be loaded. Check the connection, and try again.")),
+      ),
     );
     script.addEventListener("weights", (event) =>
       resolve(/** @type {CustomEvent<string>} */ (event).detail),

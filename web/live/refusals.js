@@ -40,7 +40,10 @@ export function refusalInWords({ kind, facts = {}, message = "" }) {
     "no komi": t("The record gives no komi. Type one in the box below."),
     "untrained komi": t("The judge knows komi from {lowest} to {highest}, but not {komi}.", fields),
     "unplaced handicap": t("It does not say where its handicap stones are."),
-    "untrained handicap": t("It has too many handicap stones. The judge's limit is {most}.", fields),
+    "untrained handicap": t(
+      "It has too many handicap stones. The judge's limit is {most}.",
+      fields,
+    ),
     "set-up stones": t("It has stones that were set up, and the judge knows only real games."),
     "no value head": t("The model has no value head, so it cannot judge a position."),
   };

@@ -98,7 +98,7 @@ export function inThePage(networks, load) {
 
   /** @type {Thinker} */
   const thinker = new Thinker(networks, async (job, game, option, details) => {
-    if (job !== "review") return workers.run(job, game, option, details);
+    if (job !== "review") return workers.run(/** @type {any} */ (job), game, option, details);
     /** @param {import("../engine/review/reviewer.js").Review} review */
     const reported = (review) => report(review, game, details.network);
     const onMore = (/** @type {any} */ review) => details.onMore?.(reported(review));

@@ -1,4 +1,4 @@
-/** Why a record cannot be used. The library's display/refusals.py has the words for each kind. */
+/** Why a record cannot be used. live/refusals.js has the words for each kind. */
 export class RecordError extends Error {
   /**
    * @param {string} kind A `Kind` of the library's errors.py.

@@ -42,6 +42,14 @@ export { MAX_BYTES, RecordError };
  */
 export function readRecord(bytes, fileName) {
   if (bytes.length > MAX_BYTES) throw new RecordError("large file", { mebibytes: MAX_BYTES >> 20 });
+  return recordIn(bytes, fileName);
+}
+
+/** One that we wrote. With its variations and notes, it may be over the limit. @param {string} sgf */
+export const parseRecord = (sgf) => recordIn(new TextEncoder().encode(sgf), "game.sgf");
+
+/** @param {Uint8Array} bytes @param {string} fileName @returns {GameRecord} */
+function recordIn(bytes, fileName) {
   const tree = sgfTree(byteString(bytes), fileName.slice(-4).toLowerCase());
   const hasLowerCaseNames = mainNodes(tree).some((properties) => "" in properties);
   forgetNotes(tree);

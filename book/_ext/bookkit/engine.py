@@ -3,7 +3,7 @@
 from base64 import b64encode
 from pathlib import Path
 
-from valuenet.display import live
+from valuenet.display import plans
 from valuenet.display.language import LANGUAGES
 from valuenet.display.scenes import web_file
 
@@ -15,7 +15,7 @@ def publish(site: Path) -> None:
     """A page on disk can load scripts and no other data, so each file of weights becomes one."""
     start = "valuenetLive.startAll(document.currentScript.src);"
     files = {"live.js": f"{web_file('live.js')}\n{start}\n", "live.css": web_file("live.css")}
-    for name, weights in live.weights().items():
+    for name, weights in plans.weights().items():
         event = f'new CustomEvent("weights", {{ detail: "{b64encode(weights).decode()}" }})'
         files[f"{name}.js"] = f"document.currentScript.dispatchEvent({event});\n"
     (site / FOLDER).mkdir(exist_ok=True)
@@ -26,8 +26,8 @@ def publish(site: Path) -> None:
 def with_boards(body: str, edition: str) -> str:
     """A page's HTML with the engine, if it has a board. The landing page is in no edition."""
     if LANDING_BOARD in body:
-        plan = live.play_plan(sizes=[9]) | {"languages": list(map(live.language_of, LANGUAGES))}
-        body = body.replace(LANDING_BOARD, f'<div id="landing-board">{live.as_html(plan)}</div>')
+        plan = plans.simple_plan() | {"languages": list(map(plans.language_of, LANGUAGES))}
+        body = body.replace(LANDING_BOARD, f'<div id="landing-board">{plans.as_html(plan)}</div>')
     if "data-live=" not in body:
         return body
     folder = f"../{FOLDER}" if edition else FOLDER

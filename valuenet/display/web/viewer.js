@@ -38,7 +38,7 @@ function filled(element, attributes, text) {
 }
 function button(parent, text, onPress, attributes = {}) {
   const made = add(parent, "button", { type: "button", ...attributes }, text);
-  made.addEventListener("click", onPress);
+  made.addEventListener("click", () => made.getAttribute("aria-disabled") === "true" || onPress());
   return made;
 }
 function say(element, text = "") {
@@ -55,14 +55,16 @@ var magnitude = (value, language, decimals) => new Intl.NumberFormat(language, {
 
 // view/board.js
 var [WOOD, LINE] = ["#e8c580", "#5c4520"];
-function addBoard(parent, size, labels, language, onPoint) {
-  const box = add(parent, "div", {
+function addBoard(panel, size, labels, language, onPoint) {
+  panel.replaceChildren();
+  panel.className = "vn-board-panel";
+  panel.style.setProperty("--widest", `${Math.min(10 + 1.7 * size, 32)}rem`);
+  const box = add(panel, "div", {
     class: "vn-board",
     role: "application",
     tabindex: 0,
     "aria-label": `${labels.board}. ${labels.keys}`
   });
-  box.style.maxWidth = `${Math.min(10 + 1.7 * size, 36)}rem`;
   const svg = drawGrid(box, size);
   const spoken = add(box, "span", { class: "vn-unseen", "aria-live": "polite" });
   const points = range(size * size).map((point) => {
@@ -145,6 +147,7 @@ function lookOf(drawing, point) {
     stone: drawing.stones[point],
     isLast: drawing.last === point,
     isDead: drawing.dead?.includes(point),
+    isFork: drawing.forks?.includes(point),
     mark: drawing.marks?.[point],
     heat: drawing.heat?.[point],
     owner: Number(drawing.owners?.[point] ?? 4) - 4,
@@ -152,11 +155,12 @@ function lookOf(drawing, point) {
     shade: drawing.ones?.includes(point) ? 1 : drawing.shades?.[point] ?? 0
   };
 }
-function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) {
+function inWords({ stone, isDead, isFork, mark, heat, owner, shade }, labels, language) {
   const rounded = Number(shade.toFixed(2));
   const words = [
     { X: labels.black, O: labels.white }[stone] ?? labels.empty,
     isDead && labels.dead,
+    isFork && labels.fork,
     Math.abs(owner) > 1 && (owner > 0 ? labels.blacks : labels.whites),
     heat != null && `${heat}%`,
     rounded && magnitude(rounded, language),
@@ -164,7 +168,7 @@ function inWords({ stone, isDead, mark, heat, owner, shade }, labels, language) 
   ];
   return words.filter(Boolean).join(", ");
 }
-function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, shade }) {
+function drawPoint(point, { stone, isLast, isDead, isFork, mark, heat, owner, shade }) {
   const contrast = stone === "X" ? "white" : INK;
   if (heat != null) {
     const opacity = Math.abs(heat - 50) / 50;
@@ -190,6 +194,10 @@ function drawPoint(point, { stone, isLast, isDead, mark, heat, owner, shade }) {
     draw(point, "text", { "font-size": mark.length > 1 ? 0.42 : 0.55, fill }, mark);
   } else if (isLast) {
     draw(point, "circle", { r: 0.22, fill: "none", stroke: contrast, "stroke-width": 0.06 });
+  }
+  if (isFork) {
+    const paint = { fill: "none", stroke: ORANGE, "stroke-width": 0.14 };
+    draw(point, "circle", { class: "vn-fork", r: 0.42, ...paint });
   }
 }
 
@@ -218,7 +226,9 @@ function drawGraph(parent, graph, bottom, cursor) {
   graph.lines.forEach((line, number) => {
     const stroke = LINE_COLOURS[number % LINE_COLOURS.length];
     add(legend, "span", {}, line.name).style.borderColor = stroke;
-    const points = line.y.map((value, n) => `${xOf(n).toFixed(1)} ${yOf(value).toFixed(1)}`);
+    const points = line.y.map(
+      (value, n) => `${xOf((line.first ?? 0) + n).toFixed(1)} ${yOf(value).toFixed(1)}`
+    );
     const asDots = line.dots || points.length < 2;
     const d = asDots ? points.map((point) => `M${point}h0`).join("") : `M${points.join("L")}`;
     draw(svg, "path", { class: "vn-line", d, stroke, "stroke-width": asDots ? 4 : 2 });
@@ -280,8 +290,7 @@ function drawTree(parent, nodes, label) {
 
 // view/viewer.js
 var FRAME_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
-function mount(element, scene, onPoint = () => {
-}) {
+function mount(element, scene, onPoint, onPlace) {
   element.replaceChildren();
   const { labels, direction, language } = scene;
   const root = add(element, "div", {
@@ -291,19 +300,22 @@ function mount(element, scene, onPoint = () => {
     tabindex: -1
   });
   const panels = add(root, "div", { class: "vn-panels" });
-  const drawBoard = scene.frames[0].stones ? addBoard(panels, scene.size, labels, language, pick) : null;
+  const board = add(panels, "div");
+  let drawBoard = scene.size ? addBoard(board, scene.size, labels, language, pick) : null;
+  const desk = add(panels, "div", { class: "vn-desk" });
   const graphs = add(panels, "div", { class: "vn-graph" });
   const tree = add(panels, "div", { class: "vn-tree" });
-  const controls = add(root, "div", { class: "vn-controls", dir: "ltr" });
+  const controls = add(desk, "div", { class: "vn-controls", dir: "ltr" });
   const play = button(controls, labels.play, () => timer ? pause() : start(), {
     class: "vn-play"
   });
   button(controls, "‹", () => step(-1), { class: "vn-previous", "aria-label": labels.previous });
   const slider = add(controls, "input", { type: "range", min: 0, "aria-label": labels.frame });
   button(controls, "›", () => step(1), { class: "vn-next", "aria-label": labels.next });
-  const caption = add(root, "div", { class: "vn-caption", "aria-live": "polite" });
-  const note = add(root, "div", { class: "vn-note", dir: "auto", "aria-live": "polite" });
-  const shortcuts = add(root, "div", { class: "vn-shortcuts" });
+  const actions = add(desk, "div", { class: "vn-actions" });
+  const words = add(desk, "div", { class: "vn-words" });
+  const caption = add(words, "div", { class: "vn-caption", "aria-live": "polite" });
+  const note = add(words, "div", { class: "vn-note", "aria-live": "polite" });
   let [current, timer] = [0, 0];
   const lastStep = () => (scene.steps ?? scene.frames.length) - 1;
   function show(number) {
@@ -321,7 +333,7 @@ function mount(element, scene, onPoint = () => {
     const { graph, lower_graph: lower } = scene;
     graphs.replaceChildren();
     if (!graph) return;
-    const cursor = graph.follows_frames ? current : void 0;
+    const cursor = graph.follows_frames ? current : graph.cursor;
     const lines = [...graph.lines, ...frame.lines ?? []];
     drawGraph(graphs, { ...graph, lines }, lower ? 120 : 170, cursor);
     if (lower) drawGraph(graphs, lower, 100, cursor);
@@ -329,13 +341,13 @@ function mount(element, scene, onPoint = () => {
   }
   function pick(point) {
     pause();
+    if (onPoint) return onPoint(point);
     const frame = scene.frames[current];
     const link = frame.links?.[point] ?? frame.back;
     if (link != null) show(link);
     else if (scene.stones_link && frame.stones[point] !== ".") {
       show(scene.frames.findLastIndex((earlier, n) => n <= current && earlier.last === point));
     } else say(note, frame.notes?.[point] ?? scene.notes?.[point] ?? frame.note);
-    onPoint(point);
   }
   function goTo(number) {
     pause();
@@ -356,25 +368,18 @@ function mount(element, scene, onPoint = () => {
     timer = window.setInterval(tick, scene.milliseconds);
   }
   function update(next) {
-    const isSame = JSON.stringify(next.shortcuts) === JSON.stringify(scene.shortcuts);
+    if (next.size !== scene.size) drawBoard = addBoard(board, next.size, labels, language, pick);
     scene = next;
     slider.max = `${lastStep()}`;
     controls.hidden = lastStep() < 1;
-    if (!isSame) listShortcuts();
     goTo(scene.start ?? 0);
   }
-  function listShortcuts() {
-    shortcuts.replaceChildren();
-    for (const { text, frame } of scene.shortcuts ?? []) {
-      button(shortcuts, text, () => {
-        goTo(frame);
-        panels.scrollIntoView({ block: "nearest" });
-      });
-    }
-  }
-  panels.addEventListener("pointerdown", pause);
+  for (const panel of [board, graphs, tree]) panel.addEventListener("pointerdown", pause);
   graphs.addEventListener("click", (event) => {
-    if (scene.graph?.follows_frames) goTo(placeUnder(event, graphs, scene.graph));
+    if (!scene.graph) return;
+    const place = placeUnder(event, graphs, scene.graph);
+    if (scene.graph.follows_frames) goTo(place);
+    else onPlace?.(place);
   });
   slider.addEventListener("input", () => goTo(Number(slider.value)));
   root.addEventListener("keydown", (event) => {
@@ -384,23 +389,16 @@ function mount(element, scene, onPoint = () => {
     event.stopPropagation();
     step(by);
   });
-  listShortcuts();
   update(scene);
-  const tell = (text) => say(note, text);
-  return { root, panels, goTo, start, pause, update, note: tell, frame: () => current };
+  return { root, panels, board, actions, words, start, pause, update };
 }
 var viewer_default = {
   /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
   render({ model, el }) {
-    let scene = model.get("scene");
-    const make = () => mount(el, scene, (point) => model.send({ point, stamp: scene.stamp }));
-    let viewer = make();
+    let viewer = mount(el, model.get("scene"));
     function redraw() {
-      const { size, language } = scene;
-      scene = model.get("scene");
       viewer.pause();
-      if (scene.size === size && scene.language === language) viewer.update(scene);
-      else viewer = make();
+      viewer = mount(el, model.get("scene"));
     }
     model.on("change:scene", redraw);
     return () => {
@@ -410,6 +408,7 @@ var viewer_default = {
   }
 };
 export {
+  FRAME_KEYS,
   viewer_default as default,
   mount
 };

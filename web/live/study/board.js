@@ -31,10 +31,9 @@ import { isReviewed, obstacleOf, work } from "./work.js";
  * @property {number} size
  * @property {number} colour
  * @property {number} simulations Below 0 is the gentle opponent.
- * @property {boolean} hints
- * @property {boolean} coaches Point out the chains in atari.
- * @property {boolean} choosesGame It has menus for a new game's size, colour and handicap.
- * @property {boolean} isSimple It has nothing for files, reviews or komi.
+ * @property {boolean} [hints]
+ * @property {boolean} [coaches] Point out the chains in atari.
+ * @property {boolean} [isSimple] It has nothing for files or reviews, and few menus.
  * @property {{ sgf: string, report: Report }} [given] The review that it opens on.
  * @property {boolean} [writesReviews] A kernel can write a review's page and record.
  * @property {string} [news] What it says at first.
@@ -62,7 +61,7 @@ export function studyBoard(element, thinker, kind, options) {
   const saved = add(body, "div", { class: "vn-saved" });
   const about = add(body, "div", { class: "vn-about" });
 
-  const settings = addSettings(choices, thinker, options, {
+  const settings = addSettings(choices, thinker, kind, options, {
     newGame,
     rules: changeRules,
     komi: changeKomi,
@@ -116,7 +115,7 @@ export function studyBoard(element, thinker, kind, options) {
         button(tools, t("Save the annotated record"), () => write("annotated", "review.sgf")),
       ]
     : [];
-  tools.hidden = options.isSimple;
+  tools.hidden = Boolean(options.isSimple);
   if (kind === "play" && !options.isSimple) addOpener(tools, element, open, refuse);
   if (kind === "review" && !options.given) {
     const zone = add(head, "div", { class: "vn-drop" });
@@ -219,7 +218,7 @@ export function studyBoard(element, thinker, kind, options) {
   function scene() {
     const first = lines(news, element.hasAttribute("data-thinking") && thinker.notice);
     const { hints } = settings.choices;
-    return picture(study, network(), { hints, coaches: options.coaches, news: first });
+    return picture(study, network(), { hints, coaches: Boolean(options.coaches), news: first });
   }
 
   function draw() {
@@ -244,7 +243,10 @@ export function studyBoard(element, thinker, kind, options) {
     enable(undo, study.canUndo);
     enable(count, !obstacle && !study.isCounting);
     const reviewed = findings.report?.done === 1 ? findings.report.blackRates.length : 0;
-    enable(reviewButton, !obstacle && mainLine.length > Math.max(reviewed, 1) && !review.isRunning());
+    enable(
+      reviewButton,
+      !obstacle && mainLine.length > Math.max(reviewed, 1) && !review.isRunning(),
+    );
     for (const writer of writers) enable(writer, reviewed === mainLine.length);
     guess.hidden = !obstacle || obstacle.kind === "no komi";
   }
@@ -258,7 +260,8 @@ export function studyBoard(element, thinker, kind, options) {
       // The point is not played. If the network had failed, it is asked again.
       if (!element.hasAttribute("data-thinking")) go();
     } else if (tally) {
-      if (isStone) go(() => study.act({ count: { dead: switched(tally.dead, board.chain(move)) } }));
+      if (isStone)
+        go(() => study.act({ count: { dead: switched(tally.dead, board.chain(move)) } }));
     } else if (isStone && !study.state.person && isReviewed(study) && game.moves.includes(move)) {
       goToGame(game.moves.lastIndexOf(move) + 1);
     } else {
@@ -353,7 +356,7 @@ export function studyBoard(element, thinker, kind, options) {
   function write(job, name) {
     const { record, mainLine } = study;
     thinker.oneTaskAtATime((error) => refuse(failureInWords(error)))(async (think) => {
-      save(saved, name, await think(job, gameOf(record, mainLine), { sgf: writeRecord(record) }));
+      save(saved, name, await think(job, gameOf(record, mainLine), writeRecord(record)));
     });
   }
 }

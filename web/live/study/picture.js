@@ -63,7 +63,8 @@ export function picture(study, network, { hints, coaches, news }) {
 /** @param {{ kind: string, facts?: Record<string, number> }} obstacle */
 function obstacleInWords(obstacle) {
   const command = isolated("valuenet review --model katago-b7");
-  const advice = obstacle.kind !== "no komi" && t("The command {command} can judge it.", { command });
+  const advice =
+    obstacle.kind !== "no komi" && t("The command {command} can judge it.", { command });
   return lines(refusalInWords(obstacle), advice);
 }
 

@@ -83,7 +83,8 @@ export function addReviewPanel({ turningPoints, about }, thinker, on) {
         ? t("Small squares show who is expected to own each point. Click the graph or a stone.")
         : t("Click the graph or a stone."),
       ...aboutTheJudge(game, report),
-      isAnother && t("The moves that you try here are judged by {model}.", { model: isolated(name) }),
+      isAnother &&
+        t("The moves that you try here are judged by {model}.", { model: isolated(name) }),
     ];
     for (const sentence of sentences) if (sentence) add(about, "p", {}, sentence);
   }

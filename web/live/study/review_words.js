@@ -46,7 +46,8 @@ export function describe(game, { move, before, after, pointsLost, variation, see
     game.turns[move - 1] === BLACK
       ? t("Black's win rate goes from {before} to {after}.", rates)
       : t("White's win rate goes from {before} to {after}.", rates),
-    pointsLost !== null && t("Points lost: {points}.", { points: number(Math.max(pointsLost, 0), 1) }),
+    pointsLost !== null &&
+      t("Points lost: {points}.", { points: number(Math.max(pointsLost, 0), 1) }),
     variationInWords(variation, game.size),
   ];
   const vertex = moveName(game.moves[move - 1], game.size);

@@ -2,6 +2,7 @@
 
 import { newGame, ruleset } from "../../engine/game.js";
 import { BLACK, WHITE } from "../../engine/grid.js";
+import { GENTLE } from "../../library/display.plans.js";
 import { CHINESE, JAPANESE, KOREAN } from "../../library/go.rulesets.js";
 import { recordOf } from "../../records/tree.js";
 import { add, checkbox, menu } from "../../view/dom.js";
@@ -14,7 +15,6 @@ import { isolated, language, t } from "../language.js";
 
 const HANDICAPS = [0, 2, 3, 4, 5, 6, 7, 8, 9];
 const HANDICAP_KOMI = 0.5;
-const GENTLE = -1;
 const SIMULATIONS = [GENTLE, 0, 25, 100, 400];
 const COUNT_TERRITORY = ["ja", "ko"]; // the editions whose readers do
 
@@ -46,13 +46,14 @@ export function evenKomi({ usual_komi: usual, komi_range: [lowest] }, byTerritor
 /**
  * @param {Element} parent
  * @param {Thinker} thinker
+ * @param {"play" | "review"} kind
  * @param {Options} options
  * @param {{ newGame: () => void, rules: () => void, komi: (typed: string) => void,
  *   other: () => void }} on Each hears of a change.
  */
-export function addSettings(parent, thinker, options, on) {
+export function addSettings(parent, thinker, kind, options, on) {
   const territoryFirst = COUNT_TERRITORY.includes(language.code);
-  const { size, colour, hints } = options;
+  const { size, colour, hints = false, isSimple = false } = options;
   const simulations = Math.max(options.simulations, GENTLE);
   /** @type {Choices} */
   const choices = { size, colour, handicap: 0, byTerritory: territoryFirst, simulations, hints };
@@ -76,7 +77,7 @@ export function addSettings(parent, thinker, options, on) {
     return select;
   }
 
-  if (options.choosesGame) {
+  if (kind === "play" && !isSimple) {
     choice("size", t("Go board"), options.sizes, (n) => isolated(`${n}×${n}`), on.newGame);
     choice("colour", t("Colour"), [BLACK, WHITE], colourInWords, on.newGame);
     const handicap = choice("handicap", t("Handicap"), HANDICAPS, String, on.newGame);
@@ -86,7 +87,7 @@ export function addSettings(parent, thinker, options, on) {
   const komiLabel = add(parent, "label", {}, t("Komi"));
   const komi = add(komiLabel, "input", { type: "text", size: 4, dir: "ltr" });
   komi.addEventListener("change", () => on.komi(komi.value));
-  komiLabel.hidden = options.isSimple;
+  komiLabel.hidden = isSimple;
   const strengths = [...new Set([...SIMULATIONS, simulations])].sort((a, b) => a - b);
   choice("simulations", t("Opponent"), strengths, strengthInWords, on.other);
   const hintsBox = checkbox(parent, t("Show hints"), () => {
@@ -108,7 +109,10 @@ export function addSettings(parent, thinker, options, on) {
     /** An empty board, as the menus say. */
     newRecord() {
       const { size, colour, byTerritory } = choices;
-      const [network, stones] = [thinker.networkFor(size), hasStarPoints(size) ? choices.handicap : 0];
+      const [network, stones] = [
+        thinker.networkFor(size),
+        hasStarPoints(size) ? choices.handicap : 0,
+      ];
       const points = stones ? HANDICAP_KOMI : evenKomi(network, byTerritory);
       const record = recordOf(newGame(size, points, rulesName(byTerritory), stones));
       return { ...record, [colour === BLACK ? "white" : "black"]: network.name };

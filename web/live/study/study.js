@@ -2,7 +2,7 @@
 // state before it, so Undo takes back anything.
 
 import { lastPosition, sideToMove } from "../../engine/game.js";
-import { addMove, gameOf, mainLine } from "../../records/tree.js";
+import { addMove, gameOf, mainLine, newNode } from "../../records/tree.js";
 import { Findings } from "./findings.js";
 
 /** @import { Count } from "../../engine/counting/agreed.js" */
@@ -135,7 +135,7 @@ export class Study {
     const parent = before[before.length - 1];
     let twin = parent.children.slice(1).find(({ move }) => move === last.move);
     if (!twin) {
-      twin = { ...last, children: [] };
+      twin = { ...newNode(last.move, last.colour, last.before), after: last.after };
       parent.children.push(twin);
       this.#added.push([parent, twin]);
     }

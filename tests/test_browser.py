@@ -17,7 +17,7 @@ from helpers import quick_judges
 from valuenet.display import show
 from valuenet.display.language import use_language
 from valuenet.records.annotation import MAX_BYTES
-from valuenet.review import page as review_page
+from valuenet.review.page import review_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAME = f"(;SZ[9]KM[7]PB[{HOSTILE}];B[ee]C[{HOSTILE}];W[cc];B[ai];W[gg];B[gc])"
@@ -52,14 +52,14 @@ def test_a_review_and_a_chapters_outputs_pass_axe(browser, tmp_path, monkeypatch
     quick_judges(monkeypatch, noise=0.2)
     (tmp_path / "g.sgf").write_text(GAME)
     review = vn.review_game(tmp_path / "g.sgf")
-    (tmp_path / "g.html").write_text(review_page.review_page(review), "utf-8")
+    (tmp_path / "g.html").write_text(review_page(review), "utf-8")
     page = new_page(browser, color_scheme=scheme)
     page.goto((tmp_path / "g.html").as_uri())
     page.wait_for_selector(".vn-stone")
     assert not findings(page)
 
     tables = show.table(["", "N"], [["a", 1]]).data + show.settings("loss").data
-    page.set_content(PALE_OUTPUT + review_page.notebook_summary(review) + tables)
+    page.set_content(PALE_OUTPUT + tables)
     assert not findings(page, "main")
     page.close()
 
@@ -74,23 +74,24 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
     watch_for_errors(page, problems)
     page.on("request", lambda request: requests.append(request.url))
     page.goto(address := (tmp_path / "g.review.html").as_uri())
-    viewer = page.locator(".vn-viewer")
+    board = page.locator(".vn-live")
 
-    page.locator(".vn-graph svg").last.click(position={"x": 5, "y": 60})
-    expect(viewer).to_have_attribute("data-frame", "0")
-    page.click("button[data-move='3']")
-    expect(page.locator(".vn-stone")).to_have_count(3)
+    page.locator(".vn-graph").click(position={"x": 5, "y": 60})
+    expect(board).to_have_attribute("data-at", "0")
+    page.locator(".vn-turning-points button", has_text="A1").first.click()
+    expect(page.locator(".vn-stone")).to_have_count(2)
     expect(page.locator(".vn-board g text", has_text="A")).to_have_count(1)
     assert page.locator(".vn-owner").count() > 10
     page.click("[data-vertex=E5]")
-    expect(page.locator(".vn-note")).to_have_text(HOSTILE)
-    page.click(".vn-next")
+    expect(page.locator(".vn-note")).to_contain_text(HOSTILE)
+    page.keyboard.press("PageDown")
+    page.locator(".vn-steps button").nth(1).click()
     page.keyboard.press("ArrowRight")
-    expect(viewer).to_have_attribute("data-frame", "3")
+    expect(board).to_have_attribute("data-at", "4")
 
-    expect(page.locator("dd").first).to_have_text(HOSTILE)
+    expect(page.get_by_role("status")).to_contain_text(HOSTILE)
     assert fits(page, PHONE) and not page.locator("img").count()
-    assert not problems and requests == [address]
+    assert not problems and [url for url in requests if not url.startswith("blob:")] == [address]
     page.close()
 
 
@@ -98,7 +99,8 @@ def test_clicking_through_a_review(browser, valuenet, tmp_path, monkeypatch, lan
 def lab(tmp_path):
     """The address of a notebook in a JupyterLab of our own, which fetches nothing."""
     upload = "from valuenet.display import show\nshow.upload_and_review()"
-    codes = (upload, "show.play(simulations=4)", "show.first_game()")
+    lens = "import valuenet as vn\nshow.your_position(vn.Position(9, 7))"
+    codes = (upload, "show.play(simulations=4)", lens)
     cells = [nbformat.v4.new_code_cell(code) for code in codes]
     notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -150,34 +152,36 @@ def test_playing_and_uploading_with_a_live_kernel_in_jupyterlab(browser, lab, tm
     def upload(text):
         (tmp_path / "g.sgf").write_text(text)  # the same file each time
         with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Upload a game").click()
+            page.get_by_role("button", name="Open a record").first.click()
         chooser.value.set_files(tmp_path / "g.sgf")
 
     upload("(;SZ[9];B[ee])")
-    expect(uploading).to_contain_text("It gives no komi.")
-    page.get_by_placeholder("Komi").fill("6,5")
+    expect(uploading).to_contain_text("The record gives no komi.")
+    uploading.get_by_label("Komi").fill("6,5")
     page.keyboard.press("Enter")
     expect(uploading).to_contain_text("Komi: 6.5")
     upload("(;SZ[9]KM[7];B[ee];W[cc])")
-    expect(uploading.locator("input[type=range]")).to_have_attribute("max", "2")
+    expect(uploading.get_by_role("slider")).to_have_attribute("max", "2")
     upload(" " * 15_000_000)
     expect(uploading).to_contain_text("The file is over the limit of 2 MiB.")
-    assert 0 < max(sent) < MAX_BYTES / 10
     upload("(;SZ[9];B[ee];W[cc];B[gg])".ljust(MAX_BYTES))
-    expect(uploading.locator("input[type=range]")).to_have_attribute("max", "3")
+    expect(uploading.get_by_role("slider")).to_have_attribute("max", "3")
+    assert 0 < max(sent) < MAX_BYTES / 10  # the page reads a file, and sends only its game
 
     upload(GAME)
     uploading.get_by_role("button", name="Move 3: A1").wait_for()
-    uploading.locator("input[type=range]").fill("0")
+    uploading.get_by_role("slider").fill("0")
     uploading.get_by_role("button", name="Move 3: A1").click()
-    expect(uploading.locator(".vn-stone")).to_have_count(3)
+    expect(uploading.locator(".vn-stone")).to_have_count(2)
+    with page.expect_download() as saving:
+        uploading.get_by_role("button", name="Save the annotated record").click()
+    assert b"SBKV" in saving.value.path().read_bytes()
 
-    # This board runs its network in the browser, with weights from the kernel.
-    page.locator("[data-kind=play] .vn-board").focus()
+    # A lens runs its network in the browser, with weights from the kernel.
+    page.locator("[data-kind=value] .vn-board").focus()
     page.keyboard.press("ArrowUp")
     page.keyboard.press("Enter")
-    expect(page.locator("[data-kind=play] .vn-stone")).to_have_count(2)
-    expect(page.locator("[data-kind=play] [data-vertex=E6] .vn-stone")).to_have_count(1)
+    expect(page.locator("[data-kind=value] .vn-caption")).to_contain_text("Move 1: E6 · Black's")
 
     for theme in ("JupyterLab Light", "JupyterLab Dark") if AXE.exists() else ():
         change = "theme => void jupyterapp.commands.execute('apputils:change-theme', { theme })"

@@ -10,14 +10,14 @@ from matplotlib.text import Text
 import valuenet as vn
 from helpers import quick_judges
 from page_engine import ask, needs_node
-from valuenet.display import live, show
+from valuenet.display import plans, show
 from valuenet.display.language import LANGUAGES, t
 from valuenet.display.numerals import with_local_marks
 from valuenet.display.results import komi_in_words, result_in_words
 from valuenet.display.scenes import lead_in_words
 from valuenet.records.annotation import Record
-from valuenet.review import page as review_page
 from valuenet.review.reviewer import review_record
+from valuenet.review.words import annotated_sgf
 
 
 @pytest.fixture(autouse=True)
@@ -91,9 +91,9 @@ def test_a_review_leaves_names_comments_and_properties_as_they_were(monkeypatch)
     quick_judges(monkeypatch)
     sgf = b"(;SZ[9]KM[6.5]RU[Chinese]PB[Bot 1.5]RE[B+3.5];B[ee]C[worth 2.5])"
     review = review_record(Record.parse(sgf, "g.sgf"), progress_bar=False)
-    page, saved = review_page.review_page(review), review_page.annotated_sgf(review).decode()
-    for text in (">Bot 1.5<", '"worth 2.5"', ">6,5<", "Hitam menang 3,5 poin.", "komi 6,5."):
-        assert text in page
+    saved = annotated_sgf(review).decode()
+    for text in ("PB[Bot 1.5]", "worth 2.5", "komi 6,5."):
+        assert text in saved
     for pattern in (r"KM\[6\.5]", r"RE\[B\+3\.5]", r"SBKV\[\d+\.\d]", r"unggul \d+,\d poin"):
         assert re.search(pattern, saved)
 
@@ -125,6 +125,6 @@ def test_the_page_writes_them_as_the_library_does():
     cases, expected = [], []
     for code, (result, komi, lead) in product(LANGUAGES, zip(results, komis, leads, strict=True)):
         show.use_language(code)
-        cases.append(dict(language=live.language_of(code), result=result, komi=komi, lead=lead))
+        cases.append(dict(language=plans.language_of(code), result=result, komi=komi, lead=lead))
         expected.append([result_in_words(result), komi_in_words(komi), lead_in_words(lead)])
-    assert ask("words", cases) == expected
+    assert ask("words/numbers", cases) == expected

@@ -1,7 +1,10 @@
 """`valuenet review`, and the record that it annotates."""
 
 import html
+import json
+import re
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +14,15 @@ from sgfmill import sgf
 
 import valuenet as vn
 from helpers import quick_judges, sign
+from valuenet.display.game_data import report_of
 from valuenet.display.language import use_language
 from valuenet.go.coordinates import to_vertex
 from valuenet.nets.judges import Judge, judge_for, judge_of, judges
 from valuenet.nets.network import Heads
 from valuenet.records.annotation import MAX_BYTES, Record
-from valuenet.review import page as review_page
 from valuenet.review import reviewer as reviews
+from valuenet.review import words
+from valuenet.review.page import review_page
 from valuenet.review.turning_points import TurningPoint, severity, sharpened
 
 HOSTILE = '</script><img src=x onerror="document.title=1">'
@@ -76,9 +81,9 @@ def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, c
     review = vn.review_game(vn.Game(9, 7, ["E5", "C3", "A1", "G7"]))
     assert [point.move for point in review.turning_points] == found
     assert review.black_leads.tolist() == [40, 40, 40, 40 - cost, 40 - cost]
-    for shown in (review_page.review_page(review), review_page.annotated_sgf(review).decode()):
-        assert ("from 100% to 100%. Points lost: 12.0." in " ".join(shown.split())) == bool(found)
-        assert "Black leads by 40.0 points" in shown
+    shown = words.annotated_sgf(review).decode()
+    assert ("from 100% to 100%. Points lost: 12.0." in " ".join(shown.split())) == bool(found)
+    assert "Black leads by 40.0 points" in shown
 
 
 def test_a_size_between_two_measured_ones_takes_the_judge_of_the_larger():
@@ -106,16 +111,22 @@ def test_a_readers_run_reviews_even_with_a_value_head_alone(valuenet, tmp_path):
     (tmp_path / "g.sgf").write_text("(;SZ[5]KM[0.5];B[cc];W[aa])")
     assert valuenet("review g.sgf --model mine")[0] == 0
     page = (tmp_path / "g.review.html").read_text("utf-8")
-    assert "The judge is mine." in page and "leads by" not in page and "Small squares" not in page
+    report = given_to(page)["report"]
+    assert (report["judge"]["name"], report["blackLeads"], report["owners"]) == ("mine", [], [])
     vn.Model(vn.PolicyNetwork(48, 2, 1, 5), 5, (0, 7)).save(tmp_path / "mine-policy")
     assert "has no value head" in valuenet("review g.sgf --model mine-policy")[0]
+
+
+def given_to(page):
+    """The record and the report that a review's page opens on."""
+    return json.loads(unescape(re.search('data-live="([^"]*)"', page)[1]))["options"]["given"]
 
 
 def test_a_guess_says_that_it_is_one(quick):
     for komi, is_guess in ((7, False), (30, True)):
         review = vn.review_game(vn.Game(9, komi, ["E5"]), extrapolate=True)
-        assert ("is a guess" in review_page.review_page(review)) == is_guess
-        assert (b"is a guess" in review_page.annotated_sgf(review)) == is_guess
+        assert given_to(review_page(review))["report"]["isGuess"] == is_guess
+        assert (b"is a guess" in words.annotated_sgf(review)) == is_guess
 
 
 def test_the_work_grows_in_step_with_the_moves(quick, monkeypatch):
@@ -229,13 +240,13 @@ def test_a_variation_starts_from_the_stones_that_its_moves_node_sets_up():
 def test_a_turning_points_variation_is_in_the_text_on_the_board_and_in_the_record(quick):
     point = TurningPoint(2, 0.2, -0.4, "C3", 9.0, ("C3", "G3", "D2"), seen_at=3, runs_ladder=True)
     review = replace(vn.review_game(vn.Game(9, 7, ["E5", "A1", "G7"])), turning_points=[point])
-    assert review_page.describe(review, point) == (
+    assert words.describe(review, point) == (
         "Move 2: A1 · It runs a ladder that cannot be escaped. The loss is counted up to move 3. "
         "White's win rate goes from 60% to 30%. Points lost: 9.0. The search prefers C3 (A). "
         "It expects this to follow: G3\xa0(B) D2\xa0(C)."
     )
-    assert review_page.review_scene(review)["frames"][2]["marks"] == {56: "A", 60: "B", 66: "C"}
-    first = sgf.Sgf_game.from_bytes(review_page.annotated_sgf(review)).get_root()[0][1]
+    assert report_of(review)["turningPoints"][0]["variation"] == [56, 60, 66]
+    first = sgf.Sgf_game.from_bytes(words.annotated_sgf(review)).get_root()[0][1]
     moves = [node.get_raw_move() for node in (first, first[0], first[0][0])]
     assert moves == [("w", b"cg"), ("b", b"gg"), ("w", b"dh")]
     assert "C3 G3 D2" in review._repr_html_()
@@ -246,7 +257,7 @@ def test_the_annotated_record_has_the_komi_that_was_judged(quick, valuenet, tmp_
     (tmp_path / "g.sgf").write_text("(;SZ[9]KM[0]HA[0]AP[foxwq]RE[B+R];B[ee];W[cc])")
     assert valuenet(f"review g.sgf --komi {typed} --out a.html")[0] == 0
     assert next(vn.read_games(tmp_path / "a.sgf")).komi == komi
-    assert "Black wins by resignation." in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert f"KM[{komi:.1f}]" in given_to((tmp_path / "a.html").read_text("utf-8"))["sgf"]
 
 
 def test_the_annotated_record_places_a_handicap_that_the_original_only_stated():
@@ -292,8 +303,8 @@ def test_each_sample_record_is_reviewed_or_refused_in_one_line(quick, monkeypatc
         except ValueError as error:
             assert str(error).startswith(str(path)) and "\n" not in str(error)
             continue
-        copy = Record.parse(review_page.annotated_sgf(review), "copy.sgf").game
+        copy = Record.parse(words.annotated_sgf(review), "copy.sgf").game
         assert (copy.moves, copy.black) == (review.game.moves, review.game.black)
-        assert review_page.review_page(review).count("</script>") == 1
+        assert review_page(review).count("</script>") == 1
         reviewed += 1
     assert reviewed >= 20

@@ -9,9 +9,10 @@ import pytest
 
 import valuenet as vn
 from helpers import constant, game_of, marked, owned, quick_judges
+from valuenet.display.results import rules_in_words
 from valuenet.gtp.engine import Engine, Seat
 from valuenet.play.counter import count_game
-from valuenet.review import page as review_page
+from valuenet.review.words import about_the_judge, annotated_sgf
 
 # Black has 27 points, with a dead stone at B5, and White has 36.
 PLAIN = """
@@ -137,11 +138,11 @@ def test_a_finished_games_review_ends_on_its_count_and_names_the_rules(monkeypat
     game = vn.Game(9, 8.5, moves)  # Black has 45 points of area to 36, and 35 of territory to 27
     review = vn.review_game(game)
     assert review.black_leads[-3:].tolist() == [-0.5] * 3 and review.values[-1] == 1
-    page = review_page.review_page(review)
-    assert "Japanese rules (assumed" in page and "last position: White wins by 0.5." in page
+    assert rules_in_words(review.game).startswith("Japanese rules (assumed")
+    assert about_the_judge(review)[-1].endswith("last position: White wins by 0.5.")
 
     review = vn.review_game(game, rules="chinese")
-    assert review.black_leads[-1] == 0.5 and b"RU[Chinese]" in review_page.annotated_sgf(review)
+    assert review.black_leads[-1] == 0.5 and b"RU[Chinese]" in annotated_sgf(review)
     assert vn.review_game(replace(game.opening(6), result="B+3.5")).count is None
 
 

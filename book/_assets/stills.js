@@ -3,26 +3,8 @@
 
 const OPENING = ["E5", "C6", "G4", "E3", "E7", "C3", "G7", "C4", "G6", "D7"];
 const MOVES_TO_PLAY = 5;
-const SIMULATIONS = 25; // for the review, which would otherwise take most of the time
-const RECORD = "(;SZ[9]KM[7]PB[A]PW[B];B[ee];W[eg];B[cf];W[gf];B[gd];W[ii];B[fg];W[fh];B[gg])";
 
-// The jobs that the engine's worker has been given and has not finished.
-const jobs = new Set();
 let deadline, failure;
-window.Worker = class extends Worker {
-  constructor(address) {
-    super(address);
-    this.addEventListener("message", ({ data }) => {
-      if (data.done) jobs.delete(data.id);
-      failure ??= data.error;
-    });
-  }
-  postMessage(message, transfer) {
-    if (message.job) jobs.add(message.id);
-    if (message.job === "review") message.option = { ...message.option, simulations: SIMULATIONS };
-    super.postMessage(message, transfer);
-  }
-};
 
 // A script that is missing, such as a network's, is an error at its element.
 addEventListener("error", ({ target }) => (failure ??= target.src && `${target.src} is missing.`), true);
@@ -41,40 +23,28 @@ function change(element, event = "change") {
   element.dispatchEvent(new Event(event, { bubbles: true }));
 }
 
+const answered = (figure) => until(() => !figure.querySelector("[data-thinking]"));
+
+// A board whose model needs a notebook stays empty, and says so.
 async function playAnOpening(figure) {
+  if (JSON.parse(figure.dataset.live).needs_kernel) return;
   const policy = [...figure.querySelectorAll("option")].find(
     ({ text }) => text === BOARD_LABELS["Policy alone"],
   );
   policy.selected = true; // it is quick, and always gives the same game
+  change(policy.parentElement);
   const points = OPENING.map((vertex) => figure.querySelector(`[data-vertex=${vertex}]`));
   for (let move = 0; move < MOVES_TO_PLAY; move++) {
     click(points.find((point) => !point.querySelector(".vn-stone")));
-    await until(() => !figure.querySelector("[data-thinking]"));
+    await answered(figure);
   }
 }
 
-async function reviewARecord(figure) {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([RECORD], "game.sgf"));
-  figure.firstChild.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  await until(() => figure.querySelector(".vn-about"));
+// Every other live board has something to show once its network has answered.
+async function useLiveBoard(figure, kind) {
+  await answered(figure);
+  if (kind === "play") await playAnOpening(figure);
 }
-
-// A lens that waits to be asked. `sign` is in the figure once the network has begun to answer.
-const ask = (sign) => async (figure) => {
-  click(figure.querySelector(".vn-tools button"));
-  await until(() => figure.querySelector(sign) && !jobs.size);
-};
-
-const LIVE_STILLS = {
-  play: playAnOpening,
-  review: reviewARecord,
-  value: () => {},
-  planes: () => {},
-  layers: ask(".vn-tools option"),
-  tree: ask(".vn-mark"),
-  moves: ask("[data-vertex] text"),
-};
 
 // A scene that opens on a frame of its choice stays there, and any other goes to its end. But frames
 // that only mark one position in different ways lead nowhere, so the first of those is kept.
@@ -101,17 +71,16 @@ function addLine(figure, kind, text) {
 async function makeStill(figure) {
   const kind = figure.querySelector(".vn-live")?.dataset.kind;
   if (!figure.querySelector(".vn-viewer")) throw new Error("Its script did not run.");
-  if (kind && !LIVE_STILLS[kind]) throw new Error(`stills.js does not know the kind "${kind}".`);
-  await (kind ? LIVE_STILLS[kind] : chooseFrame)(figure);
+  await (kind ? useLiveBoard : chooseFrame)(figure, kind);
 
   for (const line of figure.querySelectorAll(".vn-caption")) {
     line.textContent = line.textContent.replace(` · ${BOARD_LABELS["Click an empty point."]}`, "");
   }
-  const said = [...figure.querySelectorAll(".vn-caption, .vn-note")].map((line) => line.textContent);
-  for (const turningPoint of figure.querySelectorAll(".vn-shortcuts button")) {
+  const said = figure.querySelector(".vn-note")?.textContent;
+  for (const turningPoint of figure.querySelectorAll(".vn-turning-points button")) {
     turningPoint.hidden = said.includes(turningPoint.textContent);
   }
-  if (kind !== "play") {
+  if (kind !== "play" && kind !== "review") {
     const chosen = [...figure.querySelectorAll("select")].map((menu) => menu.selectedOptions[0].text);
     if (chosen.length) addLine(figure, "still-choice", chosen.join(" · "));
   }

@@ -27,7 +27,7 @@ from valuenet.review.lines import LineFinder
 from valuenet.review.page import review_page
 from valuenet.review.reviewer import Review, review_record
 from valuenet.review.words import annotated_sgf
-from valuenet.search.evaluators import Evaluator, Leaves, NetworkEvaluator
+from valuenet.search.evaluators import Evaluator, Leaves
 from valuenet.search.settings import SearchSettings
 
 
@@ -40,7 +40,7 @@ class Jobs:
     def __init__(self, model: Model | None = None, review: Review | None = None) -> None:
         self.model = model
         self._models: dict[int, Model] = {}  # by size
-        self._players: dict[tuple[int, int, float], Player] = {}
+        self._players: dict[tuple[int, int], Player] = {}  # by size and simulations
         self._guesses: dict[Game, PlayedOut] = {}  # only the last
         self._reviews = {from_data(as_data(review.game)): review} if review else {}  # likewise
 
@@ -89,7 +89,10 @@ class Jobs:
         }
 
     def _move(self, game: Game, strength: Data) -> int:
-        return from_vertex(self._player(game, **strength).move(game), game.size)
+        player = self._player(game, strength["simulations"])
+        if "temperature" in strength:  # a new player, since a kept tree would repeat its draw
+            player = _opponent(_drawing(player.search.evaluator, strength["temperature"]), 0)
+        return from_vertex(player.move(game), game.size)
 
     def _count(self, game: Game, option: Data | None) -> Data:
         if game not in self._guesses:
@@ -139,16 +142,17 @@ class Jobs:
             self._models[game.size] = model
         return self._models[game.size]
 
-    def _player(self, game: Game, simulations: int, temperature: float = 0) -> Player:
-        key = game.size, simulations, temperature
+    def _player(self, game: Game, simulations: int) -> Player:
+        key = game.size, simulations
         if key not in self._players:
-            model = self._model_for(game).unchecked()
-            chooser = _drawing(NetworkEvaluator(model), temperature) if temperature else model
-            settings = SearchSettings(simulations=simulations)
-            player = Player(chooser, settings, resigns=False, refereed=False)
+            player = _opponent(self._model_for(game).unchecked(), simulations)
             player.check_memory(game.size)
             self._players[key] = player
         return self._players[key]
+
+
+def _opponent(evaluator: Model | Evaluator, simulations: int) -> Player:
+    return Player(evaluator, SearchSettings(simulations=simulations), resigns=False, refereed=False)
 
 
 def _drawing(evaluator: Evaluator, temperature: float) -> Evaluator:

@@ -87,7 +87,10 @@ function explored(study, position) {
     !point && variation.length && variationInWords(variation, record.size),
     isFork && t("A ring marks each move that was played from here."),
   );
-  return { owners, forks, marks: lettered(variation), note };
+  const shown = { owners, forks, marks: lettered(variation), note };
+  if (!point) return shown;
+  const n = (findings.report?.turningPoints.indexOf(point) ?? 0) + 1;
+  return { ...shown, caption: `${t("Turning point {n}", { n })} · ${turnName(position)}` };
 }
 
 /** The game's graphs, with the variation on the board as a second line. @param {Study} study */

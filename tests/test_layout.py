@@ -27,7 +27,7 @@ ORDER = [
     *("display", "labs", "cli", "__main__"),
 ]
 # These show, or are shown, so they stand with display/.
-WITH_DISPLAY = ("review/page.py", "review/text.py", "labs/exercises.py")
+WITH_DISPLAY = ("review/page.py", "review/words.py", "review/text.py", "labs/exercises.py")
 
 
 def room(path):

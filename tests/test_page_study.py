@@ -153,6 +153,9 @@ def test_a_typed_komi_belongs_to_its_record(page, open_board):
     komi.press("Enter")
     reviewed(page)
     assert saved_game(page).komi == 6.5
+    komi.fill("2.75")  # in stones
+    komi.press("Enter")
+    expect(komi).to_have_value("5.5")
 
     fox = "(;SZ[9]AP[foxwq]KM[375]RU[Chinese]PB[이세돌]PW[박정환];B[ee])"
     open_file(page, fox.encode("cp949"))

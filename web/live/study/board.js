@@ -2,7 +2,7 @@
 
 import { areaPosition, lastPosition, objection, sideToMove } from "../../engine/game.js";
 import { BLACK, EMPTY, opponent } from "../../engine/grid.js";
-import { typedKomi } from "../../records/dialects.js";
+import { parseKomi, typedKomi } from "../../records/dialects.js";
 import { RecordError, parseRecord } from "../../records/read.js";
 import { gameOf } from "../../records/tree.js";
 import { writeRecord } from "../../records/write.js";
@@ -308,7 +308,10 @@ export function studyBoard(element, thinker, kind, options) {
   /** @param {string} typed */
   function changeKomi(typed) {
     try {
-      const komi = typedKomi(typed);
+      // Chinese players state komi in stones, such as 3.75, and a record's is read so too.
+      const written = typedKomi(typed);
+      const komi = written % 0.5 ? parseKomi({ KM: `${written}` }) : written;
+      if (komi === null || komi % 0.5) throw new RecordError("mistyped komi");
       go(() => study.restate({ komi, hasKomi: true }));
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;

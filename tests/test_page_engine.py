@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import save_file
 
 import valuenet as vn
 from page_engine import ask, needs_node
@@ -14,6 +15,7 @@ from valuenet.go import planes
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
 from valuenet.go.handicap import fixed_handicap
+from valuenet.nets.dual_head import DualHeadNetwork
 from valuenet.nets.inference import infer
 
 pytestmark = needs_node
@@ -73,6 +75,16 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
     assert any("superko" in reason for reason in reasons)
 
 
+def assert_agrees(network, games, answers):
+    """The page was shown the games in each view by turns."""
+    for n, (game, answer) in enumerate(zip(games, answers, strict=True)):
+        position = game.by_area().position()
+        ours = infer(network, encode([position]), position.legal_mask()[None], np.array([n % 8]))
+        for head in ("value", "policy", "ownership", "lead"):
+            expected = getattr(ours, head).ravel()
+            assert np.allclose(answer[head], expected, atol=0.01 if head == "lead" else 0.001), head
+
+
 @pytest.mark.parametrize(
     ("path", "chosen"),
     [
@@ -84,14 +96,25 @@ def test_legal_moves_and_all_49_planes_of_1000_positions(games):
 def test_each_head_in_each_view(games, path, chosen):
     network, games = vn.load_model(path, "cpu").network, chosen(games)
     cases = [{"game": as_data(game), "view": n % 8} for n, game in enumerate(games)]
-    for game, case, answer in zip(games, cases, ask("network/evaluate", cases, path), strict=True):
-        position = game.by_area().position()
-        ours = infer(
-            network, encode([position]), position.legal_mask()[None], np.array([case["view"]])
-        )
-        for head in ("value", "policy", "ownership", "lead"):
-            expected = getattr(ours, head).ravel()
-            assert np.allclose(answer[head], expected, atol=0.01 if head == "lead" else 0.001), head
+    assert_agrees(network, games, ask("network/evaluate", cases, path))
+
+
+def test_any_number_of_filters_on_boards_that_its_tiles_fit_or_overhang(tmp_path):
+    torch.manual_seed(0)
+    network = DualHeadNetwork(num_filters=21, num_blocks=2).eval()
+    path = tmp_path / "odd.safetensors"
+    vn.Model(network, 9, (7.0, 7.0)).save(path)
+    random = np.random.default_rng(0)
+    games = [random_game(random, size).opening(size) for size in (2, 4, 6, 7, 8, 12, 16)]
+    (answers,) = ask("network/evaluateFile", [{"path": str(path), "games": [*map(as_data, games)]}])
+    assert_agrees(network, games, answers)
+
+
+def test_every_finite_16_bit_float_is_read_exactly(tmp_path):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    halves = halves[np.isfinite(halves)]
+    save_file({"halves": halves}, tmp_path / "halves")
+    assert ask("network/halves", [str(tmp_path / "halves")]) == [halves.tolist()]
 
 
 def test_the_layers_that_chapter_3_shows():

@@ -6,11 +6,15 @@ import { EMPTY, NOWHERE } from "./grid.js";
 /** @import { Board } from "./board.js" */
 
 /**
- * A position's hash is the sum of its stones' keys, so one more stone adds one more key.
+ * A position's hash is the sum of its stones' keys, so one more stone adds one more key. The keys
+ * are scrambled, so that other stones seldom have the same sum.
  * @param {number} point
  * @param {number} colour
  */
-const keyOf = (point, colour) => colour * (Math.imul((point + 1) ** 3, 0x9e3779b1) >>> 12);
+function keyOf(point, colour) {
+  const mixed = Math.imul(point + 1, 0x9e3779b1);
+  return colour * (Math.imul(mixed, mixed >> 15) >>> 12);
+}
 
 export class Position {
   /**

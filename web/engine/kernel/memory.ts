@@ -5,7 +5,7 @@ export const VECTOR: usize = 16; // SIMD works on four floats at once
 /** A point's channels are padded with zeros to a multiple of this many. */
 export const GROUP: usize = 16;
 
-let top: usize = 0;
+let top: usize = (__heap_base + 63) & ~63; // on a cache line
 
 /** The bytes that one point's channels take, with their padding. */
 export function bytesOf(channels: usize): usize {

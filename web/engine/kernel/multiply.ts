@@ -22,9 +22,14 @@ export function multiply(
     for (let row: usize = 0; row < rows;) {
       const from = features + row * inputRow;
       const to = result + row * outputRow + group;
-      if (row + 3 <= rows)
-        row += inline.always(block(3, from, inputRow, first, end, to, outputRow));
-      else row += inline.always(block(1, from, inputRow, first, end, to, outputRow));
+      // Inlined, each call is compiled for its own number of rows.
+      if (row + 3 <= rows) {
+        inline.always(block(3, from, inputRow, first, end, to, outputRow));
+        row += 3;
+      } else {
+        inline.always(block(1, from, inputRow, first, end, to, outputRow));
+        row += 1;
+      }
     }
   }
 }
@@ -36,7 +41,7 @@ export function multiply(
 // prettier-ignore
 function block(
   rows: usize, from: usize, fromRow: usize, weights: usize, end: usize, to: usize, toRow: usize,
-): usize {
+): void {
   const zero = f32x4.splat(0);
   let a0 = zero, a1 = zero, a2 = zero, a3 = zero;
   let b0 = zero, b1 = zero, b2 = zero, b3 = zero;
@@ -59,7 +64,6 @@ function block(
     storeGroup(to + toRow, b0, b1, b2, b3);
     storeGroup(to + 2 * toRow, c0, c1, c2, c3);
   }
-  return rows;
 }
 
 /** sum + x * y */

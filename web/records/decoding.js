@@ -5,22 +5,12 @@ import {
   BEFORE_DECLARATION,
   DECLARATION,
   SAMPLE_BYTES,
-  WIDER,
   WORD,
 } from "../library/records.decoding.js";
 import { byteArray, fromUtf8, isAscii, toUtf8 } from "./bytes.js";
-import { likeliestEncoding } from "./detection.js";
+import { likeliestDecoder } from "./detection.js";
+import { decoderNamed } from "./encodings.js";
 import { bytePattern } from "./patterns.js";
-
-// What browsers call the encodings that Python and records name otherwise.
-const LABELS = new Map([
-  ["cp874", "windows-874"],
-  ["cp932", "shift_jis"],
-  ["cp936", "gb18030"],
-  ["cp949", "euc-kr"],
-  ["cp950", "big5"],
-  ["eucjp", "euc-jp"],
-]);
 
 /** Without a byte order mark, and with U+FFFD for what cannot be decoded. @param {string} bytes */
 export function asUtf8(bytes) {
@@ -41,26 +31,11 @@ function decoderFor(bytes) {
   // Fox breaks a byte in many of its files.
   if (notUtf8 < bytes.replace(/[^\x80-\xff]+/g, "").length / 3) return new TextDecoder();
   const words = bytes.match(bytePattern(WORD, "g")) ?? []; // the moves would swamp a short name
-  return new TextDecoder(likeliestEncoding(byteArray(words.join(" ").slice(0, SAMPLE_BYTES))));
+  return likeliestDecoder(byteArray(words.join(" ").slice(0, SAMPLE_BYTES)));
 }
 
 /** @param {string} bytes */
 function bytesNotUtf8(bytes) {
   const others = bytes.replaceAll(toUtf8("\uFFFD"), "?");
   return others.length - toUtf8(fromUtf8(others).replaceAll("\uFFFD", "")).length;
-}
-
-/** For an encoding that extends ASCII, other than UTF-8. @param {string} name */
-function decoderNamed(name) {
-  const squeezed = name.toLowerCase().replace(/[\W_]/g, "");
-  const wider = new Map(Object.entries(WIDER)).get(squeezed) ?? squeezed;
-  for (const label of [LABELS.get(wider) ?? wider, name.replace(/[ _]/g, "-"), name]) {
-    try {
-      const decoder = new TextDecoder(label);
-      return decoder.encoding.startsWith("utf") ? null : decoder;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error; // which means an unknown label
-    }
-  }
-  return null;
 }

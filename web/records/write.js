@@ -16,7 +16,9 @@ export function writeRecord(record) {
   const nodes = mainNodes(tree);
   /** @type {Properties} */
   const stated = {};
-  for (const [name, text] of Object.entries(changesTo(gameInfo(nodes), record))) {
+  const info = gameInfo(nodes);
+  for (const [name, text] of Object.entries(changesTo(info, record))) {
+    if (text === (info[name] ?? "")) continue;
     for (const node of nodes) delete node[name];
     if (text) stated[name] = [escaped(text)];
   }

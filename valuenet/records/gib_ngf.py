@@ -17,7 +17,7 @@ GIB_RESULTS = {0: "B+{}", 1: "W+{}", 3: "B+R", 4: "W+R", 7: "B+T", 8: "W+T"}
 GIB_COLOURS = {"1": "B", "2": "W"}
 GIB_FIELD = rb"(?m)^\\\[(\w+)=(.*?)\\?\]?$"
 GIB_TAG = r"(?:^|,)\s*([GWZ])(-?\d{1,5})\b"
-GIB_FACT = r"(\w+):(-?\d{1,5})\b"
+GIB_FACT = r"\b(\w+):(-?\d{1,5})\b"
 GIB_PLAYER = r"(.*?)\s*(?:\(([^()]{1,9})\))?"
 GIB_TENTHS = r"-?\d{1,5}"
 GIB_COORDINATE = r"1[0-8]|\d"

@@ -2,7 +2,7 @@
 export const DATE = "(\\d{4})[-:./]? ?(\\d\\d?)[-:./]? ?(\\d\\d?)";
 export const GIB_COLOURS = {"1": "B", "2": "W"};
 export const GIB_COORDINATE = "1[0-8]|\\d";
-export const GIB_FACT = "(\\w+):(-?\\d{1,5})\\b";
+export const GIB_FACT = "\\b(\\w+):(-?\\d{1,5})\\b";
 export const GIB_FIELD = "(?m)^\\\\\\[(\\w+)=(.*?)\\\\?\\]?$";
 export const GIB_PLAYER = "(.*?)\\s*(?:\\(([^()]{1,9})\\))?";
 export const GIB_RESULTS = [[0, "B+{}"], [1, "W+{}"], [3, "B+R"], [4, "W+R"], [7, "B+T"], [8, "W+T"]];

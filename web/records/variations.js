@@ -1,7 +1,7 @@
 // From a tree of SGF nodes to a tree of moves.
 
 import { Board } from "../engine/board.js";
-import { MAX_MOVES, MAX_SET_UP_STONES, SET_UP } from "../library/records.sgf.js";
+import { MAX_MOVES, SET_UP } from "../library/records.sgf.js";
 import { RecordError } from "./error.js";
 import { afterMove, afterSetUp, lacksLiberties } from "./possible.js";
 import { letterOf, moveOf, movesIn, stonesOf } from "./properties.js";
@@ -10,7 +10,8 @@ import { newNode } from "./tree.js";
 /** @import { Properties, SgfNode } from "./syntax.js" */
 /** @import { Interlude, Node } from "./tree.js" */
 
-const MOST_STONES = 5 * MAX_SET_UP_STONES; // in all the variations, so that reading stays quick
+// Each set-up lays out a new board. Past so many points, a variation's is kept but not shown.
+const MOST_POINTS = 1_000_000;
 
 /**
  * How far a line has come.
@@ -61,10 +62,13 @@ export function moveTree(tree, size) {
   /** @type {Place} */
   const start = { node: root, interlude: null, board: new Board(size), moves: 0 };
   const waiting = [{ tree, from: start, isFirst: true, isMain: true }];
-  let stones = 0;
+  let points = 0;
   for (let next; (next = waiting.pop());) {
     const { tree, from, isFirst, isMain } = next;
-    const place = stones > MOST_STONES ? null : advance(from, tree.properties, isMain);
+    const setsUp = Object.keys(SET_UP).some((name) => name in tree.properties);
+    const isTooMuch = setsUp && !isMain && points > MOST_POINTS;
+    const place = isTooMuch ? null : advance(from, tree.properties, isMain);
+    if (setsUp) points += size * size + (place?.interlude?.stones.length ?? 0);
     if (!place) {
       from.node.asides.push({ before: from.interlude, tree });
       continue;
@@ -73,7 +77,6 @@ export function moveTree(tree, size) {
     if (!interlude) from.node.children.push(node);
     else if (isFirst && node.after === interlude.previous) node.after = interlude;
     else if (!tree.children.length) node.asides.push({ before: interlude, tree: null });
-    stones += interlude?.stones.length ?? 0;
     for (const [n, child] of [...tree.children.entries()].reverse()) {
       waiting.push({ tree: child, from: place, isFirst: n === 0, isMain: isMain && n === 0 });
     }

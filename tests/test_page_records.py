@@ -108,6 +108,7 @@ def test_names_survive_their_encoding():
         ("이세돌", "cp949", "CA[ks_c_5601-1987]"),
         ("碁太郎①", "cp932", "CA[Windows-31J]"),
         ("許功蓋", "big5", "CA[Big5]"),
+        ("許功蓋", "big5", "CA[MS950]"),
         ("Müller", "utf-8", "CA[ISO-8859-1]"),
         ("Müller", "cp1252", "CA[utf-16]"),
         ("바둑사랑", "cp949", ""),

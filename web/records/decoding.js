@@ -12,10 +12,13 @@ import { likeliestDecoder } from "./detection.js";
 import { decoderNamed } from "./encodings.js";
 import { bytePattern } from "./patterns.js";
 
+const MOST_RECORDS = 1000; // that are decoded. The page reads only the first game
+
 /** Without a byte order mark, and with U+FFFD for what cannot be decoded. @param {string} bytes */
 export function asUtf8(bytes) {
   if (isAscii(bytes)) return bytes;
-  const records = bytes.split(bytePattern(BEFORE_DECLARATION)); // each game may have its own CA
+  // Each game of a collection may have its own CA.
+  const records = bytes.split(bytePattern(BEFORE_DECLARATION), MOST_RECORDS);
   const texts = records.map((record) => decoderFor(record).decode(byteArray(record)));
   return toUtf8(texts.join(""));
 }

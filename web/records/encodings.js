@@ -16,7 +16,10 @@ const LABELS = new Map([
 
 /** For an encoding that extends ASCII, other than UTF-8, and otherwise null. @param {string} name */
 export function decoderNamed(name) {
-  const squeezed = name.toLowerCase().replace(/[\W_]/g, "");
+  const squeezed = name
+    .toLowerCase()
+    .replace(/[\W_]/g, "")
+    .replace(/^ms(?=\d)/, "cp");
   const wider = WIDER_NAMES.get(squeezed) ?? squeezed;
   for (const label of [LABELS.get(wider) ?? wider, name.replace(/[ _]/g, "-")]) {
     try {

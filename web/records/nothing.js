@@ -1,1 +1,0 @@
-// Stands in for what @sabaki/sgf needs only to read files in Node.js.

@@ -425,6 +425,33 @@ def test_a_chapter_says_how_to_run_it_with_or_without_an_address(monkeypatch, la
     assert language == "en" or not re.search(r"\b(the|this|your)\b", steps)
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_lab_is_not_called_a_chapter_and_the_windows_command_stands_alone(language):
+    steps = unescape(running.steps("lab-1-network", language))
+    for english in filter(re.compile("this chapter|Run all").search, sources.site_labels("ar")):
+        assert sources.label(english, language) not in steps
+    assert sources.label("this lab's notebook", language) in steps
+    # In a line of Arabic, the sentence's full stop would come just before the command's own dot.
+    assert re.search(r"<pre>(<[^>]+>)*\.venv\\Scripts\\activate\s*(<[^>]+>)*</pre>", steps)
+
+
+def test_in_chapter_11_the_news_travels_back_one_move_in_each_pass():
+    scope = {"np": np, "show": MagicMock(), "t": MagicMock()}
+    exec(sources.code_cells("11-expected-reward")["temporal-difference"], scope)
+    assert [np.sum(values > 0.5) for values in scope["by_next"]] == list(range(21))
+
+
+def test_chapter_7_gives_floor_and_noise_a_column_each():
+    """In one cell, they would run left to right under an Arabic heading that runs the other way."""
+    code = sources.code_cells("07-accuracy")["noise"]
+    rolled = np.random.default_rng(0).choice([-1.0, 1.0], (300, 300))
+    scope = {"np": np, "show": MagicMock(), "t": str, "rolled": rolled, "results": np.ones(300)}
+    exec(code[code.index("noise = ") :], scope | {"positions": range(300)})
+    headings, rows = scope["show"].table.call_args.args
+    errors = dict(zip(headings, map(float, rows[2]), strict=True))  # of 10 coin tosses
+    assert (errors["Floor"], errors["Noise"]) == pytest.approx((1, 0.1), abs=0.02)
+
+
 @pytest.mark.parametrize(
     ("latex", "parts"),
     [(r"a = b, \qquad c = d", 4), (r"\left( a = b \right) = \frac{c = d}{2}", 2), ("a + b", 1)],

@@ -66,6 +66,8 @@ def test_check_says_what_went_wrong():
     offset = 1
     assert "layers_to_span(19)" in show.check(layers_to_span).data
     assert "<bdi>17</bdi>, but gave <bdi>18</bdi>" in show.check(layers_to_span).data
+    offset = None
+    assert "but gave <bdi>TypeError: " in show.check(layers_to_span).data
 
 
 def test_a_readers_own_label_passes_through_and_an_unknown_language_does_not():

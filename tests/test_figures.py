@@ -100,6 +100,18 @@ def test_drawing_into_a_readers_axes_leaves_their_others_alone(language):
     assert (len(left.patches), len(middle.lines), right.get_title()) == (2, 2, "0.5")
 
 
+def test_a_surface_is_light_enough_for_its_black_numbers_on_a_dimmed_page():
+    image = show.surfaces({"": np.eye(9)}).axes[0].images[0]
+    dimmed = 0.8 * image.cmap(np.linspace(0, 1, 9))[:, :3]  # as the site's dark theme does
+    luminance = ((dimmed + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722]
+    assert np.all((luminance + 0.05) / 0.05 > 4.5)  # WCAG's contrast for text
+
+
+def test_a_curve_over_whole_numbers_has_whole_ticks():
+    ticks = show.curves(range(1, 5), {"a": [1, 2, 3, 4]}, "", "").axes[0].get_xticks()
+    assert np.array_equal(ticks, ticks.round())
+
+
 def history(seconds, errors, constant=1.0):
     return [
         {"step": 10 * n, "seconds": gap, "validation_mse": mse, "validation_constant_mse": constant}

@@ -41,6 +41,12 @@ def test_a_solved_lab_gets_full_marks_and_an_untouched_one_none(tmp_path, lab, l
         marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     assert checks >= 3 and marks == {"done": checks, "idle": 0}
 
+    # Each cell that fails, a check or not, shows one line: a hint.
+    marked = nbformat.read(tmp_path / "autograded" / "idle" / "lab" / name, 4)
+    outputs = [output for cell in marked.cells for output in cell.get("outputs", ())]
+    errors = [output.traceback for output in outputs if output.output_type == "error"]
+    assert len(errors) > checks and all(len(lines) == 1 and lines[0][0] == "✗" for lines in errors)
+
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("lab", LABS)

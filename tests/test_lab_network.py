@@ -3,7 +3,6 @@
 import re
 
 import pytest
-import torch
 from torch.nn import functional as F
 
 from labs import solution, untouched
@@ -36,6 +35,15 @@ MISTAKES = [
     ("convolve", "return total", "return total[0]", "but has (4, 7, 7)"),
     ("convolve", "return total", "return torch.conv2d(padded, weight, bias)", "sums yourself"),
     ("convolve", "return total", "return", "return its result"),
+    ("convolve", "return total", "return total.numpy()", "torch.float32"),
+    ("convolve", "return total", "return total.double()", "torch.float32"),
+    ("convolve", "total = bias[:, None, None]", "total = bias", "shape it (f, 1, 1)"),
+    ("convolve", "[k // 2] * 4", "[1] * 4", "border from k"),
+    ("convolve", "[k // 2] * 4", "[2] * 4", "border from k"),
+    ("convolve", "features.shape[-1], weight.shape[-1]", "features.shape[-1], 3", "border from k"),
+    ("convolve", "ncyx,fc->nfyx", "ncyx,cf->nfyx", "Your code stopped"),
+    ("trunk", "return features", "return features.numpy()", "torch.float32"),
+    ("head", END, END + ".tolist()", "torch.float32"),
     ("weight_shapes", "return shapes", "return list(shapes)", "dictionary"),
     ("weight_shapes", "{2 * layer}", "{layer}", "even numbers"),
     ("weight_shapes", "range(1, layers)", "range(1, layers + 1)", "has no trunk.12.weight"),
@@ -89,7 +97,7 @@ def test_other_right_answers_pass(capsys):
     def by_unfolding(features, weight, bias):
         k = weight.shape[-1]
         sums = weight.view(len(weight), -1) @ F.unfold(features, k, padding=k // 2)
-        return (sums + bias[:, None]).unflatten(2, features.shape[2:]).to(torch.float64)
+        return (sums + bias[:, None]).unflatten(2, features.shape[2:])
 
     lab.check_convolution(by_unfolding)
     lab.check_shapes(solution(PAGE, "shape[:1]", "[shape[0]]")["weight_shapes"])

@@ -5,7 +5,9 @@ from itertools import product
 
 import numpy as np
 import pytest
+from matplotlib import font_manager
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 import valuenet as vn
 from helpers import quick_judges
@@ -14,7 +16,7 @@ from valuenet.display import live, show
 from valuenet.display.language import LANGUAGES, t
 from valuenet.display.numerals import with_local_marks
 from valuenet.display.results import komi_in_words, result_in_words
-from valuenet.display.scenes import lead_in_words
+from valuenet.display.scenes import graph, lead_in_words
 from valuenet.records.annotation import Record
 from valuenet.review import page as review_page
 from valuenet.review.reviewer import review_record
@@ -50,6 +52,50 @@ def test_only_the_numbers_of_a_text_get_the_readers_marks():
     for language in LANGUAGES.keys() - {"id"}:
         show.use_language(language)
         assert all(with_local_marks(text) == text for text in IN_INDONESIAN)
+
+
+def test_zero_has_no_sign():
+    show.use_language("en")
+    texts = ["result +0", "-0.00 – +0.01", "−0%", "+0.5", "B+0", "-0.001"]
+    assert list(map(with_local_marks, texts)) == ["result 0", "0.00 – +0.01", "0%", *texts[3:]]
+    start = vn.Position(3, 0)
+    drawn = show.running_mean(start, [start.play("pass").play("pass")], {})
+    assert "result 0, mean so far 0.00" in drawn.scene["frames"][0]["caption"]
+
+
+@pytest.mark.filterwarnings("error")  # such as a missing letter
+@pytest.mark.parametrize("number", ["+0.01", "-0.79", "60%", "5×3"])
+def test_an_arabic_figure_keeps_a_sign_on_its_side(number):
+    def from_the_left(text):
+        font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+        glyphs, _, _ = text_to_path.get_glyphs_with_font(font, text)
+        return " ".join(name for name, *_ in sorted(glyphs, key=lambda glyph: glyph[1]))
+
+    show.use_language("ar")
+    title = show.boards([vn.Position(3)], [f"الأسود {number}"]).axes[0].get_title()
+    assert from_the_left(number) in from_the_left(title)
+
+
+def test_arabic_tables_and_captions_isolate_a_number_once():
+    show.use_language("ar")
+    heading = with_local_marks(t("95% interval"))
+    assert heading.endswith("\u206695%\u2069") and with_local_marks(heading) == heading
+
+
+@pytest.mark.parametrize(
+    ("x", "named"),
+    [
+        (range(20), "0 5 10 15"),
+        (range(1, 81), "20 40 60 80"),
+        (range(251), "0 50 100 150 200 250"),
+        (range(0, 501, 50), "0 100 200 300 400 500"),
+        (range(1), "0"),
+        (list("abcdefgh"), "a c e g"),
+    ],
+)
+def test_a_graph_names_round_numbers(x, named):
+    ticks = graph({}, x, "", [])["x_ticks"]
+    assert [text for _, text in ticks] == [str(x[place]) for place, _ in ticks] == named.split()
 
 
 def test_a_table_converts_its_headings_and_cells():

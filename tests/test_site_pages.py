@@ -32,6 +32,25 @@ pytestmark = needs_site
 NO_TRANSITIONS = "* { transition: none !important }"
 CUT_OFF = (Path(__file__).parent / "cut_off.js").read_text("utf-8")
 
+# The signed numbers, percentages and sizes whose first character is drawn right of their last.
+REVERSED_NUMBERS = r"""(article) => {
+  const reversed = [], texts = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+  const range = new Range();
+  function left(index) {
+    range.setStart(texts.currentNode, index);
+    range.setEnd(texts.currentNode, index + 1);
+    return range.getBoundingClientRect().left;
+  }
+  while (texts.nextNode()) {
+    if (texts.currentNode.parentElement.closest("script, style, pre, code")) continue;
+    const numbers = texts.currentNode.data.matchAll(/(?<![\p{L}\d])[-+−]\d+|\d+(%|×\d+)/gu);
+    for (const { 0: number, index } of numbers) {
+      if (left(index) > left(index + number.length - 1)) reversed.push(number);
+    }
+  }
+  return reversed;
+}"""
+
 # axe takes time for each element, and most are tokens of code. One of each colour tells all.
 THIN_OUT_CODE = """() => {
   const seen = new Set();
@@ -64,8 +83,7 @@ def assert_whole(page, name, language):
 
     markers = MARKER.findall(sources.prose(name, language))
     alt_texts = [text for kind, _, text in markers if kind == "cell" and text]
-    if sources.is_lab(name):  # it is shown as the student gets it, and so is not run
-        alt_texts = []
+    if sources.is_lab(name):  # the student's code, with the solved lab's figures
         assert "SOLUTION" not in page.content() and "NotImplementedError" in page.content()
     assert page.locator(".cell_output img").evaluate_all("all => all.map(i => i.alt)") == alt_texts
     assert page.locator(".stderr, .text_plain").count() == 0
@@ -74,6 +92,8 @@ def assert_whole(page, name, language):
     assert not re.search(r"\*\*|\$|\\", prose)
     styles = page.locator("article :is(pre, code, math)")
     assert "rtl" not in styles.evaluate_all("all => all.map(e => getComputedStyle(e).direction)")
+
+    assert direction(language) == "ltr" or not page.locator("article").evaluate(REVERSED_NUMBERS)
 
     links = page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")
     outside = r"github|colab|^https://pytorch\.org/get-started/"

@@ -21,10 +21,24 @@ _NUMBER = re.compile(
 _CODE = re.compile(r"\w[(\[]")  # a call or an index
 _COMMA_IN_A_LIST = re.compile(r"(?<=[\d%]),(?= [-+−]?\d)")
 _SWAP = str.maketrans(".,", ",.")
+_SIGN_OF_ZERO = re.compile(r"(?<!\S)[-+−](?=0(\.0+)?%?(\s|$))")
+
+ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+# After an Arabic word, these would be drawn as 0.5+, %60 and 5×3.
+_DIGITS = r"\d+(?:[.,]\d+)*"
+REORDERED = rf"(?<!\w)[-+−±]{_DIGITS}%?|{_DIGITS}(?:%|(?:×{_DIGITS})+)"
+_REORDERED_OR_ISOLATED = re.compile(f"({REORDERED})|\u2066.*?\u2069")
 
 
 def with_local_marks(text: str) -> str:
-    """A label or a cell, with the reader's marks for decimals and thousands in its numbers."""
+    """A label or a cell, with its numbers as the reader writes them.
+
+    They get the reader's marks for decimals and thousands, zero has no sign, and in Arabic text
+    a sign or a percent sign keeps its side.
+    """
+    text = _SIGN_OF_ZERO.sub("", text)
+    if ARABIC_LETTER.search(text):
+        return _REORDERED_OR_ISOLATED.sub(lambda n: isolated(n[0]) if n[1] else n[0], text)
     if current_language() not in DECIMAL_COMMA or _CODE.search(text):
         return text
     local = _NUMBER.sub(lambda found: found[0].translate(_SWAP), text)

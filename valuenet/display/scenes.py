@@ -32,6 +32,7 @@ Scene = dict[str, Any]
 Frame = dict[str, Any]
 
 WEB = Path(__file__).parent / "web"
+MOST_TICKS = 6  # along a graph
 PERCENT_TICKS = [(0, "0%"), (0.5, "50%"), (1, "100%")]
 VALUE_TICKS = [(-1, "−1"), (0, "0"), (1, "+1")]
 
@@ -86,15 +87,25 @@ def graph(
 
     follows_frames: each place is a frame, which a cursor shows and a click chooses.
     """
-    named = np.unique(np.linspace(0, len(x) - 1, 5).round().astype(int)).tolist()
     return {
         "lines": [line(name, y) for name, y in lines.items()],
         "count": len(x),
-        "x_ticks": [(n, with_local_marks(str(x[n]))) for n in named],
+        "x_ticks": [(n, with_local_marks(str(x[n]))) for n in _round_places(x)],
         "x_label": with_local_marks(x_label),
         "ticks": [(height, with_local_marks(text)) for height, text in ticks],
         "follows_frames": follows_frames,
     }
+
+
+def _round_places(x: Sequence[object]) -> list[int]:
+    """The few places to name on an axis: those of round numbers, or else evenly spaced ones."""
+    if all(isinstance(each, int | np.integer) for each in x):
+        numbers = np.asarray(x)
+        for step in (digit * 10**power for power in range(10) for digit in (1, 2, 5)):
+            places: list[int] = np.flatnonzero(numbers % step == 0).tolist()
+            if 2 <= len(places) <= MOST_TICKS:
+                return places
+    return list(range(0, len(x), len(x) // MOST_TICKS + 1))
 
 
 def game_scene(

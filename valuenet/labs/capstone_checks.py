@@ -11,7 +11,7 @@ from valuenet.display.language import t
 from valuenet.errors import BadInput
 from valuenet.go.position import Position
 from valuenet.labs.capstone_training import KOMI, SIZE, Build, about_the_heads, built
-from valuenet.labs.checking import NotYet, attempt, passed, require
+from valuenet.labs.checking import NotYet, check, require
 from valuenet.nets.inputs import run
 from valuenet.training.settings import Settings
 
@@ -19,9 +19,10 @@ LEAST_GAIN = 0.03  # in MSE, over always answering 0
 MOVES = ("E5", "C4", "G3", "D7", "F7", "C6")
 
 
+@check
 def check_cost(convolution_cost: Callable[..., Any]) -> None:
     for inputs, outputs, width in ((49, 16, 3), (7, 5, 1), (4, 6, 5)):
-        answer = attempt(convolution_cost, inputs, outputs, width)
+        answer = convolution_cost(inputs, outputs, width)
         require(np.shape(answer) == (2,), t("Return two numbers: parameters and multiplications."))
         weights, (parameters, products) = inputs * outputs * width**2, answer
         require(parameters != weights, t("Each filter also has a bias."))
@@ -31,16 +32,16 @@ def check_cost(convolution_cost: Callable[..., Any]) -> None:
         )
         require(products != parameters * SIZE**2, t("A bias is added, not multiplied."))
         require(products == weights * SIZE**2, t("Each weight is used once at each of 81 points."))
-    passed()
 
 
+@check
 def check_design(build: Build) -> None:
     """The interface, the range and the budget, and that the value can learn from the board."""
     positions = [Position(SIZE, KOMI)]
     for move in MOVES:
         positions.append(positions[-1].play(move))
     try:
-        network = attempt(built, build, Settings())
+        network = built(build, Settings())
     except BadInput as error:
         raise NotYet(str(error)) from error
     try:
@@ -61,9 +62,9 @@ def check_design(build: Build) -> None:
         torch.allclose(value[-1:], alone, atol=1e-3),
         t("A position's value depends on the rest of its batch: check which dimensions you pool."),
     )
-    passed()
 
 
+@check
 def check_learning(result: dict[str, Any]) -> None:
     """`result` is from `trial`."""
     gain = np.mean(result["always_zero"]) - np.mean(result["errors"])
@@ -75,15 +76,15 @@ def check_learning(result: dict[str, Any]) -> None:
             gain=LEAST_GAIN,
         ),
     )
-    passed()
 
 
+@check
 def check_interval(gain_interval: Callable[..., Any]) -> None:
     random = np.random.default_rng(0)
     for games in (300, 400):
         old = random.uniform(0.3, 2, games)
         new = old - random.normal(0.1, 0.05, games)
-        answer = attempt(gain_interval, old.copy(), new.copy())
+        answer = gain_interval(old.copy(), new.copy())
         require(np.shape(answer) == (2,), t("Return two numbers: the low end and the high end."))
         centre, margin = np.mean(answer), (answer[1] - answer[0]) / 2
         require(
@@ -101,4 +102,3 @@ def check_interval(gain_interval: Callable[..., Any]) -> None:
             np.isclose(ratio, 1, rtol=0.03),
             t("Go 1.96 standard errors each way from the mean, with the low end first."),
         )
-    passed()

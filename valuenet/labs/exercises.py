@@ -115,7 +115,10 @@ def first_miss(function: Callable[..., Any]) -> Miss | None:
     if function.__name__ not in CASES:
         raise BadInput(f"no exercise asks for a function named {function.__name__}")
     for arguments, expected in CASES[function.__name__]:
-        answer = function(*copy.deepcopy(arguments))
+        try:
+            answer = function(*copy.deepcopy(arguments))
+        except Exception as error:  # the reader sees it beside the case that caused it
+            answer = f"{type(error).__name__}: {error}"
         if not _agrees(answer, expected):
             return Miss(arguments, expected, answer)
     return None

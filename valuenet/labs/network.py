@@ -15,7 +15,7 @@ from valuenet.display.language import isolated, t
 from valuenet.go.board import sign_of
 from valuenet.go.planes import PLANES, feature_planes
 from valuenet.go.symmetry import SYMMETRIES, transform_planes
-from valuenet.labs.checking import NotYet, attempt, passed, require
+from valuenet.labs.checking import NotYet, check, require
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.loading import load_model
 from valuenet.records.files import bundled_games
@@ -25,19 +25,30 @@ Weights: TypeAlias = dict[str, Tensor]
 Step: TypeAlias = Callable[[Tensor], Tensor]
 
 
+@check
 def check_convolution(convolve: Callable[..., Any]) -> None:
     bias_hint = t("Add each filter's bias exactly once at every point.")
     turned_hint = t("Your window is flipped or transposed. Its first row lies above the point.")
     border_hint = t("Only the edges are wrong. Points outside the board must count as 0.")
+    size_hint = t("This works for some sizes of window, but not all. Work out the border from k.")
+    suits_some_size = _convolves(convolve, 3) or _convolves(convolve, 5)
     for k in (3, 5, 1):
-        features, weight, bias = _random((2, 3, 7, 7), (4, 3, k, k), (4,))
-        with _WithoutConvolutions():
-            answer = attempt(convolve, features.clone(), weight.clone(), bias.clone())
+        features, weight, bias = _convolution_inputs(k)
+        try:
+            with _WithoutConvolutions():
+                answer = convolve(features.clone(), weight.clone(), bias.clone())
+        except (RuntimeError, ValueError, IndexError) as error:
+            if _convolves(convolve, k, bias_shape=(-1, 1, 1)):
+                raise NotYet(t("Line the bias up with the filters: shape it (f, 1, 1).")) from error
+            if suits_some_size:
+                raise NotYet(size_hint) from error
+            raise
+        right = F.conv2d(features, weight, bias, padding="same")
+        require(_convolves(convolve, k) or not suits_some_size, size_hint)
         require(
             k == 1 or np.shape(answer) != (2, 4, 8 - k, 8 - k),
             t("The board has shrunk. Give it a border of zeros first."),
         )
-        right = F.conv2d(features, weight, bias, padding="same")
         answer = _shaped(answer, right.shape)
         if _close(answer, right):
             continue
@@ -48,12 +59,28 @@ def check_convolution(convolve: Callable[..., Any]) -> None:
         _reject(answer, right.relu(), t("Leave the ReLU to the trunk: it is a step of its own."))
         _reject(answer[..., 2:-2, 2:-2], right[..., 2:-2, 2:-2], border_hint)
         raise NotYet(t("Centre the window on the point, and add up over all the input planes."))
-    passed()
 
 
+def _convolution_inputs(k: int) -> list[Tensor]:
+    """Features, weights and biases, for a window of k by k."""
+    return _random((2, 3, 7, 7), (4, 3, k, k), (4,))
+
+
+def _convolves(convolve: Callable[..., Any], k: int, bias_shape: tuple[int, ...] = (-1,)) -> bool:
+    """Are its numbers right for this window, if it is given the bias in this shape?"""
+    features, weight, bias = _convolution_inputs(k)
+    right = F.conv2d(features, weight, bias, padding="same")
+    try:
+        answer = torch.as_tensor(convolve(features, weight, bias.reshape(bias_shape))).float()
+    except (RuntimeError, ValueError, IndexError, TypeError):
+        return False
+    return answer.shape == right.shape and _close(answer, right)
+
+
+@check
 def check_shapes(weight_shapes: Callable[..., Any]) -> None:
     for filters, layers, size in ((32, 6, 9), (192, 12, 19), (8, 1, 5)):
-        answer = attempt(weight_shapes, filters, layers, size)
+        answer = weight_shapes(filters, layers, size)
         right = _shapes(filters, layers, size)
         require(isinstance(answer, dict), t("Return a dictionary from names to shapes."))
         require("trunk.1.weight" not in answer, t("The trunk's convolutions have even numbers."))
@@ -70,9 +97,9 @@ def check_shapes(weight_shapes: Callable[..., Any]) -> None:
             )
         for name in answer:
             require(name in right, t("This network has no {name}.", name=isolated(name)))
-    passed()
 
 
+@check
 def check_trunk(trunk: Callable[..., Any]) -> None:
     relu_hint = t("A ReLU follows every convolution of the trunk, including the last.")
     for layers in (7, 2):  # neither is the shipped network's depth
@@ -80,7 +107,7 @@ def check_trunk(trunk: Callable[..., Any]) -> None:
         names = [f"trunk.{2 * layer}" for layer in range(layers)]
         run = partial(_trunk, planes, weights)
         right = run(names)
-        answer = _shaped(attempt(trunk, planes.clone(), dict(weights)), right.shape)
+        answer = _shaped(trunk(planes.clone(), dict(weights)), right.shape)
         if _close(answer, right):
             continue
         require(answer.min() >= 0, relu_hint)
@@ -89,15 +116,15 @@ def check_trunk(trunk: Callable[..., Any]) -> None:
         for depth in range(1, layers):
             _reject(answer, run(names[:depth]), t("You stop early. Run every layer in `weights`."))
         raise NotYet(t("Give each layer its own weight and bias, and the output before it."))
-    passed()
 
 
+@check
 def check_head(head: Callable[..., Any]) -> None:
     weights, (features,) = _random_weights(layers=1), _random((3, 6, 5, 5))
     apart_hint = t("Positions get mixed together. Keep the first axis when you flatten.")
-    alone = attempt(head, features[:1].clone(), dict(weights))
+    alone = head(features[:1].clone(), dict(weights))
     try:
-        answer = attempt(head, features.clone(), dict(weights))
+        answer = head(features.clone(), dict(weights))
     except RuntimeError as error:  # one position worked, and several do not
         raise NotYet(apart_hint) from error
     run = partial(_head, features, weights)
@@ -113,9 +140,9 @@ def check_head(head: Callable[..., Any]) -> None:
         _reject(answer, run().relu(), relu_hint)
         _reject(answer, run(on_points=lambda x: x.mT), t("Flatten row by row, not by columns."))
         raise NotYet(t("The head has three layers. Does each use its weight and its bias?"))
-    passed()
 
 
+@check
 def check_values(values: Callable[..., Any]) -> None:
     """The student's whole network against the shipped one, on positions of both colours."""
     network = load_model("alphago9-value", "cpu").network  # a GPU would round the reference
@@ -132,7 +159,9 @@ def check_values(values: Callable[..., Any]) -> None:
     for symmetries in ([0], [1, 6], list(range(SYMMETRIES))):
         each = before_tanh[symmetries].tanh()
         right = each.mean(0)
-        answer = _shaped(attempt(values, list(positions), weights, list(symmetries)), right.shape)
+        answer = _shaped(
+            values(list(positions), weights, list(symmetries)), right.shape, is_last=True
+        )
         if _close(answer, right):
             continue
         _reject(answer, signs * right, t("Keep each value for the side to move, not for Black."))
@@ -147,7 +176,6 @@ def check_values(values: Callable[..., Any]) -> None:
             t("Upright boards are right. Apply each listed symmetry to the original planes."),
         )
         raise NotYet(t("Pass the planes, unchanged and in order, through your trunk and head."))
-    passed()
 
 
 class _WithoutConvolutions(TorchFunctionMode):
@@ -206,8 +234,13 @@ def _random(*shapes: tuple[int, ...]) -> list[Tensor]:
     return [torch.from_numpy(generator.uniform(-1, 1, shape)).float() for shape in shapes]
 
 
-def _shaped(answer: Any, shape: tuple[int, ...]) -> Tensor:
+def _shaped(answer: Any, shape: tuple[int, ...], is_last: bool = False) -> Tensor:
+    """is_last: no other answer takes this one as its input, so any kind of array will do."""
     require(answer is not None, t("Not answered yet: make the function return its result."))
+    require(
+        is_last or (isinstance(answer, Tensor) and answer.dtype == torch.float32),
+        t("The next steps need a tensor of type torch.float32."),
+    )
     tensor = torch.as_tensor(answer).detach().cpu().float()
     require(
         tensor.shape == shape,

@@ -14,7 +14,7 @@ from valuenet.go.position import Position
 from valuenet.go.randomness import STREAM, random_below, start_stream
 from valuenet.go.rollouts import play_out, strengths_of
 from valuenet.go.symmetry import SYMMETRIES
-from valuenet.labs.checking import NotYet, attempt, passed, require
+from valuenet.labs.checking import NotYet, check, require
 from valuenet.nets.inference import Evaluation
 from valuenet.search.evaluators import Leaves
 from valuenet.search.forest import rollout_policy
@@ -53,10 +53,11 @@ def library_rollouts(
     return rollout
 
 
+@check
 def check_priors(legal_priors: Callable[..., Any]) -> None:
     policy, legal = np.array([0.4, 0.3, 0.0, 0.2, 0.1]), np.array([0, 1, 1, 0, 1], bool)
     given = policy.copy()
-    priors = _per_move(attempt(legal_priors, given, legal.copy()), len(policy))
+    priors = _per_move(legal_priors(given, legal.copy()), len(policy))
     require(_close(given, policy), t("Make a new array, and leave `policy` as it was."))
     require(_close(priors[~legal], 0), t("An illegal move must have a prior of 0."))
     require(
@@ -64,14 +65,14 @@ def check_priors(legal_priors: Callable[..., Any]) -> None:
         t("Scale the legal moves' probabilities by one factor, so that they add up to 1."),
     )
     with np.errstate(invalid="ignore"):
-        priors = _per_move(attempt(legal_priors, policy * ~legal, legal.copy()), len(policy))
+        priors = _per_move(legal_priors(policy * ~legal, legal.copy()), len(policy))
     require(
         _close(priors, legal / 3),
         t("If the policy gives every legal move 0, they share the prior equally."),
     )
-    passed()
 
 
+@check
 def check_leaf(new_node: Callable[..., Any]) -> None:
     for moves, mix in ((OPENING[:2], 0.25), (OPENING, 0.25), (OPENING, 0.0), (OPENING, 1.0)):
         _check_unfinished(new_node, _after(moves), mix)
@@ -82,16 +83,16 @@ def check_leaf(new_node: Callable[..., Any]) -> None:
     for moves_made in (["C3"], ["C3", "C2", "D2", "B2"]):
         for komi in (-3.5, 0, 30.5):
             position = _after([*moves_made, "pass", "pass"], komi)
-            value = _a_node(attempt(new_node, position, never, never, 0.25)).value
+            value = _a_node(new_node(position, never, never, 0.25)).value
             right = sign_of(position.to_move) * np.sign(position.score())
             require(
                 _close(abs(value), abs(right)),
                 t("A finished game is worth +1, −1, or 0 for a draw, whatever the margin."),
             )
             require(_close(value, right), _for_the_mover())
-    passed()
 
 
+@check
 def check_scores(scores: Callable[..., Any]) -> None:
     priors, visits = np.array([0.4, 0.3, 0.2, 0, 0.1]), np.array([5, 3, 0, 0, 0])
     totals, untried_q = np.array([2.0, -0.6, 0, 0, 0]), (0.4 + 1.4) / 9
@@ -102,7 +103,7 @@ def check_scores(scores: Callable[..., Any]) -> None:
         node = _node(_after([], size=2), 0.4, priors.copy())
         node.visits, node.totals = visits.copy(), totals.copy()
         with np.errstate(invalid="ignore", divide="ignore"):
-            answer = _per_move(attempt(scores, node, *settings), len(priors))
+            answer = _per_move(scores(node, *settings), len(priors))
         require(_close(node.totals, totals) and _close(node.visits, visits), _only_look())
         return answer
 
@@ -126,15 +127,15 @@ def check_scores(scores: Callable[..., Any]) -> None:
     require(not (_close(root, 9) or _close(root, 8)), t("U needs a square root."))
     require(not _close(root, 8**0.5), t("The node's own evaluation counts as one of its visits."))
     require(_close(root, 3), t("U is in proportion to `c_puct` and P, and is divided by 1 + N."))
-    passed()
 
 
+@check
 def check_descent(descend: Callable[..., Any]) -> None:
     def path_from(root: Any, *below: Any) -> list[tuple[int, int]]:
         """Each step as the node's depth and its move."""
         nodes, before = [root, *below], [(n.visits.sum(), len(n.children)) for n in (root, *below)]
         depths = {id(node): depth for depth, node in enumerate(nodes)}
-        path = attempt(descend, root)
+        path = descend(root)
         require(before == [(n.visits.sum(), len(n.children)) for n in nodes], _only_look())
         require(
             isinstance(path, list | tuple)
@@ -163,15 +164,15 @@ def check_descent(descend: Callable[..., Any]) -> None:
         require(path_from(root, end) == [(0, 4)], stop_hint)
     except (TypeError, ValueError, AttributeError) as error:  # it used priors that are not there
         raise NotYet(stop_hint) from error
-    passed()
 
 
+@check
 def check_backup(back_up: Callable[..., Any]) -> None:
     for depth in (3, 2, 1):
         path = [(_node(_after([], size=2), 0.0, np.full(5, 0.2)), move) for move in range(depth)]
         for node, move in path:
             node.visits[move], node.totals[move] = 2, 0.25
-        attempt(back_up, list(path), 0.5)
+        back_up(list(path), 0.5)
         visits, totals = (np.array([vars(n)[key] for n, _ in path]) for key in ("visits", "totals"))
         on_path = np.eye(depth, 5)
         require(_close(visits, 3 * on_path), t("Add one visit to each move of the path."))
@@ -185,15 +186,15 @@ def check_backup(back_up: Callable[..., Any]) -> None:
             _close(added, right),
             t("Start at the last move. Its player is the opponent of the leaf's side to move."),
         )
-    passed()
 
 
+@check
 def check_search(search: Callable[..., Any]) -> None:
     """The student's visits against the library's, in an opening and where passes end the game."""
     for mix in MIXES:
         for position in (_after(OPENING), _after(ENDING)):
             rollout = library_rollouts(position, policy="uniform")
-            root = _a_node(attempt(search, position, _made_up_judge, rollout, mix, SIMULATIONS))
+            root = _a_node(search(position, _made_up_judge, rollout, mix, SIMULATIONS))
             require(root.position == position, t("Return the root."))
             require(
                 root.visits.sum() == SIMULATIONS,
@@ -213,7 +214,6 @@ def check_search(search: Callable[..., Any]) -> None:
                 if mix
                 else t("The visits differ. Back up the leaf's own value, and keep the defaults."),
             )
-    passed()
 
 
 def _check_unfinished(new_node: Callable[..., Any], position: Position, mix: float) -> None:
@@ -223,7 +223,7 @@ def _check_unfinished(new_node: Callable[..., Any], position: Position, mix: flo
         rollouts.append(start)
         return -1.0
 
-    node = _a_node(attempt(new_node, position, lambda _: (value, policy.copy()), black_loses, mix))
+    node = _a_node(new_node(position, lambda _: (value, policy.copy()), black_loses, mix))
     legal, result = position.legal_mask(), -sign_of(position.to_move)
     require(mix == 0 or rollouts == [position], t("Play exactly one rollout from the position."))
     if not _close(node.value, (1 - mix) * value + mix * result):
@@ -271,7 +271,10 @@ def _a_node(answer: Any) -> Any:
 
 
 def _per_move(answer: Any, moves: int) -> np.ndarray:
-    require(np.shape(answer) == (moves,), t("Return an array with one number for each move."))
+    require(
+        isinstance(answer, np.ndarray) and answer.shape == (moves,),
+        t("Return an array with one number for each move."),
+    )
     return np.asarray(answer, float)
 
 

@@ -19,7 +19,7 @@ from valuenet.go.game import Game
 from valuenet.go.planes import BLACK_TO_MOVE, EMPTY_POINT, PLANES, SENSIBLE, feature_planes
 from valuenet.go.position import Position
 from valuenet.go.rollouts import is_finished
-from valuenet.labs.checking import attempt, passed, require
+from valuenet.labs.checking import check, require
 from valuenet.nets.alphago import PolicyNetwork
 from valuenet.nets.devices import choose_device
 
@@ -75,13 +75,14 @@ def _both_colours_hint() -> str:
     return t("The player must take Black in half of the games, and White in the other half.")
 
 
+@check
 def moves(log_chances: Answer, draw_moves: Answer) -> None:
     position, full = (Position.from_diagram(each, komi=KOMI) for each in (OPEN_BOARD, ONLY_EYES))
     logits = np.zeros(PASS)
     logits[[12, 17]] = 4, 3
     right = _chances(logits, position)
 
-    logs = attempt(log_chances, Probe(logits), _planes([position, full]))
+    logs = log_chances(Probe(logits), _planes([position, full]))
     require(
         isinstance(logs, Tensor) and logs.shape == (2, PASS + 1) and logs.requires_grad,
         t("`log_chances` should return a tensor of shape (n, 26) that keeps its gradient."),
@@ -106,7 +107,7 @@ def moves(log_chances: Answer, draw_moves: Answer) -> None:
     )
 
     # With 1,000 draws, a share is out by 0.1 less than once in a billion tries.
-    drawn = attempt(draw_moves, Probe(logits), [position] * 1000 + [full])
+    drawn = draw_moves(Probe(logits), [position] * 1000 + [full])
     require(
         np.shape(drawn) == (1001,) and all(isinstance(m, int | np.integer) for m in drawn),
         t("`draw_moves` should return a list with one whole number for each position."),
@@ -120,12 +121,12 @@ def moves(log_chances: Answer, draw_moves: Answer) -> None:
         np.allclose(shares, right, atol=0.1) and not shares[right == 0].any() and drawn[-1] == PASS,
         t("The moves are not drawn with the probabilities that `log_chances` gives."),
     )
-    passed()
 
 
+@check
 def play_games(answer: Answer) -> None:
     black, white = Probe(np.zeros(PASS)), Probe(np.zeros(PASS))
-    games = attempt(answer, black, white, 6)
+    games = answer(black, white, 6)
     require(
         isinstance(games, list | tuple) and len(games) == 6 and all(map(_is_a_game, games)),
         t("Return `count` separate lists, each with START and the position after every move."),
@@ -138,7 +139,6 @@ def play_games(answer: Answer) -> None:
         (black.colours, white.colours) == ({True}, {False}),
         t("The network `black` should choose all of Black's moves, and `white` all of White's."),
     )
-    passed()
 
 
 def _is_a_game(game: Any) -> bool:
@@ -153,30 +153,31 @@ def _is_a_game(game: Any) -> bool:
     )
 
 
+@check
 def win_rate(answer: Answer) -> None:
     # Logits this far apart leave nothing to chance. The centre's player wins with either colour.
     rows, columns = np.divmod(np.arange(PASS), SIZE)
     outwards = np.argsort((rows - 2) ** 2 + (columns - 2) ** 2, kind="stable").argsort()
     centre, edge = Probe(-1000 * outwards), Probe(1000 * outwards)
-    rate = attempt(answer, centre, edge, 4)
+    rate = answer(centre, edge, 4)
     require(centre.openings == edge.openings == 2, _both_colours_hint())
     require(
         rate != 0.5, t("Count the player's wins, and not Black's. The score is Black's margin.")
     )
     require(
-        rate == 1 and attempt(answer, edge, centre, 2) == 0,
+        rate == 1 and answer(edge, centre, 2) == 0,
         t("Return the share of all the games that the player won, from 0 to 1."),
     )
-    passed()
 
 
+@check
 def lessons(answer: Answer) -> None:
     black_wins = ["C3", "A1", "D2", "pass", "B4", "pass", "pass"]
     white_wins = ["A1", "C3", "pass", "D4", "pass", "pass"]
     for vertices, winner in ((black_wins, BLACK), (white_wins, WHITE)):
         game = _game(vertices)
         for first, colour in enumerate((BLACK, WHITE)):
-            rows = attempt(answer, list(game), colour)
+            rows = answer(list(game), colour)
             require(
                 isinstance(rows, list | tuple)
                 and len(rows) == len(vertices[first::2])
@@ -199,9 +200,9 @@ def lessons(answer: Answer) -> None:
                 results == [right] * len(rows),
                 t("The result is 1 for every move of the winner, and -1 for those of the loser."),
             )
-    passed()
 
 
+@check
 def reinforce_loss(answer: Answer) -> None:
     positions = _game(["C3", "B2", "D2"])
     played, results = [12, 16, 18, 3], np.array([1, -1, 1, 1])
@@ -211,7 +212,7 @@ def reinforce_loss(answer: Answer) -> None:
     right = -np.mean(advantages * np.log(chances))
 
     batch = _planes(positions), _tensor(played).long(), _tensor(results)
-    loss = attempt(answer, Probe(logits), *batch)
+    loss = answer(Probe(logits), *batch)
     require(
         isinstance(loss, Tensor) and loss.numel() == 1 and loss.requires_grad,
         t("Return a tensor that holds one number and keeps its gradient."),
@@ -240,7 +241,6 @@ def reinforce_loss(answer: Answer) -> None:
         equals(right),
         t("Follow the formula: take the mean, with `log_chances` of the moves that were played."),
     )
-    passed()
 
 
 @dataclass
@@ -295,10 +295,11 @@ def _watch_training(
     optimizer.register_step_pre_hook(before_step)
     optimizer.register_step_post_hook(after_step)
     with register_module_forward_hook(note):
-        pool = attempt(answer, learner, optimizer, steps, 2, copy_every=copy_every)
+        pool = answer(learner, optimizer, steps, 2, copy_every=copy_every)
     return pool, versions, calls
 
 
+@check
 def improve(answer: Answer) -> None:
     steps, copy_every = 14, 2
     pool, versions, calls = _watch_training(answer, steps, copy_every)
@@ -328,17 +329,16 @@ def improve(answer: Answer) -> None:
         _distinct(learned) == _distinct(played),
         t("Learn from all of the learner's own moves, and from none of its opponent's."),
     )
-    passed()
 
 
 def _distinct(planes: Tensor) -> set[bytes]:
     return {each.tobytes() for each in planes.cpu().numpy()}
 
 
+@check
 def goal(rate: float, games: int) -> None:
     """`rate` is the share of that many games that the learner won against its first version."""
     require(
         win_rate_interval(rate * games, games)[0] > GOAL,
         t("The whole interval should lie above 70%. Do all the checks above pass?"),
     )
-    passed()

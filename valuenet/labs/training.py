@@ -11,7 +11,7 @@ from valuenet.display.language import t
 from valuenet.go.game import Game
 from valuenet.go.planes import PLANES, feature_planes
 from valuenet.go.symmetry import SYMMETRIES, transform_planes
-from valuenet.labs.checking import attempt, passed, require
+from valuenet.labs.checking import check, require
 from valuenet.nets.devices import choose_device
 
 Answer = Callable[..., Any]
@@ -58,11 +58,12 @@ def _broadcast_hint() -> str:
     return t("Every value is compared with every label. Both need the shape (n,), and not (n, 1).")
 
 
+@check
 def examples(answer: Answer) -> None:
     numbers, turns = [3, 0, 2, 1], np.array([-1, 1, 1, -1])
     for result, for_black in (("B+1", 1), ("W+1", -1), ("B+12", 1), ("0", 0)):
         game = Game(9, 7, ("E5", "C3", "G4", "C7", "pass", "pass"), result=result)
-        pair = attempt(answer, game, numbers)
+        pair = answer(game, numbers)
         require(
             isinstance(pair, tuple | list)
             and [np.shape(each) for each in pair] == [(4, PLANES, 9, 9), (4,)],
@@ -81,16 +82,16 @@ def examples(answer: Answer) -> None:
             np.array_equal(labels, for_black * turns),
             t("A label is 1 if the side to move won, -1 if it lost, and 0 after a draw."),
         )
-    passed()
 
 
+@check
 def hold_out(answer: Answer) -> None:
     # Forty games of different lengths, neither in order nor numbered from 0.
     lengths = np.arange(40) % 7 + 5
     numbers = np.random.default_rng(0).permutation(np.repeat(100 + 3 * np.arange(40), lengths))
     choices = set()
     for seed, share in enumerate((0.25, 0.25, 0.25, 0.12)):
-        held = np.asarray(attempt(answer, numbers.copy(), share, np.random.default_rng(seed)))
+        held = np.asarray(answer(numbers.copy(), share, np.random.default_rng(seed)))
         require(
             held.dtype == bool and held.shape == numbers.shape,
             t("Return one True or False for each position."),
@@ -106,9 +107,9 @@ def hold_out(answer: Answer) -> None:
         )
         choices.add(games)
     require(len(choices) > 2, t("The same games are held back each time. Choose them at random."))
-    passed()
 
 
+@check
 def train_epoch(answer: Answer) -> None:
     last = 20  # a short batch, which is easily dropped
     network, (planes, labels) = Probe().eval(), _numbered_data(3 * BATCH_SIZE + last)
@@ -127,7 +128,7 @@ def train_epoch(answer: Answer) -> None:
         steps.append(gradient.clone())
 
     optimizer.register_step_pre_hook(inspect)
-    attempt(answer, network, optimizer, planes, labels)
+    answer(network, optimizer, planes, labels)
     require(steps, t("The weights never changed. The optimiser has to take a step."))
     order = [number for batch in network.batches for number in batch]
     require(
@@ -137,7 +138,6 @@ def train_epoch(answer: Answer) -> None:
     )
     require(order != sorted(order), t("Shuffle the positions, or a batch holds a single game."))
     require(network.modes == {True}, t("Put the network into training mode first."))
-    passed()
 
 
 @torch.enable_grad()
@@ -163,10 +163,11 @@ def _judge_gradient(
     )
 
 
+@check
 def error_of(answer: Answer) -> None:
     network, (planes, labels) = Probe(), _numbered_data(150)
     values = network.values(planes).detach()
-    error = attempt(answer, network, planes, labels)
+    error = answer(network, planes, labels)
     require(isinstance(error, float | np.floating), t("Return a Python float, and not a tensor."))
     broadcast = torch.mean((values - labels[:, None]) ** 2).item()
     require(abs(error - broadcast) > 1e-4, _broadcast_hint())
@@ -182,15 +183,15 @@ def error_of(answer: Answer) -> None:
         not network.with_gradients,
         t("Gradients were being recorded. That wastes time and memory, so switch it off."),
     )
-    passed()
 
 
+@check
 def turned(answer: Answer) -> None:
     original = np.arange(2 * PLANES * 81, dtype=np.float32).reshape(2, PLANES, 9, 9)
     right = {transform_planes(original, symmetry).tobytes() for symmetry in range(SYMMETRIES)}
     views = set()
     for symmetry in range(SYMMETRIES):
-        view = attempt(answer, torch.tensor(original, device=choose_device()), symmetry)
+        view = answer(torch.tensor(original, device=choose_device()), symmetry)
         require(isinstance(view, Tensor), t("Return a tensor."))
         views.add(view.cpu().numpy().tobytes())
         require(
@@ -198,15 +199,14 @@ def turned(answer: Answer) -> None:
             t("Turn and mirror only the rows and columns, which are the last two axes."),
         )
     require(views == right, t("Only {n} of your 8 views are different.", n=len(views)))
-    passed()
 
 
+@check
 def fit(answer: Answer) -> None:
     # The validation errors, the patience, the most epochs, and the epochs that should be run.
     _stop_early(answer, [0.9, 0.6, 0.7, 0.5, 0.8, 0.7, 0.6, 0.1, 0.2, 0.3], 3, 10, 7)
     _stop_early(answer, [1.2, 1.3, 1.2, 0.1, 0.2], 2, 5, 3)
     _stop_early(answer, [0.9, 0.8, 0.7, 0.75, 0.1], 3, 4, 4)
-    passed()
 
 
 def _stop_early(answer: Answer, errors: list[float], patience: int, most: int, run: int) -> None:
@@ -224,7 +224,7 @@ def _stop_early(answer: Answer, errors: list[float], patience: int, most: int, r
         require(epochs, t("Validate after each epoch, and return the list of those errors."))
         return errors[epochs - 1]
 
-    returned = attempt(answer, network, one_epoch, validate, patience=patience, most_epochs=most)
+    returned = answer(network, one_epoch, validate, patience=patience, most_epochs=most)
     require(epochs == run, when_hint)
     require(
         np.shape(returned) == (run,) and np.allclose(returned, errors[:run]),
@@ -241,10 +241,10 @@ def _stop_early(answer: Answer, errors: list[float], patience: int, most: int, r
     )
 
 
+@check
 def goal(cured: float, overfitted: float, constant: float) -> None:
     """Each is a mean squared error on the test games."""
     require(
         cured < min(overfitted, constant) - MARGIN,
         t("The remedies should clearly beat both other rows. Do all the checks above pass?"),
     )
-    passed()

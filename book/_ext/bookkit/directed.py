@@ -3,17 +3,20 @@
 import re
 
 from valuenet.display.language import direction
+from valuenet.display.numerals import REORDERED
 
 # JupyterLab aligns every <p> left, whatever holds it, and removes style sheets. So each paragraph
 # gets a block of its own. That is a <span>, because Markdown is not read on a line with a <div>.
 _BLOCK = '<span dir="rtl" style="display: block; text-align: right">'
 _PARAGRAPH = re.compile(r"^(?!- |\d+\. |\||\$\$|<div|</div).+", re.MULTILINE)
-_CODE_OR_MATHS = re.compile(r"`[^`\n]+`|(?<!\$)\$[^$\n]+\$(?!\$)")
+_CODE_OR_MATHS = r"`[^`\n]+`|(?<!\$)\$[^$\n]+\$(?!\$)"
+_UNTOUCHED = r"\$\$.+?\$\$|<[^>\n]+>|\]\([^)\n]+\)"  # a formula's own line, a tag or an address
+_LEFT_TO_RIGHT = re.compile(f"({_CODE_OR_MATHS}|{REORDERED})|{_UNTOUCHED}")
 _FENCED = re.compile(r"(^```.*?^```$)", re.MULTILINE | re.DOTALL)
 
 
 def body(text: str, language: str) -> str:
-    """Paragraphs, lists and tables in the language's direction. Code and maths keep their own."""
+    """Paragraphs, lists and tables in the language's direction. Code and numbers keep theirs."""
     if direction(language) == "ltr":
         return text
     parts = [part.strip() for part in _FENCED.split(text) if part.strip()]
@@ -39,4 +42,7 @@ def _prose(text: str) -> str:
 
 
 def _isolate(text: str) -> str:
-    return _CODE_OR_MATHS.sub(r'<span dir="ltr">\g<0></span>', text)
+    def isolate(found: re.Match[str]) -> str:
+        return f'<span dir="ltr">{found[0]}</span>' if found[1] else found[0]
+
+    return _LEFT_TO_RIGHT.sub(isolate, text)

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from bookkit import comments, directed, glossary, labs, sources
+from bookkit import comments, directed, glossary, labs, links, running, sources
 from valuenet.display.language import LANGUAGES, direction
 
 Cell = dict[str, Any]
@@ -32,6 +32,9 @@ if getattr(importlib.util.find_spec("valuenet"), "origin", None) is None:
     importlib.invalidate_caches()
 
 importlib.import_module("valuenet.display.language").use_language("{language}")"""
+
+_HINTS = """
+importlib.import_module("valuenet.labs.checking").give_hints(get_ipython())"""
 
 _FROM_WHEEL = """\
     import contextlib
@@ -71,7 +74,7 @@ def write_for_colab(folder: Path) -> None:
     """Notebooks that install the commit that the workflow tested. Committed ones cannot."""
     repository = sources.repository()
     tested = repository | {"branch": os.environ.get("GITHUB_SHA") or repository["branch"]}
-    for language, page in product(LANGUAGES, filter(sources.code_cells, sources.pages())):
+    for language, page in product(LANGUAGES, sources.pages()):
         path = folder / "book" / language / f"{page}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(generate(page, language, repository=tested), "utf-8")
@@ -80,7 +83,7 @@ def write_for_colab(folder: Path) -> None:
 def generate(
     page: str, language: str, *, solved: bool = False, repository: dict[str, str] | None = None
 ) -> str:
-    """solved: keep a lab's solutions. repository: where to install from, if not `_config.yml`'s."""
+    """solved: keep a lab's solutions. repository: what a copy for Colab's branch installs."""
     code = sources.code_cells(page)
     prose = sources.prose(page, language)
     if [marker[2] for marker in MARKER.finditer(prose)] != list(code):
@@ -89,9 +92,11 @@ def generate(
         prose = glossary.in_order(prose, language)
     prose = prose.replace(labs.BLANK, sources.comments(language).get(labs.BLANK, labs.BLANK))
     prose = prose.replace("{wheel}", sources.WHEEL).replace("{pdf}", sources.pdf_name(language))
+    prose = links.for_notebook(prose, running.on_colab(f"book/{language}/") if repository else "")
 
     opening, *rest = MARKER.split(prose)
-    cells = [_setup_cell(language, repository or sources.config()["repository"])] if code else []
+    repository = repository or sources.config()["repository"]
+    cells = [_setup_cell(page, language, repository)] if code else []
     cells += _prose_cells(opening, language)
     for kind, name, alt_text, text in zip(*(rest[n::4] for n in range(4)), strict=True):
         source = comments.translated(code[name] if solved else labs.unsolved(code[name]), language)
@@ -120,7 +125,7 @@ def generate(
 
 
 def _how_to_run(page: str) -> dict[str, Any]:
-    if sources.is_lab(page):  # the site shows the student's copy, which cannot run yet
+    if sources.is_lab(page):  # the student's copy cannot run yet: see lab_outputs.py
         return {"mystnb": {"execution_mode": "off"}}
     return {"accelerator": "GPU"} if _gains_from_a_gpu(page) else {}  # or Colab gives a CPU
 
@@ -130,7 +135,7 @@ def _gains_from_a_gpu(page: str) -> bool:
     return has_size and page not in MOSTLY_ROLLOUTS
 
 
-def _setup_cell(language: str, repository: dict[str, str]) -> Cell:
+def _setup_cell(page: str, language: str, repository: dict[str, str]) -> Cell:
     """Installs the library where it is missing, as on Colab, and sets the language."""
     if repository["url"]:
         address = f"git+{repository['url']}@{repository['branch']}"
@@ -150,6 +155,7 @@ def _setup_cell(language: str, repository: dict[str, str]) -> Cell:
             refusal=json.dumps(refusal.format(wheel=sources.WHEEL), ensure_ascii=False),
         )
     code = _SETUP.format(find_package=find_package, language=language)
+    code += _HINTS if sources.is_lab(page) else ""
     return _code_cell(comments.translated(code, language), {"tags": ["remove-cell"]})
 
 

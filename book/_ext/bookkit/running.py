@@ -1,4 +1,4 @@
-"""The steps that run a chapter on Colab or on the reader's computer, as its page shows them."""
+"""The steps that run a chapter or a lab on Colab or on the reader's computer, for its page."""
 
 from functools import partial
 
@@ -14,6 +14,7 @@ python -m venv .venv
 source .venv/bin/activate
 pip install "./{wheel}[plots]" jupyterlab
 jupyter lab {notebook}"""
+_ON_WINDOWS = r".venv\Scripts\activate"
 
 
 def steps(page: str, language: str) -> str:
@@ -24,12 +25,14 @@ def steps(page: str, language: str) -> str:
         label=partial(sources.label, language=language),
         notebook=notebook,
         wheel=sources.WHEEL,
-        colab=_colab_address(f"book/{language}/{notebook}"),
+        is_lab=sources.is_lab(page),
+        colab=on_colab(f"book/{language}/{notebook}"),
         commands=highlight(commands, TextLexer(), code.Lines()),
+        on_windows=highlight(_ON_WINDOWS, TextLexer(), code.Lines()),
     )
 
 
-def _colab_address(path: str) -> str:
+def on_colab(path: str) -> str:
     """Colab opens a notebook only from GitHub, so there is none until the project is there."""
     repository = sources.repository()
     name = "/".join(repository["url"].rstrip("/").split("/")[-2:])

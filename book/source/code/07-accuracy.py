@@ -45,8 +45,10 @@ for n in (1, 3, 10, 100):
     means = rolled.reshape(len(positions), -1, n).mean(axis=2)
     measured = np.mean((means - results[:, None]) ** 2)
     assert abs(measured - (floor + noise / n)) < 0.02
-    rows.append([n, f"{measured:.3f}", f"{floor:.3f} + {noise / n:.3f}"])
-show.table([t("Number of rollouts"), t("Measured"), t("Floor + noise")], rows)
+    errors = floor, noise / n, floor + noise / n, measured
+    rows.append([n, *(f"{error:.3f}" for error in errors)])
+headings = [t("Floor"), t("Noise"), t("Floor + noise"), t("Measured")]
+show.table([t("Number of rollouts"), *headings], rows)
 
 # %% time
 for run in runs:

@@ -103,9 +103,9 @@ x_label = t("Unseen positions, in order of their exact margin")
 show.changing_values(fixed, changing, captions, x_label, dots=True)
 
 # %% temporal-difference
-MOVES, RESULT, RATE = 20, 1.0, 0.5
+MOVES, RESULT, RATE = 20, 1.0, 1.0
 by_result, by_next = [np.zeros(MOVES)], [np.zeros(MOVES)]
-for _ in range(60):
+for _ in range(MOVES):
     values = by_result[-1]
     # Monte Carlo: every value moves towards the result.
     by_result.append(values + RATE * (RESULT - values))
@@ -117,7 +117,7 @@ for _ in range(60):
 assert by_next[MOVES - 1][0] == 0 < by_result[1][0] and by_next[-1][0] > 0.99
 
 changing = {t("From the result"): by_result, t("From the next value"): by_next}
-captions = [t("Passes over the game: {n}", n=n) for n in range(61)]
+captions = [t("Passes over the game: {n}", n=n) for n in range(MOVES + 1)]
 show.changing_values({}, changing, captions, t("Moves played"))
 
 # %% bootstrapping

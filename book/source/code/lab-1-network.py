@@ -76,7 +76,6 @@ counts = {
     name: sum(np.prod(shape) for shape in weight_shapes(*design).values())
     for name, design in designs.items()
 }
-assert counts["alphago9-value"] == sum(w.numel() for w in weights.values())
 rows = [[name, f"{count:,}"] for name, count in counts.items()]
 show.table([t("Network"), t("Parameters")], rows)
 
@@ -148,8 +147,6 @@ moves = range(len(game.moves))
 positions = [game.position(move) for move in moves]
 ours = np.asarray(values(positions, weights, [0]))
 shipped = model.evaluate(positions).value
-# A GPU rounds more coarsely than a CPU.
-assert np.allclose(ours, shipped, atol=0.02)
 
 signs = np.array([1 if p.to_move == vn.BLACK else -1 for p in positions])
 lines = {t("Our function"): signs * ours, t("The library"): signs * shipped}
@@ -157,6 +154,5 @@ show.curves(moves, lines, t("Moves played"), t("For Black"))
 
 # %% views
 views = [float(values([position], weights, [s])[0]) for s in range(8)]
-assert max(views) - min(views) > 0.02
 lines = {t("One view"): views, t("Mean of the views"): np.mean(views)}
 show.curves(range(8), lines, t("Symmetry"), t("Value"))

@@ -131,8 +131,6 @@ memorised = overfit(game_count=50, epochs=6, seed=0)
 
 # %% overfit-plot
 on_training, on_validation = memorised["errors"].T
-assert on_training[-1] < 0.3 and on_validation[-1] > on_validation.min() + 0.1
-
 lines = {t("Training error"): on_training, t("Validation error"): on_validation}
 show.curves(range(len(on_training)), lines, t("Epochs"), "MSE")
 

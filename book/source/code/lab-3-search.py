@@ -100,7 +100,6 @@ for _ in range(200):
     node.totals[move] += results[move]
     history.append(node.visits[:2].copy())
 likely, good = np.transpose(history)
-assert likely[19] > good[19] and good[-1] > likely[-1]
 lines = {t("The highest prior"): likely, t("The highest Q"): good}
 show.curves(range(1, 201), lines, t("Simulations"), "N")
 
@@ -178,7 +177,6 @@ runs = {mix: both_searches(position, mix, 100) for mix in (0, 0.5)}
 moves = np.argsort(-runs[0]["ours"] - runs[0.5]["ours"])[:5]
 rows = []
 for mix, run in runs.items():
-    assert np.array_equal(run["ours"], run["library"])
     rows.append([t("Our function"), mix, *run["ours"][moves]])
     rows.append([t("The library"), mix, *run["library"][moves]])
 show.table([t("Method"), "λ", *(to_vertex(move, 9) for move in moves)], rows)

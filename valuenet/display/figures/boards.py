@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from valuenet.display.figures.canvas import (
     BLUE,
     INK,
+    RED_TO_BLUE,
     WIDTH,
     Picture,
     figure_and_axes,
@@ -170,7 +171,7 @@ def _draw_heat(axes: Axes, numbers: np.ma.MaskedArray) -> None:
     """A square of colour on each point, and a colour bar. Blue is positive, and red negative."""
     known = numbers.filled(0)
     limit = np.abs(known).max() or 1.0
-    colours, lowest = ("RdBu", -limit) if known.min() < 0 else ("Blues", 0.0)
+    colours, lowest = (RED_TO_BLUE, -limit) if known.min() < 0 else ("Blues", 0.0)
     image = axes.imshow(numbers, colours, vmin=lowest, vmax=limit, interpolation="nearest")
     axes.figure.colorbar(image, ax=axes, fraction=0.046, pad=0.04)
 

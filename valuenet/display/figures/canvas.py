@@ -17,13 +17,14 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import Formatter
 
-from valuenet.display.language import current_language
-from valuenet.display.numerals import with_local_marks
+from valuenet.display.language import current_language, without_isolation
+from valuenet.display.numerals import ARABIC_LETTER, with_local_marks
 from valuenet.errors import BadInput
 
 Arguments = ParamSpec("Arguments")
@@ -32,6 +33,8 @@ FONTS = Path(__file__).parent.parent / "fonts"
 WIDTH = 4.3  # inches. A phone shows that as 343 pixels, and so 10-point letters as 11
 INK, GREY, BLUE, ORANGE, GREEN = "#1f2328", "#6e7781", "#0b62b0", "#c4540a", "#1a7f4b"
 PURPLE = "#8250df"
+# From negative to positive. Both ends are light enough for black text, even on a dimmed page.
+RED_TO_BLUE = LinearSegmentedColormap.from_list("red to blue", ["#f4795b", "white", "#5aa2dc"])
 
 _STYLE = {
     "font.size": 11,
@@ -168,13 +171,21 @@ def _localise(drawing: Artist) -> None:
     """Give the texts of a figure, or of one of its axes, the reader's numerals and letters."""
     texts = set(drawing.findobj(Text))
     for text in texts:
-        text.set_text(with_local_marks(text.get_text()))
+        lines = with_local_marks(text.get_text()).split("\n")
+        text.set_text("\n".join(map(_with_direction_marks, lines)))
     for axis in drawing.findobj(Axis):  # ticks get their text only as the figure is drawn
         english = axis.get_major_formatter()
         if not isinstance(english, _LocalTicks):  # axes may share one
             axis.set_major_formatter(_LocalTicks(english))
     if current_language() == "ar" and matplotlib.__version_info__ < (3, 11):
         _shape_arabic(texts)
+
+
+def _with_direction_marks(line: str) -> str:
+    """The font lacks Unicode's isolates. Its older marks, RLM and LRM, do the same for a number."""
+    if not ARABIC_LETTER.search(line):
+        return without_isolation(line)
+    return line.replace("\u2066", "\u200f\u200e").replace("\u2069", "\u200e\u200f")
 
 
 def _shape_arabic(texts: set[Text]) -> None:

@@ -11,7 +11,15 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from valuenet.analysis.experiments import Result
-from valuenet.display.figures.canvas import GREY, WIDTH, Picture, add_legend, picture, wrapped
+from valuenet.display.figures.canvas import (
+    GREY,
+    RED_TO_BLUE,
+    WIDTH,
+    Picture,
+    add_legend,
+    picture,
+    wrapped,
+)
 from valuenet.display.language import t
 from valuenet.go.coordinates import vertices
 
@@ -88,17 +96,17 @@ def surfaces(named_tables: Mapping[str, np.ndarray], limit: float = 1) -> Figure
     figure = Picture((WIDTH, 2.25 * rows + 1.1 if columns == 2 else 3.8))
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (title, numbers) in zip(panels, named_tables.items(), strict=True):
-        image = axes.imshow(numbers, cmap="RdBu", vmin=-limit, vmax=limit)
+        image = axes.imshow(numbers, RED_TO_BLUE, vmin=-limit, vmax=limit)
         axes.set_title(wrapped(title, 3.9 / columns), fontsize=10)
         axes.set_xticks(range(9), names, rotation=90 if columns == 2 else 0)
         axes.set_yticks(range(9), names)
         axes.set_facecolor("#b8bec4")
+        for draw_lines in (axes.hlines, axes.vlines):
+            draw_lines(np.arange(8) + 0.5, -0.5, 8.5, "white", linewidth=0.8)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         for y, x in np.argwhere(~np.isnan(numbers)) if columns == 1 else ():
-            colour = "white" if abs(numbers[y, x]) > limit / 2 else "black"
-            text = f"{numbers[y, x]:+g}" if numbers[y, x] else "0"
-            axes.text(x, y, text, ha="center", va="center", color=colour, size=10)
+            axes.text(x, y, f"{numbers[y, x]:+g}", ha="center", va="center", size=10)
     figure.supxlabel(t("White's reply"))
     figure.supylabel(t("Black's first move"))
     side = "top" if columns == 2 else "right"

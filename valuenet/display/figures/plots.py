@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from valuenet.display.figures.canvas import BLUE, GREY, ORANGE, WIDTH, Picture, add_legend, picture
@@ -34,6 +34,8 @@ def curves(
         axes.set_xscale("log")
         axes.set_xticks(x, [f"{tick:g}" for tick in x])
         axes.xaxis.set_minor_locator(NullLocator())
+    elif np.issubdtype(x.dtype, np.integer):  # there is no epoch 2.5
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=(1, 2, 5, 10), integer=True))
     if log_y:
         axes.tick_params("y", labelsize=13)  # exponents are drawn smaller
     axes.grid()

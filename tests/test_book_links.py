@@ -32,7 +32,7 @@ def test_a_link_on_colab_opens_a_published_notebook_there(monkeypatch, tmp_path)
     monkeypatch.setenv("VALUENET_REPOSITORY", "https://github.com/owner/valuenet")
     monkeypatch.setattr(notebooks, "LANGUAGES", ["ja"])
     notebooks.write_for_colab(tmp_path)
-    found = addresses((tmp_path / "book/ja/index.ipynb").read_text("utf-8"))
+    found = addresses((tmp_path / "book/ja/teaching.ipynb").read_text("utf-8"))
     published = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.ipynb")}
     on_colab = {address for address in found if address.endswith(".ipynb")}
     assert len(on_colab) > 10 and on_colab <= set(map(running.on_colab, published))

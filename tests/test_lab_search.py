@@ -25,6 +25,7 @@ BEST = "int(np.argmax(scores(node)))"
 ROOT = "root = new_node(position, judge, rollout, mix)"
 BACK_UP = "back_up(path, parent.children[move].value)"
 MISTAKES = [
+    ("legal_priors", "return kept / kept.sum()", "return list(kept / kept.sum())", "an array"),
     ("legal_priors", "kept = policy * legal", "kept = policy", "illegal move"),
     ("legal_priors", "kept = policy * legal", "kept = policy; kept *= legal", "new array"),
     ("legal_priors", "kept / kept.sum()", "kept", "add up to 1"),

@@ -49,12 +49,14 @@ def check(judge: Callable[Arguments, None]) -> Callable[Arguments, None]:
     return checked
 
 
-def give_hints(shell: Any) -> None:
-    """Have a notebook's shell end any cell with a hint, if an earlier answer is missing."""
+def give_hints() -> None:
+    """Have this notebook end any cell with a hint, if an earlier answer is missing."""
+    from IPython.core.getipython import get_ipython  # the capstone's command can do without
 
     def show_hint(shell: Any, kind: type, error: Exception, stack: TracebackType, **_: Any) -> None:
         shell.showtraceback((NotYet, _as_hint(error), stack))
 
+    shell: Any = get_ipython()
     shell.set_custom_exc((NotImplementedError, NameError, BadInput), show_hint)
 
 

@@ -57,7 +57,9 @@ def library_rollouts(
 def check_priors(legal_priors: Callable[..., Any]) -> None:
     policy, legal = np.array([0.4, 0.3, 0.0, 0.2, 0.1]), np.array([0, 1, 1, 0, 1], bool)
     given = policy.copy()
-    priors = _per_move(legal_priors(given, legal.copy()), len(policy))
+    answer = legal_priors(given, legal.copy())
+    require(isinstance(answer, np.ndarray), _array_hint())  # `scores` could not multiply a list
+    priors = _per_move(answer, len(policy))
     require(_close(given, policy), t("Make a new array, and leave `policy` as it was."))
     require(_close(priors[~legal], 0), t("An illegal move must have a prior of 0."))
     require(
@@ -271,15 +273,16 @@ def _a_node(answer: Any) -> Any:
 
 
 def _per_move(answer: Any, moves: int) -> np.ndarray:
-    require(
-        isinstance(answer, np.ndarray) and answer.shape == (moves,),
-        t("Return an array with one number for each move."),
-    )
+    require(np.shape(answer) == (moves,), _array_hint())
     return np.asarray(answer, float)
 
 
 def _close(answer: Any, right: Any) -> bool:
     return bool(np.allclose(answer, right, rtol=0, atol=1e-5))
+
+
+def _array_hint() -> str:
+    return t("Return an array with one number for each move.")
 
 
 def _for_the_mover() -> str:

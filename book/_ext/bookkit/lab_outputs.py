@@ -25,7 +25,7 @@ _SHOWS = re.compile(r"^show\.", re.MULTILINE)
 
 def add(notebook: dict[str, Any], lab: str, app: Sphinx) -> None:
     """Put the outputs under the cells of an edition's notebook."""
-    app.env.note_dependency(sources.SOURCE / "code" / f"{lab}.py")  # the notebook lacks solutions
+    app.env.note_dependency(str(sources.SOURCE / "code" / f"{lab}.py"))  # for its solutions
     folder = Path(results.environment()[FOLDER_VARIABLE])
     path = folder / f"labs-{app.config.library_digest[:16]}.json"
     with FileLock(path.with_suffix(".lock")):  # a second edition waits for the first's run

@@ -34,7 +34,7 @@ if getattr(importlib.util.find_spec("valuenet"), "origin", None) is None:
 importlib.import_module("valuenet.display.language").use_language("{language}")"""
 
 _HINTS = """
-importlib.import_module("valuenet.labs.checking").give_hints(get_ipython())"""
+importlib.import_module("valuenet.labs.checking").give_hints()"""
 
 _FROM_WHEEL = """\
     import contextlib

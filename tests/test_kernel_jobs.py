@@ -9,6 +9,7 @@ import valuenet as vn
 from helpers import drawn, played, quick_judges
 from valuenet.display import show
 from valuenet.display.game_data import as_data
+from valuenet.errors import BadInput
 from valuenet.go.coordinates import from_vertex
 from valuenet.records.sgf import format_sgf
 
@@ -98,7 +99,7 @@ def test_a_fault_goes_back_to_the_board():
     "options", [{"size": 7}, {"colour": "white"}, {"simulations": -2}, {"model": "alphago9-policy"}]
 )
 def test_a_board_that_could_not_play_is_refused_at_once(options):
-    with pytest.raises(vn.BadInput):
+    with pytest.raises(BadInput):
         show.play(**options)
 
 
@@ -116,5 +117,5 @@ def test_a_lens_opens_on_a_drawn_position_but_not_on_one_whose_history_it_lacks(
     position = drawn("\n".join(rows), vn.WHITE).with_komi(7)
     rate = vn.black_win_rate(vn.load_model("go9").evaluate([position]).value[0], vn.WHITE)
     assert show.your_position(position).plan["line"]["rates"] == pytest.approx([rate], abs=1e-4)
-    with pytest.raises(vn.BadInput, match="edited"):
+    with pytest.raises(BadInput, match="edited"):
         show.your_position(played(position, "C3"))

@@ -30,14 +30,6 @@ async function bundle(entry, options = {}) {
   return outputFiles[0].text;
 }
 
-/** The MIT licences of the libraries in the bundle go with it. */
-function licences() {
-  const texts = ["@sabaki/sgf/LICENSE", "doken/LICENSE"].map(
-    (file) => `${file}:\n\n${readFileSync(`${HERE}node_modules/${file}`, "utf8")}`,
-  );
-  return `/*\n${texts.join("\n").replaceAll("\r", "")}*/`;
-}
-
 /** Every label that is passed to `t`. The library sends a board their translations. */
 function labels() {
   const names = readdirSync(`${HERE}live`, { recursive: true, encoding: "utf8" });
@@ -77,10 +69,6 @@ const files = {
     lineLimit: 500,
     globalName: "valuenetLive",
     define: { WORKER: JSON.stringify(worker) },
-    alias: Object.fromEntries(
-      ["fs", "iconv-lite", "jschardet"].map((name) => [name, "./records/nothing.js"]),
-    ),
-    footer: { js: licences() },
   }),
   "live.css": await bundle("live/live.css"),
   "live.json": labels(),

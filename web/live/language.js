@@ -38,7 +38,10 @@ export const isolated = (text) =>
  * A number for a sentence.
  * @param {number} value
  * @param {number} [decimals] By default, as many as it has.
- * @param {string[]} signs For a number below 0, and for any other.
+ * @param {string[]} signs For a number below 0, and for one above. Zero has none.
  */
-export const number = (value, decimals, [minus, plus] = ["-", ""]) =>
-  isolated((value < 0 ? minus : plus) + magnitude(value, language.code, decimals));
+export function number(value, decimals, [minus, plus] = ["-", ""]) {
+  const digits = magnitude(value, language.code, decimals);
+  const sign = value < 0 ? minus : plus;
+  return isolated(/[1-9]/.test(digits) ? sign + digits : digits);
+}

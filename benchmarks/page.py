@@ -27,7 +27,7 @@ MOST_BYTES = 1_000_000
 TIME_THE_WORKER = """{
   function inWorker() {
     let began;
-    addEventListener("message", ({ data }) => data.name && (began ??= performance.now()));
+    addEventListener("message", ({ data }) => data.job && (began ??= performance.now()));
     const send = postMessage.bind(self);
     self.postMessage = (answer) => {
       send({ ...answer, took: performance.now() - began });
@@ -51,8 +51,10 @@ TIME_THE_WORKER = """{
 TIME_A_MOVE = """async (board, share) => {
   const free = board.querySelectorAll("[data-vertex]:not(:has(.vn-stone))");
   const caption = board.querySelector(".vn-caption");
-  const watched = { childList: true };
-  const changed = new Promise((go) => new MutationObserver(go).observe(caption, watched));
+  const changed = new Promise((go) => {
+    const look = () => caption.textContent.includes("%") && go();
+    new MutationObserver(look).observe(caption, { childList: true });
+  });
   const clicked = performance.now();
   window.worked = undefined;
   free[Math.floor(share * free.length)].dispatchEvent(new MouseEvent("click", { bubbles: true }));
@@ -66,7 +68,7 @@ def seconds_for_each_move(browser: Browser, size: int) -> np.ndarray:
     page = browser.new_page(viewport={"width": 375, "height": 740})
     page.add_init_script(TIME_THE_WORKER)
     page.goto((SITE / "en" / "12-your-games.html").as_uri(), wait_until="networkidle")
-    board = page.locator("[data-kind=play]")
+    board = page.locator("[data-kind=play]").first
     board.get_by_label("Opponent").select_option(label="Policy alone")
     if size != 9:
         board.locator("select").first.select_option(label=f"{size}×{size}")
@@ -74,7 +76,7 @@ def seconds_for_each_move(browser: Browser, size: int) -> np.ndarray:
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     times = []
     for share in np.random.default_rng(0).random(MOVES):
-        page.wait_for_selector("[data-kind=play]:not([data-thinking])")
+        page.locator("[data-thinking]").first.wait_for(state="detached")
         whole, worked = board.evaluate(TIME_A_MOVE, share)
         times.append((whole + (SLOWDOWN - 1) * worked) / 1000)
     page.close()

@@ -45,12 +45,11 @@ def test_the_value_is_the_librarys_and_the_position_follows_the_reader(page, ope
 
 def test_stones_that_are_placed_while_the_network_loads_are_kept(page, open_board):
     open_board(show.your_position(GAME.opening(12)))
-    page.route("**/go9.js", lambda route: None)  # it never arrives
+    page.evaluate("void (document.head.appendChild = (script) => script)")  # it never arrives
     for vertex in ("A1", "J9"):
         page.click(f"[data-vertex={vertex}]")
     expect(page.locator(".vn-note")).to_contain_text("Loading the network…")
     assert page.inner_text(".vn-caption") == "Move 14: J9"
-    page.unroute_all(behavior="ignoreErrors")
     open_board(show.your_position(GAME.opening(20), "layers"))
     assert words(page).startswith("Move 14: J9 · Black's win rate")
 

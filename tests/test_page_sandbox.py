@@ -101,7 +101,7 @@ def test_the_kernel_reviews_a_record_and_judges_a_variation(page):
     assert words(frame).startswith("Move 3: G3 · Black's") and "The search prefers" in words(frame)
     press(frame, "Save the annotated record")
     frame.get_by_text("If no file was saved").click()
-    expect(frame.get_by_label("review.sgf")).to_have_value(re.compile(r"SBKV[\s\S]*\(;B\[gg\]"))
+    expect(frame.get_by_label("review.sgf")).to_have_value(re.compile(r"SBKV[\s\S]*\(;\s*B\[gg\]"))
 
 
 def test_a_lens_needs_a_worker_and_says_so(page):

@@ -95,11 +95,12 @@ export function startAll(source) {
 function fromScript(name, folder) {
   return new Promise((resolve, reject) => {
     const script = add(document.head, "script", { src: new URL(`${name}.js`, folder).href });
-    script.addEventListener("error", () =>
+    const fail = () =>
       reject(
         new Refusal(t("The network could not be loaded. Check the connection, and try again.")),
-      ),
-    );
+      );
+    script.addEventListener("error", fail);
+    script.addEventListener("load", fail); // with no weights before it, the file was cut short
     script.addEventListener("weights", (event) =>
       resolve(/** @type {CustomEvent<string>} */ (event).detail),
     );

@@ -203,6 +203,9 @@ show.both_runs(runs, lines_of, "steps", t("Training steps"), t("Test error"))
 # %% remedies-settings
 show.settings("remedies", SIZE)
 
+# %% train-here
+show.training_board()
+
 
 # %% exercise-1
 def leaked_share(training_games, test_games):

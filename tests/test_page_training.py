@@ -10,7 +10,7 @@ from browsing import AXE, PATIENCE, browser, is_in_sight, watch_for_errors  # no
 from page_engine import ask, needs_node
 from valuenet.data.dataset import Dataset
 from valuenet.display.language import translations
-from valuenet.display.live import language_of
+from valuenet.display.plans import language_of
 from valuenet.display.training_board import TrainingBoard, as_html, distinct_games, training_board
 from valuenet.go.board import BLACK, WHITE
 

@@ -12,7 +12,7 @@ import traitlets
 
 from valuenet.data.dataset import Dataset
 from valuenet.display.language import current_language, t
-from valuenet.display.live import language_of
+from valuenet.display.plans import language_of
 from valuenet.display.scenes import web_file
 from valuenet.go.board import BLACK
 from valuenet.go.coordinates import from_vertex

@@ -2,7 +2,7 @@
 // plan. To learn how it trains, read network.js, and then run.js.
 
 import { t, useLanguage } from "../live/language.js";
-import { add, button, say } from "../view/dom.js";
+import { add, button, enable, say } from "../view/dom.js";
 import { unpack } from "./examples.js";
 import { addTable, drawErrors } from "./report.js";
 import { train } from "./run.js";
@@ -46,11 +46,10 @@ export function mount(element, plan) {
     class: "vn-viewer vn-training",
     dir: plan.language.direction,
     lang: plan.language.code,
-    "data-kind": "training",
     "data-lm-suppress-shortcuts": "true", // or JupyterLab takes the menus' arrow keys
   });
   const top = add(root, "div", { class: "vn-start" });
-  const start = button(top, t("Train"), () => running || run());
+  const start = button(top, t("Train"), run);
   const status = add(top, "div", { role: "status" });
   const graph = add(root, "div", { class: "vn-curves" });
   const table = addTable(root, clear);
@@ -67,7 +66,7 @@ export function mount(element, plan) {
   function show(checks, message) {
     drawErrors(graph, checks);
     table.showCurrent(checks.at(-1));
-    start.setAttribute("aria-disabled", `${Boolean(running)}`);
+    enable(start, !running);
     say(status, message);
   }
 

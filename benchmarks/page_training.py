@@ -30,6 +30,14 @@ TRIED: list[dict[str, str]] = [
 ]
 ROWS = ("training", "held back", "new games", "always 0")
 
+# Playwright's own waiting would poll the page, and be timed with it.
+PRESS_AND_WAIT = """() => new Promise((done) => {
+  const button = document.querySelector("button");
+  const look = () => button.ariaDisabled === "false" && requestAnimationFrame(done);
+  button.click();
+  new MutationObserver(look).observe(button, { attributes: true });
+})"""
+
 
 def open_board(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 390, "height": 720})
@@ -43,25 +51,25 @@ def train(page: Page, changes: dict[str, str]) -> list[float]:
     """The last error of each of `ROWS`, or NaN. A page's first run has seed 1, and so on."""
     for setting, choice in changes.items():
         page.get_by_label(setting, exact=True).select_option(label=choice)
-    page.get_by_role("button").click()
-    page.wait_for_selector("button[aria-disabled=false]")
+    page.evaluate(PRESS_AND_WAIT)
     figures = page.locator(".vn-errors td:first-of-type").all_inner_texts()
     return [float(figure.split()[0].replace("–", "nan")) for figure in figures]
 
 
 def cpu_seconds(browser: Browser, slowdown: int) -> np.ndarray:
-    """(2,): of the page's thread, for the opening run and the cure.
+    """(2,): of all the tasks on the page's thread, for the opening run and the cure.
 
-    Chromium slows a thread by keeping it busy, so the slowdown counts as CPU time.
+    Chromium slows a thread by keeping it busy, so the slowdown counts as CPU time. It does that
+    between tasks too, when the page is only waiting for this script, and that is left out.
     """
     page = open_board(browser)
     session = page.context.new_cdp_session(page)
-    session.send("Performance.enable")
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
     session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
 
     def clock() -> float:
         metrics = session.send("Performance.getMetrics")["metrics"]
-        return next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
     times = [clock()]
     for changes in ({}, CURE):

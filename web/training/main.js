@@ -26,11 +26,13 @@ export const gamesOf = ({ pool, unseen, first_code }) => ({
   unseen: unseen.map((text) => unpack(text, first_code)),
 });
 
-/** Let the page do its own work. A timer would idle for 4 ms or more each time. */
-const giveWay = () =>
+/**
+ * Let the page do its own work. A timer would idle for 4 ms or more each time.
+ * @param {MessageChannel} channel
+ */
+const giveWay = ({ port1, port2 }) =>
   new Promise((resume) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resume(port1.close());
+    port1.onmessage = resume;
     port2.postMessage(null);
   });
 
@@ -85,6 +87,7 @@ export function mount(element, plan) {
     /** @type {Check[]} */
     const checks = [];
     show(checks, t("Training…"));
+    const channel = new MessageChannel();
     let sliceEnds = 0;
     for (const check of work) {
       if (check) {
@@ -92,7 +95,7 @@ export function mount(element, plan) {
         show(checks, t("Training…"));
       }
       if (performance.now() < sliceEnds) continue;
-      await giveWay();
+      await giveWay(channel);
       if (running !== work) return; // a setting was changed meanwhile
       sliceEnds = performance.now() + SLICE;
     }

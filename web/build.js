@@ -32,10 +32,11 @@ async function bundle(entry, options = {}) {
 
 /** Every label that is passed to `t`. The library sends a board their translations. */
 function labels() {
-  const names = readdirSync(`${HERE}live`, { recursive: true, encoding: "utf8" });
-  const sources = names
-    .filter((name) => name.endsWith(".js"))
-    .map((name) => readFileSync(`${HERE}live/${name}`));
+  const sources = ["live", "training"].flatMap((folder) =>
+    readdirSync(HERE + folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => name.endsWith(".js"))
+      .map((name) => readFileSync(`${HERE}${folder}/${name}`)),
+  );
   const found = [...sources.join("").matchAll(/\bt\(\s*"([^"]+)"/g)].map((call) => call[1]);
   return `${JSON.stringify([...new Set(found)].sort(), null, 1)}\n`;
 }
@@ -72,6 +73,12 @@ const files = {
   }),
   "live.css": await bundle("live/live.css"),
   "live.json": labels(),
+  "training.js": await bundle("training/main.js", {
+    minify: true,
+    lineLimit: 500,
+    globalName: "valuenetTraining",
+  }),
+  "training.css": await bundle("training/training.css"),
   "viewer.js": await bundle("view/viewer.js", { format: "esm" }),
   "viewer.css": await bundle("view/viewer.css"),
 };

@@ -46,6 +46,16 @@ async function useLiveBoard(figure, kind) {
   if (kind === "play") await playAnOpening(figure);
 }
 
+// The opening run, which memorises, beside the same with symmetries.
+async function trainTwice(figure) {
+  const [start, symmetries] = [figure.querySelector("button"), figure.querySelectorAll("select")[2]];
+  for (const choice of [0, 1]) {
+    symmetries.selectedIndex = choice;
+    click(start);
+    await until(() => start.ariaDisabled === "false");
+  }
+}
+
 // A scene that opens on a frame of its choice stays there, and any other goes to its end. But frames
 // that only mark one position in different ways lead nowhere, so the first of those is kept.
 // A graph alone shows learning, which is seen best before its lines have met.
@@ -71,7 +81,8 @@ function addLine(figure, kind, text) {
 async function makeStill(figure) {
   const kind = figure.querySelector(".vn-live")?.dataset.kind;
   if (!figure.querySelector(".vn-viewer")) throw new Error("Its script did not run.");
-  await (kind ? useLiveBoard : chooseFrame)(figure, kind);
+  const trains = figure.querySelector(".vn-training");
+  await (trains ? trainTwice : kind ? useLiveBoard : chooseFrame)(figure, kind);
 
   for (const line of figure.querySelectorAll(".vn-caption")) {
     line.textContent = line.textContent.replace(` · ${BOARD_LABELS["Click an empty point."]}`, "");
@@ -80,7 +91,7 @@ async function makeStill(figure) {
   for (const turningPoint of figure.querySelectorAll(".vn-turning-points button")) {
     turningPoint.hidden = said.includes(turningPoint.textContent);
   }
-  if (kind !== "play" && kind !== "review") {
+  if (!trains && kind !== "play" && kind !== "review") {
     const chosen = [...figure.querySelectorAll("select")].map((menu) => menu.selectedOptions[0].text);
     if (chosen.length) addLine(figure, "still-choice", chosen.join(" · "));
   }

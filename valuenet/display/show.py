@@ -15,6 +15,7 @@ from valuenet.display.live import your_position
 from valuenet.display.playing import first_game, play, review, upload_and_review
 from valuenet.display.settings_table import settings
 from valuenet.display.tables import check, table
+from valuenet.display.training_board import training_board
 from valuenet.display.viewers import (
     changing_values,
     game_viewer,
@@ -52,6 +53,7 @@ __all__ = [
     "sliding_convolution",
     "surfaces",
     "table",
+    "training_board",
     "try_moves",
     "two_heads",
     "upload_and_review",

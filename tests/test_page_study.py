@@ -27,7 +27,7 @@ from valuenet.display import show
 from valuenet.records.sgf import format_sgf
 from valuenet.review.page import review_page
 
-BLUNDER = "(;SZ[9]KM[7]RE[W+R];B[ee];W[cc];B[ai];W[gg];B[gc])"
+BLUNDER = "(;SZ[9]KM[7];B[ee];W[cc];B[ai];W[gg];B[gc])"
 WALLS = [move for row in range(1, 10) for move in (f"E{row}", f"F{row}")]
 STORED = Path(__file__).parent / "stored" / "board-1.json"
 
@@ -77,6 +77,8 @@ def test_a_menu_starts_a_new_game_and_says_that_undo_brings_the_old_one_back(pag
     for menu, option in (("Go board", "19×19"), ("Colour", "I play White"), ("Handicap", "2")):
         choose(page, menu, option)
         assert "Undo brings back" in words(page) and stones(page) != before
+        if menu == "Colour":
+            page.reload()
         press(page, "Undo")
         assert stones(page) == before
         assert page.get_by_role("combobox", name=menu).evaluate("menu => menu.selectedIndex") == 0
@@ -136,8 +138,28 @@ def test_the_preferred_move_is_tried_played_on_from_and_left(
     page.get_by_role("slider").fill("5")
     play(page, "J9")  # after the end, which must not change the record's game
     assert "J9" in stones(page)
-    game = saved_game(page)
-    assert (game.moves, game.result) == (("E5", "C7", "A1", "G3", "G7"), "W+R")
+    assert saved_game(page).moves == ("E5", "C7", "A1", "G3", "G7")
+
+    before = page.inner_text(".vn-turning-points")
+    for rules in ("Territory scoring", "Area scoring"):
+        choose(page, "Rules", rules)
+    page.reload()
+    reviewed(page)
+    assert page.inner_text(".vn-turning-points") == before
+
+
+def test_a_line_that_is_played_on_past_the_readers_own_game_becomes_the_game(page, open_board):
+    open_board(show.play(simulations=0))
+    play(page, "E5")
+    page.get_by_role("slider").fill("0")
+    play(page, "A1")
+    assert "Variation" in words(page) and saved_game(page).moves[0] == "E5"
+    play(page, "J9")
+    assert "Variation" not in words(page) and saved_game(page).moves[::2] == ("A1", "J9")
+    press(page, "Review this game")
+    reviewed(page)
+    press(page, "Undo")  # it leaves the review, and takes back no move
+    assert len(stones(page)) == 4 and "Your move." in words(page)
 
 
 def test_a_typed_komi_belongs_to_its_record(page, open_board):
@@ -197,6 +219,8 @@ def test_a_count_under_either_rules_and_only_a_finished_one_is_a_result(page, op
     choose(page, "Rules", "Territory scoring")
     assert "Territory: Black 33, White 25 · Prisoners: Black 1, White 0" in words(page)
     play(page, "A1")  # alive after all
+    for step in ("Previous step", "Next step"):
+        press(page, step)
     assert "Prisoners: Black 0" in words(page)
     press(page, "Undo")
     game = saved_game(page)

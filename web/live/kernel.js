@@ -6,7 +6,7 @@ import { Refusal, refusalInWords } from "./refusals.js";
 
 /** @import { WidgetModel } from "../view/viewer.js" */
 
-const PATIENCE = 5000; // milliseconds
+const [PATIENCE, PATIENCE_ONCE_BEGUN] = [5000, 20_000]; // milliseconds
 
 export class Kernel {
   /** A kernel cannot be stopped, so it gets one job at a time, and none that is no longer wanted. */
@@ -19,7 +19,7 @@ export class Kernel {
   }
 
   /**
-   * Waits for as long as it takes, but tells the reader if the kernel does not even begin.
+   * Waits for as long as it takes, but tells the reader if the kernel is silent.
    * @param {object} request
    * @param {{ signal?: AbortSignal, onMore?: (result: any) => void }} details
    * @returns {Promise<any>}
@@ -45,10 +45,15 @@ export class Kernel {
   #answer(request, onSilence, onMore) {
     const id = Math.random(); // each view of a widget hears the answers to the others' jobs
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.tell(silence());
-        onSilence();
-      }, PATIENCE);
+      let timer = 0;
+      /** @param {number} milliseconds @param {string} notice */
+      const allow = (milliseconds, notice) => {
+        timer = window.setTimeout(() => {
+          this.tell(notice);
+          onSilence();
+        }, milliseconds);
+      };
+      allow(PATIENCE, silence());
 
       /** @param {any} message @param {DataView[]} buffers */
       const hear = ({ id: answered, more, done, result, error }, [file] = []) => {
@@ -56,7 +61,7 @@ export class Kernel {
         clearTimeout(timer);
         this.tell("");
         if (more) onMore(more);
-        if (!done) return;
+        if (!done) return allow(PATIENCE_ONCE_BEGUN, delay());
         this.model.off("msg:custom", hear);
         if (error) reject(new Refusal(refusalInWords(error)));
         else if (file)
@@ -80,4 +85,9 @@ export class Kernel {
 const silence = () =>
   t(
     "The notebook has not answered. If a cell is running, wait for it to finish. Otherwise, run this cell again.",
+  );
+
+const delay = () =>
+  t(
+    "The notebook is taking a while, as it does the first time. If its kernel has stopped, run this cell again.",
   );

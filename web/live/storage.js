@@ -6,6 +6,9 @@ import { mainLine } from "../records/tree.js";
 import { writeRecord } from "../records/write.js";
 import { Study } from "./study/study.js";
 
+/** @import { Report } from "./study/findings.js" */
+/** @import { State } from "./study/study.js" */
+
 const [FORMAT, VERSION] = ["valuenet-board", 1];
 
 /**
@@ -49,30 +52,34 @@ export function onReturn(refresh) {
 }
 
 /**
- * @param {Study} study
- * @param {string} weights The digest of the network that its figures are from.
+ * @param {State} state
+ * @param {(size: number) => string} weightsFor The digest of the network that gave its figures.
+ * @param {Report} [given] A review that the page has anyway.
+ * @returns {object}
  */
-export function packed(study, weights) {
-  const { record, findings, line, at, isOwn, person, count, countedResult } = study.state;
+export function packed({ record, findings, line, replaced, ...state }, weightsFor, given) {
   const { report, wantsReview, mayGuess } = findings;
+  const figures = {
+    weights: weightsFor(record.size),
+    rates: findings.rates(mainLine(record.root)),
+    report: report?.done === 1 ? report : null,
+  };
   return {
     sgf: writeRecord(record),
     branches: line.slice(1).map((node, n) => line[n].children.indexOf(node)),
-    state: { at, isOwn, person, count, countedResult },
+    state,
     wantsReview,
     mayGuess,
-    figures: {
-      weights,
-      rates: findings.rates(study.mainLine),
-      report: report?.done === 1 ? report : null,
-    },
+    figures: report === given ? null : figures,
+    replaced: replaced && packed(replaced, weightsFor),
   };
 }
 
 /**
  * Null if it is damaged. Another network's figures are left out.
- * @param {ReturnType<typeof packed> | null | undefined} stored
+ * @param {any} stored What `packed` gave.
  * @param {(size: number) => string} weightsFor
+ * @returns {Study | null}
  */
 export function unpacked(stored, weightsFor) {
   if (!stored) return null;
@@ -82,11 +89,12 @@ export function unpacked(stored, weightsFor) {
     for (const branch of stored.branches) line.push(line[line.length - 1].children[branch]);
     if (!line.every(Boolean) || !line[stored.state.at]) return null;
 
-    const study = new Study(record, { ...stored.state, line });
-    const [{ findings }, { weights, rates, report }] = [study.state, stored.figures];
+    const replaced = unpacked(stored.replaced, weightsFor)?.state ?? null;
+    const study = new Study(record, { ...stored.state, line, replaced });
+    const { findings } = study.state;
     Object.assign(findings, { wantsReview: stored.wantsReview, mayGuess: stored.mayGuess });
-    if (weights === weightsFor(record.size)) {
-      const main = mainLine(record.root);
+    if (stored.figures?.weights === weightsFor(record.size)) {
+      const [main, { rates, report }] = [study.mainLine, stored.figures];
       findings.addRates(main, rates);
       if (report) findings.addReport(main.slice(0, report.blackRates.length), report);
     }

@@ -1,6 +1,6 @@
 // The study board. It plays the network, reviews a game, and explores from any of its moves.
 
-import { areaPosition, lastPosition, objection, sideToMove } from "../../engine/game.js";
+import { areaPosition, lastPosition, objection, ruleset, sideToMove } from "../../engine/game.js";
 import { BLACK, EMPTY, opponent } from "../../engine/grid.js";
 import { parseKomi, typedKomi } from "../../records/dialects.js";
 import { RecordError, parseRecord } from "../../records/read.js";
@@ -70,6 +70,7 @@ export function studyBoard(element, thinker, kind, options) {
   const network = () => thinker.networkFor(study.state.record.size);
   /** @param {number} size */
   const weightsFor = (size) => thinker.networkFor(size).weights;
+  const given = options.given && { ...options.given, record: parseRecord(options.given.sgf) };
   let study = firstStudy();
   let [news, refusal, isKept, isUsed] = [options.news ?? "", "", true, false];
   body.hidden = kind === "review" && !options.given;
@@ -99,7 +100,7 @@ export function studyBoard(element, thinker, kind, options) {
   const back = button(steps, t("Back to the game"), () => goToGame(study.fork));
   const pass = button(acts, t("Pass"), () => pick(study.state.record.size ** 2));
   const undo = button(acts, t("Undo"), () => go(() => study.undo()));
-  const count = button(acts, t("Count"), () => go(() => study.act({ count: {} })));
+  const count = button(acts, t("Count"), () => go(() => study.act({ wantsCount: true })));
   if (kind === "play") button(acts, t("New game"), newGame);
 
   const guess = button(tools, t("Guess anyway"), () => {
@@ -139,18 +140,18 @@ export function studyBoard(element, thinker, kind, options) {
   refresh();
 
   function firstStudy() {
-    if (!options.given) return new Study(...emptyBoard());
-    const { sgf, report } = options.given;
-    const at = Math.max((report.turningPoints[0]?.move ?? 0) - 1, 0);
-    return withGivenReport(new Study(parseRecord(sgf), { at }));
+    if (!given) return new Study(...emptyBoard());
+    const at = Math.max((given.report.turningPoints[0]?.move ?? 0) - 1, 0);
+    return new Study(given.record, { at, isClosed: true });
   }
 
-  /** @param {Study} opened */
-  function withGivenReport(opened) {
-    const { report } = /** @type {NonNullable<Options["given"]>} */ (options.given);
-    opened.state.findings.addReport(opened.mainLine.slice(0, report.blackRates.length), report);
-    opened.state.findings.mayGuess = true;
-    return opened;
+  /** The review that the board came with holds whenever the rules and komi are those of its own. */
+  function attachGiven() {
+    const { record, findings } = study.state;
+    if (!given || findings.report === given.report) return;
+    if (record.rules !== given.record.rules || record.komi !== given.record.komi) return;
+    findings.addReport(study.mainLine, given.report);
+    Object.assign(findings, { mayGuess: true, wantsReview: true });
   }
 
   /** @returns {[GameRecord, Partial<Study["state"]>]} */
@@ -163,17 +164,15 @@ export function studyBoard(element, thinker, kind, options) {
     const found = unpacked(stored?.study, weightsFor);
     if (!found) return;
     Object.assign(settings.choices, stored.choices);
-    study = stored.hasGivenReport && options.given ? withGivenReport(found) : found;
+    study = found;
     body.hidden = false;
   }
 
   /** Nothing is stored until the reader has done something. */
   function keep() {
     if (!isUsed) return;
-    const hasGivenReport = study.state.findings.report === options.given?.report;
-    const stored = packed(study, network().weights);
-    if (hasGivenReport) stored.figures = { weights: "", rates: [], report: null };
-    isKept = store(options.name, { study: stored, choices: settings.choices, hasGivenReport });
+    const stored = packed(study.state, weightsFor, given?.report);
+    isKept = store(options.name, { study: stored, choices: settings.choices });
   }
 
   /** Every action comes through here. @param {() => unknown} change @param {string} said */
@@ -185,6 +184,7 @@ export function studyBoard(element, thinker, kind, options) {
 
   function refresh() {
     if (body.hidden) return say(status, news);
+    attachGiven();
     const { record, findings, isOwn } = study.state;
     const [model, { hints }] = [network(), settings.choices];
     if (isOwn && record.size === model.size && !record.handicap && isEven(record)) {
@@ -260,8 +260,7 @@ export function studyBoard(element, thinker, kind, options) {
       // The point is not played. If the network had failed, it is asked again.
       if (!element.hasAttribute("data-thinking")) go();
     } else if (tally) {
-      if (isStone)
-        go(() => study.act({ count: { dead: switched(tally.dead, board.chain(move)) } }));
+      if (isStone) go(() => study.correct(board.chain(move), tally.dead));
     } else if (isStone && !study.state.person && isReviewed(study) && game.moves.includes(move)) {
       goToGame(game.moves.lastIndexOf(move) + 1);
     } else {
@@ -302,7 +301,9 @@ export function studyBoard(element, thinker, kind, options) {
     const [{ byTerritory }, { record, isOwn }] = [settings.choices, study.state];
     const isUsual = isOwn && record.komi === evenKomi(network(), !byTerritory);
     const komi = isUsual ? evenKomi(network(), byTerritory) : record.komi;
-    go(() => study.restate({ rules: rulesName(byTerritory), assumesRules: false, komi }));
+    const isAsGiven = given && ruleset(given.record).by_territory === byTerritory;
+    const rules = isAsGiven ? given.record.rules : rulesName(byTerritory);
+    go(() => study.restate({ rules, assumesRules: false, komi }));
   }
 
   /** @param {string} typed */
@@ -324,13 +325,17 @@ export function studyBoard(element, thinker, kind, options) {
   function open(record) {
     const isFirst = body.hidden;
     body.hidden = false;
-    go(() => {
-      if (isFirst) study = new Study(record);
-      else study.open(record);
-      const isUnfinished = kind === "play" && !record.result;
-      if (isUnfinished) study.change({ person: personIn(record) ?? sideToMove(study.game) });
-      study.state.findings.wantsReview = kind === "review";
-    });
+    go(
+      () => {
+        const more = { isClosed: kind === "review" };
+        if (isFirst) study = new Study(record, more);
+        else study.open(record, more);
+        const isUnfinished = kind === "play" && !record.result;
+        if (isUnfinished) study.change({ person: personIn(record) ?? sideToMove(study.game) });
+        study.state.findings.wantsReview = kind === "review";
+      },
+      record.root.children.length ? "" : refusalInWords({ kind: "no moves" }),
+    );
     viewer.board.scrollIntoView({ block: "nearest" });
   }
 
@@ -349,7 +354,9 @@ export function studyBoard(element, thinker, kind, options) {
 
   function startReview() {
     go(() => {
-      study.change({ person: null, count: null });
+      study.act();
+      study.adoptLine();
+      study.change({ person: null, wantsCount: false });
       Object.assign(study.state.findings, { wantsReview: true, report: null });
     });
     viewer.board.scrollIntoView({ block: "nearest" });
@@ -363,7 +370,3 @@ export function studyBoard(element, thinker, kind, options) {
     });
   }
 }
-
-/** The dead stones, with a chain taken out of them or put in. @param {number[]} dead @param {number[]} chain */
-const switched = (dead, chain) =>
-  dead.includes(chain[0]) ? dead.filter((point) => !chain.includes(point)) : [...dead, ...chain];

@@ -46,17 +46,22 @@ export function picture(study, network, { hints, coaches, news }) {
   else if (position.board.toMove !== person) shown = explored(study, position);
   else shown = turnFrame(position, hints ? standing.policy : undefined, coaches);
 
+  const isFork = findings.turningPointAt(node) || node.children.length > 1;
+  const forks = isFork ? node.children.map(({ move }) => move) : [];
+  const hasRings = forks.some((move) => move < position.board.pass);
   const { report } = findings;
   const isGuess = isAnothersVerdict(study, network) ? report?.isGuess : doubtOf(study, network);
   const note = lines(
     news,
     report && report.done < 1 && `${t("Reviewing…")} ${percent(report.done)}`,
     isGuess && !obstacle && guessWarning(),
+    study.state.at > study.fork && `${t("Variation")} · ${turnName(position)}`,
     shown.note,
+    hasRings && t("A ring marks each move that was played from here."),
     quoted(commentOf(node)),
     !study.tally && !obstacle && `${capturesInWords(game)} · ${komiInWords(game.komi)}`,
   );
-  const whole = frame(position, { caption: caption(position, standing), ...shown, note });
+  const whole = frame(position, { caption: caption(position, standing), forks, ...shown, note });
   return scene([whole], obstacle ? {} : graphs(study));
 }
 
@@ -75,19 +80,14 @@ function obstacleInWords(obstacle) {
  * @returns {Partial<Frame>}
  */
 function explored(study, position) {
-  const [{ node }, { record, findings, at }] = [study, study.state];
+  const [{ node }, { record, findings }] = [study, study.state];
   const { owners, variation = [] } = findings.of(node);
   const point = findings.turningPointAt(node);
-  const isFork = point || node.children.length > 1;
-  const forks = isFork ? node.children.map(({ move }) => /** @type {number} */ (move)) : [];
-  const side = at > study.fork ? `${t("Variation")} · ${turnName(position)}` : "";
   const note = lines(
-    side,
     point && describe(gameOf(record, study.mainLine), point),
     !point && variation.length && variationInWords(variation, record.size),
-    isFork && t("A ring marks each move that was played from here."),
   );
-  const shown = { owners, forks, marks: lettered(variation), note };
+  const shown = { owners, marks: lettered(variation), note };
   if (!point) return shown;
   const n = (findings.report?.turningPoints.indexOf(point) ?? 0) + 1;
   return { ...shown, caption: `${t("Turning point {n}", { n })} · ${turnName(position)}` };

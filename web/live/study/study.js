@@ -15,17 +15,20 @@ import { Findings } from "./findings.js";
  * @property {Node[]} line From the root to the end of one variation.
  * @property {number} at The number of its moves that are on the board.
  * @property {boolean} isOwn The game began on this board, and not in a file.
+ * @property {boolean} isClosed Its main line is not played on, even if it has no result.
  * @property {number | null} person Their colour against the network, or null if they play both.
  * @property {boolean} hasJustMoved
- * @property {{ dead?: number[] } | null} count It has been asked for, with any corrections.
+ * @property {boolean} wantsCount
+ * @property {{ moves: string, dead: number[] } | null} correction Of the count after those moves.
  * @property {string} countedResult Of the main line, once that has been played out and counted.
+ * @property {State | null} replaced The last game that a new one took the place of.
  */
 
 export class Study {
-  /** @type {{ state: State, added: number }[]} */
+  /** @type {{ state: State, edits: number }[]} */
   #earlier = [];
-  /** @type {[Node, Node][]} Each move that has been added to a tree, after its parent. */
-  #added = [];
+  /** @type {[Node, Node[]][]} Each change to a tree: a node, and the children that it had. */
+  #edits = [];
   /** @type {Count | null} Of the position on the board, once the network has made it. */
   tally = null;
 
@@ -67,7 +70,13 @@ export class Study {
   }
 
   get isCounting() {
-    return Boolean(this.state.count) || this.isOver;
+    return this.state.wantsCount || this.isOver;
+  }
+
+  /** The option of the "count" job. */
+  get correction() {
+    const { correction } = this.state;
+    return correction?.moves === `${this.game.moves}` ? { dead: correction.dead } : {};
   }
 
   /** The network answers a move that has just been made, but not one that is only looked at. */
@@ -78,28 +87,41 @@ export class Study {
   }
 
   get #isRecordedEnd() {
-    return Boolean(this.state.record.result) && this.node === this.mainLine.at(-1);
+    const { record, isClosed } = this.state;
+    return (isClosed || Boolean(record.result)) && this.node === this.mainLine.at(-1);
   }
 
   get canUndo() {
-    return this.#earlier.length > 0 || this.#ownMoveToTakeBack() >= 0;
+    return this.#earlier.length > 0 || this.#ownMoveToTakeBack() >= 0 || !!this.state.replaced;
   }
 
   /** A change that Undo can take back. @param {Partial<State>} changes */
   act(changes = {}) {
-    this.#earlier.push({ state: this.state, added: this.#added.length });
+    this.#earlier.push({ state: this.state, edits: this.#edits.length });
     this.change(changes);
   }
 
   /** A change that is part of the last action. @param {Partial<State>} changes */
   change(changes) {
     this.state = { ...this.state, ...changes };
-    if ("at" in changes || "record" in changes || "count" in changes) this.tally = null;
+    if (["at", "record", "wantsCount", "correction"].some((name) => name in changes))
+      this.tally = null;
   }
 
   /** @param {GameRecord} record @param {Partial<State>} more */
   open(record, more = {}) {
-    this.act(opened(record, more));
+    this.act(opened(record, { ...more, replaced: this.#worthKeeping ?? this.state.replaced }));
+  }
+
+  get #worthKeeping() {
+    return this.state.record.root.children.length ? { ...this.state, replaced: null } : null;
+  }
+
+  /** Switch a chain between dead and alive. @param {number[]} chain @param {number[]} dead So far. */
+  correct(chain, dead) {
+    const others = dead.filter((point) => !chain.includes(point));
+    const now = dead.includes(chain[0]) ? others : [...others, ...chain];
+    this.act({ correction: { moves: `${this.game.moves}`, dead: now } });
   }
 
   /** The same moves under another komi or other rules. @param {Partial<GameRecord>} facts */
@@ -121,12 +143,31 @@ export class Study {
   /** The network's move, which Undo takes back with the reader's. @param {number} move */
   answer(move) {
     const [parent, { line, at }] = [this.node, this.state];
-    const known = parent.children.length;
+    this.#beforeEditing(parent);
     if (parent === this.mainLine.at(-1)) this.change({ countedResult: "" });
     const child = addMove(parent, move, sideToMove(this.game));
-    if (parent.children.length > known) this.#added.push([parent, child]);
     const next = line[at + 1] === child ? line : [...line.slice(0, at + 1), ...mainLine(child)];
-    this.change({ line: next, at: at + 1, count: null, hasJustMoved: false });
+    this.change({ line: next, at: at + 1, wantsCount: false, hasJustMoved: false });
+    if (this.state.at >= this.mainLine.length || this.isOver) this.adoptLine();
+  }
+
+  /**
+   * A reader who went back in their own game, and has played on from there, has left the old moves
+   * behind. Their line becomes the game, unless that was already finished or reviewed.
+   */
+  adoptLine() {
+    const { line, isOwn, person, countedResult, findings } = this.state;
+    if (!isOwn || !person || countedResult || findings.report) return;
+    line.slice(1).forEach((child, n) => {
+      if (line[n].children[0] === child) return;
+      this.#beforeEditing(line[n]);
+      line[n].children = [child, ...line[n].children.filter((each) => each !== child)];
+    });
+  }
+
+  /** @param {Node} node */
+  #beforeEditing(node) {
+    this.#edits.push([node, [...node.children]]);
   }
 
   /** A move after a record's end would change the game, so its last move starts a variation. */
@@ -136,8 +177,8 @@ export class Study {
     let twin = parent.children.slice(1).find(({ move }) => move === last.move);
     if (!twin) {
       twin = { ...newNode(last.move, last.colour, last.before), after: last.after };
+      this.#beforeEditing(parent);
       parent.children.push(twin);
-      this.#added.push([parent, twin]);
     }
     this.change({ line: [...before, twin] });
   }
@@ -146,23 +187,27 @@ export class Study {
   goTo(at) {
     if (at < this.fork) return this.goToGame(at);
     at = Math.min(at, this.state.line.length - 1);
-    this.change({ at, count: null, hasJustMoved: false });
+    this.change({ at, wantsCount: false, hasJustMoved: false });
   }
 
   /** @param {number} at */
   goToGame(at) {
     const line = this.mainLine;
     at = Math.max(0, Math.min(at, line.length - 1));
-    this.change({ line, at, count: null, hasJustMoved: false });
+    this.change({ line, at, wantsCount: false, hasJustMoved: false });
   }
 
   undo() {
     const last = this.#earlier.pop();
     if (last) {
-      for (const [parent, child] of this.#added.splice(last.added)) remove(parent, child);
+      for (const [node, children] of this.#edits.splice(last.edits).reverse()) {
+        node.children = children;
+      }
       this.change(last.state);
-    } else {
+    } else if (this.#ownMoveToTakeBack() >= 0) {
       this.#takeBack(this.#ownMoveToTakeBack());
+    } else if (this.state.replaced) {
+      this.change({ ...this.state.replaced, replaced: this.#worthKeeping });
     }
     this.state.findings.keepTo(this.mainLine);
   }
@@ -179,13 +224,12 @@ export class Study {
 
   /** Moves that lead to another variation stay in the tree. @param {number} at */
   #takeBack(at) {
-    if (at < 0) return;
     const { line } = this.state;
     for (let n = line.length - 1; n > at && !line[n].children.length; n--) {
-      remove(line[n - 1], line[n]);
+      line[n - 1].children = line[n - 1].children.filter((child) => child !== line[n]);
     }
     const rest = [...line.slice(0, at), ...mainLine(line[at])];
-    this.change({ line: rest, at, count: null, countedResult: "", hasJustMoved: false });
+    this.change({ line: rest, at, wantsCount: false, countedResult: "", hasJustMoved: false });
   }
 }
 
@@ -198,15 +242,13 @@ function opened(record, more) {
     line,
     at: line.length - 1,
     isOwn: false,
+    isClosed: false,
     person: null,
     hasJustMoved: false,
-    count: null,
+    wantsCount: false,
+    correction: null,
     countedResult: "",
+    replaced: null,
     ...more,
   };
-}
-
-/** @param {Node} parent @param {Node} child */
-function remove(parent, child) {
-  parent.children = parent.children.filter((each) => each !== child);
 }

@@ -100,7 +100,7 @@ export async function work(study, think, { network, strength, hints }, show) {
 /** @param {Study} study @param {Think} think */
 async function count(study, think) {
   const { game, node } = study;
-  const tally = await think("count", game, study.state.count);
+  const tally = await think("count", game, study.correction);
   study.tally = tally;
   if (node === study.mainLine.at(-1)) {
     study.change({ countedResult: finalResult(lastPosition(game), tally) });

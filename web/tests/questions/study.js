@@ -16,7 +16,7 @@ const view = (study) => ({
 /** Each step is a kind of action, and a number from 0 to 1 that chooses its move or its place. */
 export function wander({ sgf, handicap, steps }) {
   const record = sgf ? parseRecord(sgf) : recordOf(newGame(9, 0.5, "Japanese", handicap));
-  const study = new Study(record, { isOwn: !sgf });
+  const study = new Study(record, { isOwn: !sgf, person: sgf ? null : 1 });
   const [first, visits] = [writeRecord(record), []];
   let actions = 0;
   for (const [kind, share] of steps) {
@@ -27,7 +27,7 @@ export function wander({ sgf, handicap, steps }) {
     if (kind === "step") study.goTo(pick(range(study.state.line.length)));
     if (kind === "undo" && actions) study.undo();
     actions = Math.max(actions + ({ play: 1, komi: 1, undo: -1 }[kind] ?? 0), 0);
-    const restored = unpacked(JSON.parse(JSON.stringify(packed(study, ""))), () => "");
+    const restored = unpacked(JSON.parse(JSON.stringify(packed(study.state, () => ""))), () => "");
     visits.push([view(study), restored && view(restored)]);
   }
   for (; actions; actions--) study.undo();

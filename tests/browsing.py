@@ -1,7 +1,7 @@
 """Chromium and the built site, for the tests that open pages."""
 
 from pathlib import Path
-from urllib.parse import urlparse
+from urllib.parse import urlencode, urlparse
 from urllib.request import url2pathname
 
 import pytest
@@ -14,7 +14,6 @@ PATIENCE = 600_000  # milliseconds: a busy machine may have to compile the kerne
 SITE = Path(__file__).parents[1] / "_build" / "html"
 NODE_MODULES = Path(__file__).parents[1] / "web" / "node_modules"
 AXE = NODE_MODULES / "axe-core" / "axe.min.js"
-HOME = "http://localhost/"
 
 expect.set_options(timeout=PATIENCE)
 needs_site = pytest.mark.skipif(not (SITE / "en").exists(), reason="needs the built site")
@@ -71,10 +70,7 @@ def page(tab):
 
 def site_file(url):
     address = urlparse(url)
-    if url.startswith(HOME):
-        path = SITE / address.path.lstrip("/")
-    else:
-        path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
+    path = Path(url2pathname(address.path)) if address.scheme == "file" else Path()
     return path if path.is_relative_to(SITE) and path.is_file() else None
 
 
@@ -88,9 +84,4 @@ def visit(page, path):
 
 
 def search_for(page, term, language):
-    """Search fetches its snippets, which needs HTTP. The files still come straight from disk."""
-    page.route(f"{HOME}**", lambda route: route.fulfill(path=site_file(route.request.url)))
-    page.goto(f"{HOME}{language}/search.html?q={term}")
-    page.wait_for_selector(".search-summary:not(:empty)")
-    expect(page.locator("#search-results li:not(:has(.context))")).to_have_count(0)
-    page.unroute(f"{HOME}**")
+    page.goto(f"{(SITE / language / 'search.html').as_uri()}?{urlencode({'q': term})}")

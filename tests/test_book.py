@@ -21,7 +21,7 @@ import pytest
 import torch
 
 import valuenet as vn
-from bookkit import directed, editions, maths, notebooks, running, search, sources
+from bookkit import directed, editions, maths, notebooks, running, sources
 from valuenet.analysis import experiments
 from valuenet.analysis.intervals import win_rate_interval
 from valuenet.display import show
@@ -387,26 +387,6 @@ def test_arabic_headings_carry_their_direction_and_the_site_gets_them_plain(page
     headings = partial(re.findall, r"(?m)^#+ .*")
     assert all('dir="rtl"' in heading for heading in headings(text))
     assert headings(directed.plain_headings(text)) == headings(sources.prose(page, "ar"))
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "query"),
-    [
-        ("ko", "가치망은 국면을 본다", "국면"),
-        ("ko", "신경망 구조를 본다", "신경망구조"),
-        ("ja", "勝率を予測します", "予測"),
-        ("ja", "イ・セドルを破る", "イセドル"),
-        ("ja", "コミは7目半", "ｺﾐ"),
-        ("ar", "الطبقة الالتفافية", "التفافية"),
-        ("ar", "وبالأحجار", "احجار"),
-        ("ar", "بحث مونت كارلو الشجري", "مونتكارلو"),
-        ("id", "hasil self-play", "selfplay"),
-        ("en", "the win rate", "winrate"),
-    ],
-)
-def test_search_finds_a_word_whatever_its_particles_and_spaces(language, text, query):
-    split = search.for_language(language)({}).split
-    assert set(split(query)) <= set(split(text))
 
 
 @pytest.mark.parametrize("url", ["", "https://github.com/owner/valuenet"])

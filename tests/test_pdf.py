@@ -1,7 +1,10 @@
 """The printed editions. Run `jupyter-book build book/` and `python book/pdf.py` first."""
 
+# ruff: noqa: F811
+
 import html
 import re
+import shutil
 import unicodedata
 from functools import cache
 
@@ -10,7 +13,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from bookkit import binding, offers, printing, sources
-from browsing import SITE
+from browsing import SITE, browser, needs_site, new_page  # noqa: F401
 from valuenet.display.language import LANGUAGES, direction
 
 STILL_NOTE = "A still picture. On the site, this figure is interactive."
@@ -141,6 +144,22 @@ def test_the_site_links_only_to_the_pdfs_that_it_has(tmp_path):
     assert links() == ["00-go.html"] and not list(tmp_path.glob("*.pdf"))
 
 
+@needs_site
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_front_page_speaks_of_its_pdf_only_once_that_is_printed(browser, tmp_path, language):
+    (tmp_path / language / "_static").mkdir(parents=True)
+    for name in ("index.html", f"{language}/index.html", f"{language}/_static/book.css"):
+        shutil.copy(SITE / name, tmp_path / name)
+    page = new_page(browser, java_script_enabled=False)
+    for is_printed in (False, True):
+        if is_printed:
+            (tmp_path / sources.pdf_name(language)).touch()
+        offers.update(tmp_path)
+        page.goto((tmp_path / language / "index.html").as_uri())
+        assert ("PDF" in page.inner_text("article")) == is_printed
+    page.close()
+
+
 @pytest.fixture
 def small_site(tmp_path):
     (tmp_path / "en").mkdir()
@@ -148,6 +167,7 @@ def small_site(tmp_path):
         (tmp_path / "en" / f"{page}.html").write_text(
             '<article><section id="id1"><h1>One<a class="headerlink" href="#id1">#</a></h1>'
             '<details class="running"></details><details class="hint"></details>'
+            '<span class="pdf-offer">Take the PDF.</span>'
             '<section id="id2"><h2>Two</h2><a href="#id2">a</a><a href="00-go.html#ko">b</a>'
             '<a href="../valuenet.whl">c</a><a href="https://example.org/index.html">d</a>'
             "</section></section></article>"
@@ -161,6 +181,7 @@ def test_binding_keeps_pages_apart_and_drops_what_is_only_for_the_site(small_sit
     assert front.sections == [binding.Heading("Two", "index.id2")]
     bound = BeautifulSoup(front.html, "html.parser")
     links = [link["href"] for link in bound.select("a")]
+    assert "PDF" not in bound.text
     assert links == ["#index.id2", "#00-go.ko", "https://example.org/index.html"]
     assert [each.attrs for each in bound.select("details")] == [{"class": ["hint"], "open": ""}]
 

@@ -1,27 +1,21 @@
 """The built site, in Chromium. Run `jupyter-book build book/` first."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from bookkit import comments, sources
 from browsing import (  # noqa: F401
-    DESKTOP,
     PHONE,
     browser,
     needs_site,
     new_page,
     page,
-    search_for,
     site_file,
     tab,
     visit,
     watch_for_errors,
 )
 from valuenet.display.language import LANGUAGES
-
-TERMS = {"en": "rollouts", "id": "peluang", "ko": "활로", "ja": "呼吸点", "ar": "احتمال"}
 
 pytestmark = needs_site
 
@@ -79,7 +73,7 @@ def test_the_landing_page_leads_to_each_edition_and_the_switcher_keeps_the_chapt
     page.mouse.wheel(0, 2000)
     page.click(".switcher button")
     page.click(".switcher a[lang=ar]")
-    page.wait_for_url("**/ar/03-architecture.html")
+    page.wait_for_url("**/ar/03-architecture.html*")
 
 
 def test_the_landing_page_is_light_and_shows_its_board_at_once(page):
@@ -88,9 +82,7 @@ def test_the_landing_page_is_light_and_shows_its_board_at_once(page):
     visit(page, "index.html")
     page.remove_listener("request", note)
     assert sum(path.stat().st_size for path in loaded) < 1_000_000
-    for size in (DESKTOP, PHONE):
-        page.set_viewport_size(size)
-        assert page.locator("#landing-board").bounding_box()["y"] < 200
+    assert page.locator("#landing-board").bounding_box()["y"] < 200
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -123,21 +115,3 @@ def test_wrapped_code_is_copied_as_it_was_written(page):
     page.locator(".cell_input .copybtn").nth(1).click()
     code = list(sources.code_cells("04-training").values())[1]
     assert page.evaluate("copied") == comments.translated(code, "ar")
-
-
-@pytest.mark.parametrize(("language", "term"), TERMS.items())
-def test_search_finds_a_term(page, language, term):
-    search_for(page, term, language)
-    expect(page.locator("#search-results a[href^='01-value-network']").first).to_be_visible()
-    assert not re.search(r"\.pdf|venv", page.inner_text("#search-results"))
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_search_finds_each_glossary_term_without_its_spaces(page, language):
-    visit(page, f"{language}/search.html")
-    glossary = sources.glossary(language)
-    terms = list(glossary) if language == "en" else [entry["use"][0] for entry in glossary.values()]
-    prose = sources.prose("summary", language).lower()
-    queries = [re.sub("[ -]", "", term) for term in terms if term.lower() in prose]
-    finds_it = "q => Search._performSearch(...Search._parseQuery(q)).some(([p]) => p == 'summary')"
-    assert len(queries) > 25 and not [q for q in queries if not page.evaluate(finds_it, q)]

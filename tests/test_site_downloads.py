@@ -1,4 +1,4 @@
-"""A chapter's notebook and the wheel are saved whole, from disk as from a server."""
+"""The site's downloads are saved whole, from disk as from a server."""
 
 # ruff: noqa: F811
 
@@ -8,11 +8,13 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
-from bookkit import sources
+from bookkit import outward, sources
 from browsing import NODE_MODULES, SITE, browser, needs_site, new_page  # noqa: F401
+from valuenet.display.language import LANGUAGES
 
 pytestmark = needs_site
 
@@ -47,6 +49,31 @@ def test_chromium_saves_them(browser, address):
         assert download.value.path().read_bytes() == original.read_bytes()
     assert page.url == address and page.context.pages == [page]
     page.close()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_teacher_gets_the_solved_labs_and_the_citation(browser, language):
+    page, saved = new_page(browser), []
+    page.goto((SITE / language / "teaching.html").as_uri())
+    for link in page.locator("article a[download]").all():
+        with page.expect_download() as download:
+            link.click()
+        saved.append(download.value.path())
+    labs, citation = saved
+    solved = (sources.BOOK / "solved" / language).glob("*.ipynb")
+    with ZipFile(labs) as archive:
+        found = {name: archive.read(name) for name in archive.namelist()}
+    assert found and found == {lab.name: lab.read_bytes() for lab in solved}
+    assert citation.read_bytes() == (sources.ROOT / "CITATION.cff").read_bytes()
+    page.close()
+
+
+@pytest.mark.parametrize("url", ["", "https://github.com/owner/valuenet"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_teacher_is_led_to_the_source_once_it_has_an_address(monkeypatch, language, url):
+    monkeypatch.setattr(sources, "repository", lambda: {"url": url})
+    text = outward.with_links(sources.prose("teaching", language))
+    assert text.count(f'<a target="_blank" rel="noopener" href="{url}">') == (2 if url else 0)
 
 
 @pytest.mark.skipif(

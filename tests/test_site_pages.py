@@ -138,7 +138,8 @@ def test_a_page_is_whole_and_usable(phone, name, language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_search_is_usable(phone, language):
-    search_for(phone, "AlphaGo", language)
+    search_for(phone, "PUCT", language)
+    assert phone.locator(".context mark").count() > 1
     assert is_in_sight(phone, ".switcher button")
     assert_usable_on_a_phone(phone, check_colours=True)
 

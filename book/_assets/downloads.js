@@ -1,4 +1,4 @@
-// Saves notebooks and the wheel. A plain link would show a notebook's JSON in a new tab.
+// Saves the site's downloads. A plain link would show a notebook's JSON in a new tab.
 
 /** Called by the script that bookkit/downloads.py writes beside each file. */
 function saveFile(name, base64) {

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 from jinja2 import Template
 
 import valuenet
-from bookkit import engine, sources
+from bookkit import engine, sections, sources
 from valuenet.display.language import LANGUAGES, direction, translations
 
 # Of the scripts in a page, only the modules draw figures. The engine is loaded once for all.
-_SITE_ONLY = ".running, .headerlink, .toctree-wrapper, link, script:not([type=module])"
+_SITE_ONLY = ".running, .pdf-offer, .headerlink, .toctree-wrapper, link, script:not([type=module])"
 _BOARD_LABELS = ("Click an empty point.", "Policy alone")  # which stills.js looks for
 
 
@@ -52,10 +52,7 @@ def document(site: Path, language: str, bound: list[Chapter]) -> str:
 
 
 def _chapter(path: Path) -> Chapter:
-    html = path.read_text("utf-8")
-    article = BeautifulSoup(html[html.index("<article") : html.index("</article>")], "html.parser")
-    for element in article.select(_SITE_ONLY):
-        element.extract()
+    article = sections.article(path, without=_SITE_ONLY)
     for folded in article.find_all("details"):
         folded["open"] = ""
     for image in article.select("img:not([src^='data:'])"):
@@ -65,10 +62,10 @@ def _chapter(path: Path) -> Chapter:
     for link in article.select("a[href]"):
         _redirect(link, path.stem)
 
-    whole, *sections = (title.parent for title in article.select("section > :is(h1, h2)"))
+    whole, *parts = (title.parent for title in article.select("section > :is(h1, h2)"))
     assert whole is not None
     whole["id"] = _anchor(path.stem)
-    return Chapter(_heading(whole), [_heading(each) for each in sections if each], str(whole))
+    return Chapter(_heading(whole), [_heading(each) for each in parts if each], str(whole))
 
 
 def _heading(section: Tag) -> Heading:

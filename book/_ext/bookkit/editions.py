@@ -1,7 +1,7 @@
 """Build the five editions under the landing page.
 
-One Sphinx build has one language, for the theme's words and for search. So each edition is a
-Jupyter Book of its own, whose settings are made from the shared `_config.yml`.
+One Sphinx build has one language, for the theme's words. So each edition is a Jupyter Book of its
+own, whose settings are made from the shared `_config.yml`.
 """
 
 import importlib
@@ -22,7 +22,7 @@ from babel.messages.pofile import write_po
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from bookkit import downloads, notebooks, results, running, sources
+from bookkit import downloads, notebooks, results, running, search, sources
 from valuenet.display.language import LANGUAGES, direction
 
 AT_ONCE = 2  # editions
@@ -42,8 +42,7 @@ def build_all(site: Path) -> None:
     _build_wheel(site)
     if sources.repository()["url"]:
         notebooks.write_for_colab(site.parent / sources.COLAB_BRANCH)
-    for path in (site / sources.WHEEL, *site.glob("*/_sources/*.ipynb")):
-        downloads.write_script(path)
+    downloads.publish(site)
 
 
 def _publish_edition(site: Path, language: str) -> None:
@@ -53,6 +52,7 @@ def _publish_edition(site: Path, language: str) -> None:
     for page in (site / language).glob("*.html"):  # the theme has no setting for direction
         tag = f'<html dir="{direction(language)}" '.encode()
         page.write_bytes(page.read_bytes().replace(b"<html ", tag, 1))
+    search.publish(site / language, language)
     log.info(f"{language}: finished")
 
 
@@ -61,9 +61,11 @@ def edition_config(language: str, work: Path) -> dict[str, Any]:
     config["sphinx"]["local_extensions"] = {"bookkit.site": str(sources.BOOK / "_ext")}
     sphinx = config["sphinx"]["config"]
     sphinx |= {"language": language, "locale_dirs": [str(work / "locale")], "edition": language}
+    sphinx["html_additional_pages"] = {"search": "search.html"}
     sphinx["html_theme_options"] |= {
         "search_bar_text": label("Search this book"),
         "toc_title": label("Contents"),
+        "logo": {"link": f"../index.html?lang={language}"},
     }
     if (repository := sources.repository())["url"]:
         config["repository"] = {

@@ -1,80 +1,60 @@
-"""How the site's search splits text into terms. The page's JavaScript must split a query alike.
+"""The index of an edition's search: the text of each section. `_assets/search.js` reads it.
 
-Japanese has no spaces, and Korean attaches particles to its nouns, so both are indexed by single
-characters and pairs. Arabic is indexed without vowel marks or the article, and with one alef.
-Readers leave out the spaces and hyphens inside a term, so it is also indexed without them.
+Sphinx's own search finds only pages, matches parts of words, and quotes nothing from disk.
 """
 
-import re
-import unicodedata
-from functools import cache
-from itertools import pairwise
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from sphinx.search import SearchLanguage
+from bs4 import Tag
 from sphinx.search.en import SearchEnglish
 
-from bookkit import sources
+from bookkit import sections, sources
+from valuenet.display.language import direction
 
-# These patterns mean the same in Python and in JavaScript.
-_UNSPACED = r"[\u3005\u3041-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+"
-_TOKEN = rf"{_UNSPACED}|[\u0621-\u064a]+|[a-z0-9_\u00c0-\u024f]+"
-_SPELLINGS = [
-    (r"[\u064b-\u0652\u0640]", ""),  # vowel marks, and the stretching stroke
-    ("[أإآ]", "ا"),
-    ("ى", "ي"),
-    ("ة", "ه"),
-]
-_ARTICLE = "^(?:[وف]?(?:[بك]?ال|لل))(?:ال)?(?=..)"  # a word may itself begin like the article
-_GAP = re.compile(r"(?<=[\u30a1-\u30fc\uac00-\ud7a3])[ ・](?=[\u30a1-\u30fc\uac00-\ud7a3])")
+_NOT_SEARCHED = ".running, .pdf-offer, .headerlink, .toctree-wrapper"
+_NOT_IN_ONE_ROW = ["mfrac", "msqrt", "msub", "msup", "msubsup", "mover", "munder", "munderover"]
 
 
-class Search(SearchLanguage):
-    js_splitter_code = f"""
-var splitQuery = (query) => {{
-  let text = query.normalize("NFKC").toLowerCase();
-  {"".join(f'text = text.replace(/{old}/g, "{new}");' for old, new in _SPELLINGS)}
-  return (text.match(/{_TOKEN}/g) || []).flatMap((word) =>
-    /{_UNSPACED}/.test(word) && word.length > 1
-      ? [...word.slice(1)].map((second, n) => word[n] + second)
-      : [word.replace(/{_ARTICLE}/, "")]);
-}};
-"""
-
-    def split(self, input: str) -> list[str]:
-        text, terms = unicodedata.normalize("NFKC", input).lower(), []
-        text = " ".join([text, _GAP.sub("", text), *_joined_terms(text, self.lang)])
-        for old, new in _SPELLINGS:
-            text = re.sub(old, new, text)
-        for word in re.findall(_TOKEN, text):
-            if re.match(_UNSPACED, word):
-                terms += [*word, *(word[n : n + 2] for n in range(len(word) - 1))]
-            else:
-                terms.append(re.sub(_ARTICLE, "", word))
-        return terms
-
-    def word_filter(self, word: str) -> bool:
-        return True
+def publish(edition: Path, language: str) -> None:
+    """Both files are scripts, since a page on disk can load nothing else."""
+    front, *others = sources.pages()
+    pages = [*others, front]  # the front page only foretells what a chapter defines
+    index = [entry for page in pages for entry in _entries(edition, page, language)]
+    script = f"const SECTIONS = {json.dumps(index, ensure_ascii=False, separators=(',', ':'))};\n"
+    (edition / "searchindex.js").write_text(script, "utf-8")
+    (edition / "_static" / "stemmer.js").write_text(SearchEnglish.js_stemmer_code, "utf-8")
 
 
-class English(SearchEnglish):
-    def split(self, input: str) -> list[str]:
-        return [*super().split(input), *_joined_terms(input.lower(), "en")]
+def _entries(edition: Path, page: str, language: str) -> Iterator[dict[str, Any]]:
+    article = sections.article(edition / f"{page}.html", without=_NOT_SEARCHED)
+    for formula in article.find_all("math"):
+        if formula.find(_NOT_IN_ONE_ROW):  # as plain text, x² would read as x2
+            formula.string = "…"
+    if direction(language) == "rtl":
+        for element in article.select("math, code, [dir=ltr]"):
+            element.string = f"\u2066{element.get_text()}\u2069"
+
+    chapter = _title(article)
+    for section in article.find_all("section"):
+        blocks = section.find_all(["p", "pre", "td", "th"])
+        own = [block for block in blocks if block.find_parent("section") is section]
+        yield {
+            "page": page,
+            "id": section["id"],
+            "chapter": chapter,
+            "title": _title(section),
+            "passages": [_passage(block) for block in own if not block.p],
+        }
 
 
-def _joined_terms(text: str, language: str) -> list[str]:
-    """The glossary's terms and the hyphenated words of a text, each as one word."""
-    found = [term for term in _glossary_terms(language) if term in text]
-    return [re.sub("[ -]", "", term) for term in found + re.findall(r"\w+(?:-\w+)+", text)]
+def _title(section: Tag) -> str:
+    return section.select("h1, h2, h3", limit=1)[0].get_text().strip()
 
 
-@cache
-def _glossary_terms(language: str) -> list[str]:
-    """Those of several words, with each pair of words in them, such as "monte carlo"."""
-    glossary = sources.glossary(language)
-    forms = glossary if language == "en" else [f for e in glossary.values() for f in e["use"]]
-    phrases = [form.lower() for form in forms if " " in form]
-    return phrases + [" ".join(pair) for phrase in phrases for pair in pairwise(phrase.split())]
-
-
-def for_language(language: str) -> type[SearchLanguage]:
-    return English if language == "en" else type("Search", (Search,), {"lang": language})
+def _passage(block: Tag) -> dict[str, Any]:
+    """The book sets a term in bold where it defines it."""
+    bold = [term.get_text() for term in block.find_all("strong")]
+    return {"text": block.get_text().strip(), "bold": bold, "isCode": block.name == "pre"}

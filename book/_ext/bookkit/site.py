@@ -4,17 +4,39 @@ import json
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 
-from bookkit import code, directed, editions, engine, maths, offers, running, search, sources
+from bookkit import (
+    code,
+    directed,
+    editions,
+    engine,
+    maths,
+    offers,
+    outward,
+    running,
+    sections,
+    sources,
+)
 from bookkit.results import LIBRARY_FILES, files_digest
 from valuenet.display.language import LANGUAGES
 from valuenet.go.compiled import PACKAGE
 
 THEME_FILES = ("_ext/*/*.py", "_assets/*.*", "_templates/*", "source/*/site.toml")
 SHOWN_FILES = ("display/web/*", "analysis/experiments/results/*")
+SCRIPTS = [
+    "labels",
+    "downloads",
+    "tables",
+    "preferences",
+    "navigation",
+    "stemmer",
+    "words",
+    "arrival",
+]
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -27,12 +49,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("theme_digest", files_digest(sources.BOOK, *THEME_FILES), "html")
 
     app.add_html_math_renderer("mathml", (maths.write, None), (maths.write, None))
-    for language in LANGUAGES:
-        app.add_search_language(search.for_language(language))
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _adjust_builder)
     app.connect("env-before-read-docs", _order_chapters)
     app.connect("source-read", _read_notebook)
+    app.connect("doctree-read", _name_sections, priority=400)  # before Sphinx lists them, at 500
     app.connect("html-page-context", _add_to_page)
     app.connect("html-page-context", _remove_idle_launcher, priority=502)  # the theme's is 501
     app.connect("build-finished", _build_editions)
@@ -47,8 +68,8 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(sources.BOOK / "_assets"))
     app.add_css_file("book.css")
     app.add_css_file("rtl.css")
-    for script in ("labels.js", "downloads.js", "snippets.js", "tables.js"):
-        app.add_js_file(script, loading_method="defer")
+    for script in SCRIPTS:
+        app.add_js_file(f"{script}.js", loading_method="defer")
     labels = json.dumps(sources.site_labels(config.edition or "en"))
     app.add_js_file(None, body=f"const SITE_LABELS = {labels};")
 
@@ -56,7 +77,7 @@ def _configure(app: Sphinx, config: Config) -> None:
 def _adjust_builder(app: Sphinx) -> None:
     if isinstance(app.builder, StandaloneHTMLBuilder):
         app.builder.highlighter.formatter = code.Lines
-        app.builder.search = bool(app.config.edition)  # the landing page has nothing to search
+        app.builder.search = False  # bookkit/search.py takes its place
 
 
 def _order_chapters(app: Sphinx, environment: Any, pages: list[str]) -> None:
@@ -73,19 +94,28 @@ def _read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] = json.dumps(notebook)
 
 
+def _name_sections(app: Sphinx, tree: nodes.document) -> None:
+    if app.config.edition:
+        sections.name_in_english(tree, app.env.docname)
+
+
 def _add_to_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> str:
     """Gives the template to write the page with."""
     context["body"] = engine.with_boards(context.get("body", ""), app.config.edition)
     if not app.config.edition:
+        context["labels"] = {language: sources.site_labels(language) for language in LANGUAGES}
         return "landing.html"
     if sources.code_cells(page):
         steps = running.steps(page, app.config.edition)
         context["body"] = context["body"].replace("</h1>", f"</h1>{steps}", 1)
+    context["body"] = outward.with_links(context["body"])
     # Thebe, which runs cells on Binder, is off. Its script is still added twice, which is an error.
     scripts = context["script_files"]
     scripts[:] = [script for script in scripts if "THEBE" not in script.attributes.get("body", "")]
     # Each widget is shown as its own HTML, so the kernel's copy of its state is dead weight.
     scripts[:] = [script for script in scripts if "widget" not in script.attributes.get("type", "")]
+    # It marks what Sphinx's own search found, and wipes the state of the page's history.
+    scripts[:] = [script for script in scripts if "sphinx_highlight" not in str(script.filename)]
     return template
 
 

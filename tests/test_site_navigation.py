@@ -28,12 +28,12 @@ TRANSLATED = [language for language in LANGUAGES if language != "en"]
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 }"""
-# All that a page shows or gives a screen reader, outside the parts that a selector finds.
+# All that a page shows or gives a screen reader, but for the elements that a selector finds.
 WORDS = """(apart) => {
   const names = ["title", "alt", "placeholder", "aria-label", "data-tooltip", "data-bs-title",
     "data-bs-original-title"];
   const elements = [...document.querySelectorAll("title, body *:not(script, style, noscript)")];
-  return elements.filter((element) => !element.closest(apart)).flatMap((element) => [
+  return elements.filter((element) => !element.matches(apart)).flatMap((element) => [
     ...names.map((name) => element.getAttribute(name) ?? ""),
     ...[...element.childNodes].filter((node) => node instanceof Text).map((text) => text.data),
   ]).map((words) => words.trim());
@@ -68,7 +68,7 @@ def test_the_landing_page_is_in_the_browsers_language_with_little_above_its_boar
         assert page.locator("#landing-board").bounding_box()["y"] < 100
         page.click(".languages summary")
         assert is_in_sight(page, ".languages div")
-        words[language] = page.evaluate(WORDS, "a[lang], .headerlink, .vn-live")
+        words[language] = page.evaluate(WORDS, "a[lang], a[lang] *, .headerlink, .vn-live *")
         page.close()
     for language in TRANSLATED:
         assert not english_in(words[language], words["en"])
@@ -92,7 +92,8 @@ def test_the_reader_chooses_the_landing_pages_language(browser, has_storage):
 
 
 def test_the_theme_leaves_no_english_in_a_translation(page):
-    words, own_text = {}, "article *:not(.copybtn, .copybtn *, .headerlink), .reference, ul.search"
+    words = {}
+    own_text = "article *:not(.copybtn, .copybtn *, .headerlink), .reference, ul.search *"
     for language in LANGUAGES:
         search_for(page, "PUCT", language)
         words[language] = page.evaluate(WORDS, own_text)
@@ -116,8 +117,9 @@ def test_a_change_of_language_keeps_the_section_and_home_keeps_the_language(page
     visit(page, "en/02-planes.html")
     page.locator("#ladders").evaluate("section => section.scrollIntoView({ behavior: 'instant' })")
     for language in ("ar", "ja"):
-        page.click(".switcher button")
-        page.click(f".switcher [lang={language}]")
+        for control in (".switcher button", f".switcher [lang={language}]"):
+            box = page.locator(control).bounding_box()  # page.click would scroll the page first
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
         page.wait_for_url(f"**/{language}/02-planes.html#ladders")
         page.wait_for_function("document.querySelector(':target').getBoundingClientRect().y < 300")
     page.click(".navbar-brand")

@@ -30,8 +30,8 @@ GLOSSARY = "summary.html#glossary"
 
 
 def first_in_bold(pattern):
-    """The section where the English sources first have a term in bold, if they ever do."""
-    for name in sources.pages():
+    """The section of a chapter whose English first has a term in bold, if there is one."""
+    for name in filter(lambda name: name[0].isdigit(), sources.pages()):
         for section in re.split(r"^#+ ", sources.prose(name, "en"), flags=re.MULTILINE)[1:]:
             if re.search(rf"\*\*(?:{pattern})\.?\*\*", section.lower()):
                 return f"{name}.html#{make_id(section.splitlines()[0])}"
@@ -46,14 +46,14 @@ def definitions():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_glossary_term_leads_first_to_its_definition(page, language, definitions):
     search_for(page, "", language)
-    assert sum(place not in (GLOSSARY, None) for place in definitions.values()) > 50
+    assert sum(map(bool, definitions.values())) > 50
     for term, entry in sources.glossary(language).items():
         query = term if language == "en" else entry["use"][0]
         first, *others = page.evaluate(RESULTS, query)
         places = [result["place"] for result in (first, *others)]
         assert first["marked"] and GLOSSARY in places, query
         # A chapter may define a term in another form: "overfits", or "calibrated".
-        assert definitions[term] in (first["place"], GLOSSARY), query
+        assert definitions[term] in (first["place"], None), query
         if (joined := re.sub("[ -]", "", query)) != query:
             assert page.evaluate(RESULTS, joined)[0]["place"] == first["place"], joined
 
@@ -73,7 +73,7 @@ def test_a_result_opens_with_its_definition_marked_and_in_view(page, language, q
     search_for(page, query, language)
     page.locator("ul.search a").first.click()
     page.wait_for_url(f"**/{chapter}.html#*")
-    expect(page.locator(":target strong mark").first).to_be_in_viewport(ratio=1, timeout=30_000)
+    expect(page.locator(":target strong mark").first).to_be_in_viewport(ratio=1)
 
 
 def test_words_are_matched_whole_whatever_their_endings_and_spaces(page):

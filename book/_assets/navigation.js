@@ -6,7 +6,7 @@ function currentSection() {
   const linked = document.querySelector("section:target");
   if (linked && top(linked) >= 0 && top(linked) < innerHeight) return linked;
   const sections = [...document.querySelectorAll("article section section")];
-  return sections.findLast((section) => top(section) < innerHeight / 2);
+  return sections.findLast((section) => top(section) < innerHeight / 4);
 }
 
 document.querySelector(".switcher").addEventListener("click", ({ currentTarget, target }) => {

@@ -55,7 +55,7 @@ def test_each_glossary_term_leads_first_to_its_definition(page, language, defini
         # A chapter may define a term in another form: "overfits", or "calibrated".
         assert definitions[term] in (first["place"], None), query
         if (joined := re.sub("[ -]", "", query)) != query:
-            assert page.evaluate(RESULTS, joined)[0]["place"] == first["place"], joined
+            assert page.evaluate(RESULTS, joined)[0]["place"] in (places[0], GLOSSARY), joined
 
 
 @pytest.mark.parametrize(

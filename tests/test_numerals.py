@@ -5,19 +5,21 @@ from itertools import product
 
 import numpy as np
 import pytest
+from matplotlib import font_manager
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 import valuenet as vn
 from helpers import quick_judges
 from page_engine import ask, needs_node
-from valuenet.display import live, show
+from valuenet.display import plans, show
 from valuenet.display.language import LANGUAGES, t
 from valuenet.display.numerals import with_local_marks
 from valuenet.display.results import komi_in_words, result_in_words
-from valuenet.display.scenes import lead_in_words
+from valuenet.display.scenes import graph, lead_in_words
 from valuenet.records.annotation import Record
-from valuenet.review import page as review_page
 from valuenet.review.reviewer import review_record
+from valuenet.review.words import annotated_sgf
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +52,50 @@ def test_only_the_numbers_of_a_text_get_the_readers_marks():
     for language in LANGUAGES.keys() - {"id"}:
         show.use_language(language)
         assert all(with_local_marks(text) == text for text in IN_INDONESIAN)
+
+
+def test_zero_has_no_sign():
+    show.use_language("en")
+    texts = ["result +0", "-0.00 – +0.01", "−0%", "+0.5", "B+0", "-0.001"]
+    assert list(map(with_local_marks, texts)) == ["result 0", "0.00 – +0.01", "0%", *texts[3:]]
+    start = vn.Position(3, 0)
+    drawn = show.running_mean(start, [start.play("pass").play("pass")], {})
+    assert "result 0, mean so far 0.00" in drawn.scene["frames"][0]["caption"]
+
+
+@pytest.mark.filterwarnings("error")  # such as a missing letter
+@pytest.mark.parametrize("number", ["+0.01", "-0.79", "60%", "5×3"])
+def test_an_arabic_figure_keeps_a_sign_on_its_side(number):
+    def from_the_left(text):
+        font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+        glyphs, _, _ = text_to_path.get_glyphs_with_font(font, text)
+        return " ".join(name for name, *_ in sorted(glyphs, key=lambda glyph: glyph[1]))
+
+    show.use_language("ar")
+    title = show.boards([vn.Position(3)], [f"الأسود {number}"]).axes[0].get_title()
+    assert from_the_left(number) in from_the_left(title)
+
+
+def test_arabic_tables_and_captions_isolate_a_number_once():
+    show.use_language("ar")
+    heading = with_local_marks(t("95% interval"))
+    assert heading.endswith("\u206695%\u2069") and with_local_marks(heading) == heading
+
+
+@pytest.mark.parametrize(
+    ("x", "named"),
+    [
+        (range(20), "0 5 10 15"),
+        (range(1, 81), "20 40 60 80"),
+        (range(251), "0 50 100 150 200 250"),
+        (range(0, 501, 50), "0 100 200 300 400 500"),
+        (range(1), "0"),
+        (list("abcdefgh"), "a c e g"),
+    ],
+)
+def test_a_graph_names_round_numbers(x, named):
+    ticks = graph({}, x, "", [])["x_ticks"]
+    assert [text for _, text in ticks] == [str(x[place]) for place, _ in ticks] == named.split()
 
 
 def test_a_table_converts_its_headings_and_cells():
@@ -91,9 +137,9 @@ def test_a_review_leaves_names_comments_and_properties_as_they_were(monkeypatch)
     quick_judges(monkeypatch)
     sgf = b"(;SZ[9]KM[6.5]RU[Chinese]PB[Bot 1.5]RE[B+3.5];B[ee]C[worth 2.5])"
     review = review_record(Record.parse(sgf, "g.sgf"), progress_bar=False)
-    page, saved = review_page.review_page(review), review_page.annotated_sgf(review).decode()
-    for text in (">Bot 1.5<", '"worth 2.5"', ">6,5<", "Hitam menang 3,5 poin.", "komi 6,5."):
-        assert text in page
+    saved = annotated_sgf(review).decode()
+    for text in ("PB[Bot 1.5]", "worth 2.5", "komi 6,5."):
+        assert text in saved
     for pattern in (r"KM\[6\.5]", r"RE\[B\+3\.5]", r"SBKV\[\d+\.\d]", r"unggul \d+,\d poin"):
         assert re.search(pattern, saved)
 
@@ -125,6 +171,6 @@ def test_the_page_writes_them_as_the_library_does():
     cases, expected = [], []
     for code, (result, komi, lead) in product(LANGUAGES, zip(results, komis, leads, strict=True)):
         show.use_language(code)
-        cases.append(dict(language=live.language_of(code), result=result, komi=komi, lead=lead))
+        cases.append(dict(language=plans.language_of(code), result=result, komi=komi, lead=lead))
         expected.append([result_in_words(result), komi_in_words(komi), lead_in_words(lead)])
-    assert ask("words", cases) == expected
+    assert ask("words/numbers", cases) == expected

@@ -63,7 +63,8 @@ export function picture(study, network, { hints, coaches, news }) {
 /** @param {{ kind: string, facts?: Record<string, number> }} obstacle */
 function obstacleInWords(obstacle) {
   const command = isolated("valuenet review --model katago-b7");
-  const advice = obstacle.kind !== "no komi" && t("The command {command} can judge it.", { command });
+  const advice =
+    obstacle.kind !== "no komi" && t("The command {command} can judge it.", { command });
   return lines(refusalInWords(obstacle), advice);
 }
 
@@ -86,7 +87,10 @@ function explored(study, position) {
     !point && variation.length && variationInWords(variation, record.size),
     isFork && t("A ring marks each move that was played from here."),
   );
-  return { owners, forks, marks: lettered(variation), note };
+  const shown = { owners, forks, marks: lettered(variation), note };
+  if (!point) return shown;
+  const n = (findings.report?.turningPoints.indexOf(point) ?? 0) + 1;
+  return { ...shown, caption: `${t("Turning point {n}", { n })} · ${turnName(position)}` };
 }
 
 /** The game's graphs, with the variation on the board as a second line. @param {Study} study */

@@ -14,6 +14,8 @@ from bookkit import (
     directed,
     editions,
     engine,
+    lab_outputs,
+    links,
     maths,
     offers,
     outward,
@@ -90,7 +92,9 @@ def _read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
     if app.config.edition:
         notebook = json.loads(source[0])
         for cell in notebook["cells"]:
-            cell["source"] = directed.plain_headings("".join(cell["source"]))
+            cell["source"] = links.for_site(directed.plain_headings("".join(cell["source"])))
+        if sources.is_lab(page):
+            lab_outputs.add(notebook, page, app)
         source[0] = json.dumps(notebook)
 
 

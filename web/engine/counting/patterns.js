@@ -19,27 +19,43 @@ import { range } from "../lists.js";
 /** @import { PlayoutBoard } from "./playout_board.js" */
 
 const PLACES = [1, 3, 5, 7, 0, 2, 6, 8]; // in a 3×3 square: the neighbours, then the diagonals
-
-/** @typedef {(board: PlayoutBoard, move: number) => number} Odds */
+const ALL_SIZES = SIZES ** 3;
+export const FAR = DISTANCES - 1;
 
 /** @type {ReturnType<typeof numberShapes> | undefined} */
 let shapes;
 
-/**
- * @param {Float32Array} strengths Of each shape, of each shape as a reply, and of the tactics.
- * @param {number} size
- * @returns {Odds}
- */
-export function rolloutPolicy(strengths, size) {
-  const { shapeOf, count } = (shapes ??= numberShapes());
-  const around = Int16Array.from(range(size * size).flatMap((point) => surroundings(point, size)));
-  return (board, move) => {
+export class RolloutPolicy {
+  /**
+   * @param {Float32Array} strengths Of each shape, of each shape as a reply, and of the tactics.
+   * @param {number} size
+   */
+  constructor(strengths, size) {
+    const points = range(size * size);
+    this.strengths = strengths;
+    this.shapes = shapes ??= numberShapes();
+    this.around = points.map((point) => surroundings(point, size));
+    // By the last move and the next. From a pass, they are all 0.
+    this.distances = [...points, NOWHERE].map((last) =>
+      Uint8Array.from(
+        points.map((move) => (last === NOWHERE ? 0 : Math.min(distance(move, last, size), FAR))),
+      ),
+    );
+  }
+
+  /**
+   * A move's shape, and the stones that it captures, rescues and leaves in atari, as one number.
+   * @param {PlayoutBoard} board
+   * @param {number} move
+   */
+  features(board, move) {
+    const around = this.around[move];
     let pattern = 0;
     let empties = 0;
     let captured = 0;
     let rescued = 0;
     for (let n = 0; n < 4; n++) {
-      const point = around[8 * move + n];
+      const point = around[n];
       let seen = seenAt(board, point);
       if (seen === EMPTY) empties++;
       else if (seen !== EDGE && board.inAtari(point)) {
@@ -50,17 +66,23 @@ export function rolloutPolicy(strengths, size) {
       }
       pattern = pattern * 6 + seen;
     }
-    for (let n = 4; n < 8; n++) pattern = pattern * 4 + seenAt(board, around[8 * move + n]);
+    for (let n = 4; n < 8; n++) pattern = pattern * 4 + seenAt(board, around[n]);
 
     const endangered = empties < 2 ? board.selfAtariSize(move) : 0;
     const sizes =
       (bin(captured, SIZES) * SIZES + bin(rescued, SIZES)) * SIZES + bin(endangered, SIZES);
-    const far = board.lastMove === board.pass ? 0 : distance(move, board.lastMove, size);
-    const shape = shapeOf[pattern];
+    return this.shapes.shapeOf[pattern] * ALL_SIZES + sizes;
+  }
+
+  /** @param {number} features @param {number} far Its distance from the last move. */
+  odds(features, far) {
+    const { strengths } = this;
+    const { count } = this.shapes;
+    const shape = (features / ALL_SIZES) | 0;
     const reply = far && far <= TOUCHING ? shape : 0; // the empty shape stands for "no reply"
-    const tactics = sizes * DISTANCES + bin(far, DISTANCES);
+    const tactics = (features % ALL_SIZES) * DISTANCES + far;
     return strengths[shape] * strengths[count + reply] * strengths[2 * count + tactics];
-  };
+  }
 }
 
 /** @param {number} count @param {number} bins */

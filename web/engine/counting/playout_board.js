@@ -1,25 +1,45 @@
-// A board for playouts, which ask about every empty point at every move. It cannot be copied.
+// A board for playouts, which ask about every empty point at every move.
 //
 // As in the library's go/board.py, a chain counts its contacts with empty points, and sums those
 // points and their squares. If they have no variance, they are all one point: it is in atari.
 
 import { Board } from "../board.js";
-import { EMPTY } from "../grid.js";
+import { BLACK, EMPTY, WHITE } from "../grid.js";
 import { range } from "../lists.js";
 
+export const UNKNOWN = -1;
+const FEW_LIBERTIES = 3; // with more, one stone leaves a chain out of reach of any atari
+
 export class PlayoutBoard extends Board {
-  /** @param {Board} start Only its stones are taken. @param {number} toMove */
-  constructor(start, toMove) {
-    super(start.size);
-    this.toMove = toMove;
-    this.lastMove = this.pass;
-    this.empties = range(this.pass); // kept in the library's order, so a draw picks the same one
-    // These four are valid at heads.
-    this.stones = new Int32Array(this.pass);
-    this.contacts = new Int32Array(this.pass);
-    this.contactSum = new Int32Array(this.pass);
-    this.contactSquares = new Int32Array(this.pass);
-    start.colour.forEach((colour, point) => colour === EMPTY || this.add(point, colour));
+  /** @param {number} size @param {PlayoutBoard} [original] A board to copy. */
+  constructor(size, original) {
+    super(size, original);
+    /** @type {number} */
+    this.lastMove = original?.lastMove ?? this.pass;
+    /** @type {number[]} Kept in the library's order, so that a draw picks the same one. */
+    this.empties = original?.empties.slice() ?? range(this.pass);
+    /** @type {Int32Array} This and the next three are valid at heads. */
+    this.stones = original?.stones.slice() ?? new Int32Array(this.pass);
+    /** @type {Int32Array} */
+    this.contacts = original?.contacts.slice() ?? new Int32Array(this.pass);
+    /** @type {Int32Array} */
+    this.contactSum = original?.contactSum.slice() ?? new Int32Array(this.pass);
+    /** @type {Int32Array} */
+    this.contactSquares = original?.contactSquares.slice() ?? new Int32Array(this.pass);
+    // By the mover's colour and a point: what a playout has found out about that move. It is kept
+    // until a stone comes or goes that could change it.
+    this.features = range(3).map(() => new Int32Array(this.pass).fill(UNKNOWN));
+  }
+
+  /** @param {Board} start Only its stones are taken. */
+  static withStonesOf(start) {
+    const board = new PlayoutBoard(start.size);
+    start.colour.forEach((colour, point) => colour === EMPTY || board.add(point, colour));
+    return board;
+  }
+
+  copy() {
+    return new PlayoutBoard(this.size, this);
   }
 
   /** @param {number} point */
@@ -74,6 +94,7 @@ export class PlayoutBoard extends Board {
 
   /** @param {number} point @param {number} colour */
   add(point, colour) {
+    this.forgetAround(point);
     this.empties[this.empties.indexOf(point)] = this.empties[this.empties.length - 1];
     this.empties.pop();
     this.stones[point] = 1;
@@ -96,12 +117,30 @@ export class PlayoutBoard extends Board {
   /** @param {number} point */
   remove(point) {
     for (const stone of this.chain(point)) {
+      this.forgetAround(stone);
       this.empties.push(stone);
       for (const beside of this.grid.neighbours[stone]) {
         if (this.colour[beside] !== EMPTY) this.addContact(this.head[beside], stone, 1);
       }
     }
     return super.remove(point);
+  }
+
+  /** Before a point changes. @param {number} point */
+  forgetAround(point) {
+    this.forget(point);
+    for (const diagonal of this.grid.diagonals[point]) this.forget(diagonal);
+    for (const beside of this.grid.neighbours[point]) {
+      this.forget(beside);
+      const contacts = this.colour[beside] === EMPTY ? 0 : this.contacts[this.head[beside]];
+      if (!contacts || contacts > 4 * FEW_LIBERTIES) continue;
+      for (const liberty of this.liberties(beside)) this.forget(liberty);
+    }
+  }
+
+  /** @param {number} point */
+  forget(point) {
+    this.features[BLACK][point] = this.features[WHITE][point] = UNKNOWN;
   }
 
   /** @param {number} head @param {number} empty @param {number} count */

@@ -13,8 +13,8 @@ import {
 import { MOVES_PER_POINT } from "../../library/go.rollouts.js";
 import { BLACK, EMPTY, NOWHERE, WHITE, signOf } from "../grid.js";
 import { range } from "../lists.js";
-import { rolloutPolicy } from "./patterns.js";
-import { PlayoutBoard } from "./playout_board.js";
+import { FAR, RolloutPolicy } from "./patterns.js";
+import { PlayoutBoard, UNKNOWN } from "./playout_board.js";
 import { randomStream } from "./randomness.js";
 import { area } from "./regions.js";
 
@@ -27,6 +27,8 @@ import { area } from "./regions.js";
  * @property {boolean[]} shared The liberties of a seki, which most playouts leave to nobody.
  */
 
+const SENSELESS = -2; // in place of a move's features
+
 /** @typedef {{ mover: number, move: number, isSacrifice: boolean }} Turn */
 
 /**
@@ -37,10 +39,11 @@ import { area } from "./regions.js";
  */
 export function* playedOut(start, strengths, playouts = PLAYOUTS) {
   const learning = Math.floor(playouts / LEARNING_SHARE); // these only teach the others
-  const learner = new Learner(start, strengths);
+  const [stones, learner] = [PlayoutBoard.withStonesOf(start), new Learner(start, strengths)];
   const [total, neutral] = [new Int32Array(start.pass), new Int32Array(start.pass)];
   for (let number = 0; number < playouts; number++) {
-    const board = new PlayoutBoard(start, number % 2 ? WHITE : BLACK);
+    const board = stones.copy();
+    board.toMove = number % 2 ? WHITE : BLACK;
     const random = randomStream(0, number);
     /** @type {Turn[]} */
     const turns = [];
@@ -53,11 +56,10 @@ export function* playedOut(start, strengths, playouts = PLAYOUTS) {
     }
     const owners = area(board);
     learner.learn(turns, owners);
-    if (number >= learning)
-      owners.forEach((owner, point) => {
-        total[point] += owner;
-        neutral[point] += Number(!owner);
-      });
+    if (number >= learning) {
+      owners.forEach((owner, point) => (total[point] += owner));
+      owners.forEach((owner, point) => (neutral[point] += Number(!owner)));
+    }
     yield;
   }
   const counted = playouts - learning;
@@ -72,9 +74,11 @@ class Learner {
   /** @param {Board} board @param {Float32Array} strengths */
   constructor({ size, pass }, strengths) {
     this.size = size;
-    this.odds = rolloutPolicy(strengths, size);
+    this.policy = new RolloutPolicy(strengths, size);
     this.sums = new Float64Array(pass);
-    // By the mover's colour and a move: the last reply to it that won both points,
+    // By the mover's colour and a move: its odds when it is far from the last one, as most are,
+    this.farOdds = range(3).map(() => new Float64Array(pass));
+    // the last reply to it that won both points,
     this.reply = range(3).map(() => new Int32Array(pass + 1).fill(NOWHERE));
     // and whether a sacrifice there is still worth trying.
     this.credit = range(3).map(() => new Int32Array(pass).fill(SACRIFICE_CREDIT));
@@ -90,15 +94,26 @@ class Learner {
     if (reply !== NOWHERE && board.colour[reply] === EMPTY && this.isSensible(board, reply)) {
       return reply;
     }
-    const { empties } = board;
+    const { policy, sums } = this;
+    const { empties, ko } = board;
+    const [features, farOdds] = [board.features[board.toMove], this.farOdds[board.toMove]];
+    const distances = policy.distances[board.lastMove];
     let total = 0;
     for (let slot = 0; slot < empties.length; slot++) {
       const move = empties[slot];
-      if (this.isSensible(board, move)) total += this.odds(board, move);
-      this.sums[slot] = total;
+      if (move !== ko && features[move] === UNKNOWN) {
+        features[move] = this.isSensible(board, move) ? policy.features(board, move) : SENSELESS;
+        if (features[move] !== SENSELESS) farOdds[move] = policy.odds(features[move], FAR);
+      }
+      if (move !== ko && features[move] !== SENSELESS) {
+        total +=
+          distances[move] === FAR ? farOdds[move] : policy.odds(features[move], distances[move]);
+      }
+      sums[slot] = total;
     }
     const drawn = random() * total;
-    return empties.find((_, slot) => this.sums[slot] > drawn) ?? board.pass;
+    for (let slot = 0; slot < empties.length; slot++) if (sums[slot] > drawn) return empties[slot];
+    return board.pass;
   }
 
   /** @param {PlayoutBoard} board @param {number} move */

@@ -16,10 +16,10 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from amateurs import GAMES, game_of
-from counting import as_people_end_it
 
 import valuenet as vn
+from amateurs import GAMES, game_of
+from counting import as_people_end_it
 from valuenet.display.game_data import as_data, from_data
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.counting.agreed import Count, count

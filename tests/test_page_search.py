@@ -4,9 +4,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from page_engine import ask, needs_node
 
 import valuenet as vn
+from page_engine import ask, needs_node
 from valuenet.display.game_data import as_data
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.dead_ladders import dead_ladder_moves
@@ -17,7 +17,9 @@ pytestmark = needs_node
 
 WHOLE = next(vn.bundled_games())
 # White's C4 is in atari from move 7, and runs towards the upper right until it is lost.
-LADDER = vn.Game(9, 7, "B4 C4 C3 A9 D3 A8 C5 D4 E4 D5 D6 E5 F5 E6 E7".split())
+LADDER = vn.Game(
+    9, 7, ["B4", "C4", "C3", "A9", "D3", "A8", "C5", "D4", "E4", "D5", "D6", "E5", "F5", "E6", "E7"]
+)
 
 
 @pytest.fixture(scope="module")

@@ -69,6 +69,7 @@ export class Workers {
 
     /** @type {Ask} */
     async function ask(job, option) {
+      /** @type {Thread} */
       const thread = idle.shift() ?? (await new Promise((resume) => waiting.push(resume)));
       const result = await thread.run(job, game, option, { network, signal: over.signal });
       if (waiting.length) waiting.shift()?.(thread);

@@ -220,3 +220,9 @@ def test_too_many_simulations_are_refused_before_the_game(valuenet):
     for simulations in (99_999_999_999, 9_000_000):
         message, output = valuenet(f"play --simulations {simulations}")
         assert "simulations" in message and not output
+
+
+@pytest.mark.parametrize("rules", ["Chinese", "Japanese"])
+def test_a_first_stone_in_the_corner_is_not_met_with_a_pass(rules):
+    player = vn.Player(vn.load_model("go9"), vn.SearchSettings(simulations=0), refereed=False)
+    assert player.move(vn.Game(9, 6.5, ["A1"], rules=rules)) != "pass"

@@ -132,6 +132,8 @@ class Turn:
     def _is_settled(self) -> bool:
         """Is the evaluator sure of the count, even if the opponent plays next?"""
         area = self._sign * without_stones(self.position, self.tally.dead).area()
+        if not area.any():  # a first stone that looks dead leaves an empty board to play for
+            return False
         checked = (area != 0) & ~self.tally.seki & ~beside(self.tally.seki)
         if not np.all(area * self._ownership > SURE, where=checked):
             return False

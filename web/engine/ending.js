@@ -98,6 +98,7 @@ export class Turn {
   *isSettled({ dead, seki }) {
     const { board, passes } = this.position;
     const [owners, inSeki] = [area(board, dead), new Set([...seki, ...beside(board, seki)])];
+    if (!owners.some(Boolean)) return false; // a first stone that looks dead leaves an empty board
     const checked = pointsWhere(board, (point) => owners[point] !== 0 && !inSeki.has(point));
     /** @param {number[]} forBlack */
     const agrees = (forBlack) => checked.every((point) => owners[point] * forBlack[point] > SURE);

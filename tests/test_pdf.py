@@ -104,6 +104,7 @@ def test_every_figure_is_there_and_every_live_board_is_drawn(language):
     for page, start, end in zip(sources.pages(), starts[:-1], starts[1:], strict=True):
         source, sheets = built(language, page), pdf(language).pages[start:end]
         boards = source.count("data-live=") + source.count('"frames":[{"stones"')
+        boards -= page == "12-your-games"  # one has no stones until a record is dropped on it
         drawn = sum(len(WOOD.findall(sheet.get_contents().get_data())) for sheet in sheets)
         things = [each for s in sheets for each in s["/Resources"].get("/XObject", {}).values()]
         pictures = sum(each.get_object()["/Subtype"] == "/Image" for each in things)
@@ -116,9 +117,9 @@ def test_a_chapter_has_stills_and_solutions_and_no_controls(language):
     words = " ".join(" ".join(text(language, number) for number in range(start, end)).split())
     source = built(language, "12-your-games")
     assert words.count(STILL_NOTE) == source.count("data-live=") + source.count('<div id="vn-')
-    assert "Move 10: " in words and "Turning points, the largest first" in words
+    assert "Move 10: " in words and "Turning point 1" in words
     assert letters(sources.code_cells("12-your-games")["solution-1"]) in letters(words)
-    for unwanted in ("Run this chapter", "New game", "Choose a file", "thinking…", "JavaScript"):
+    for unwanted in ("Open in Colab", "New game", "Open a record", "thinking…", "JavaScript"):
         assert unwanted not in words
 
 

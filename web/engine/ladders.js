@@ -5,7 +5,7 @@
 // the chase go round in circles, so reading has a budget, and a prey that outlasts it has escaped.
 
 import { MAX_DEPTH, MAX_OPTIONS, MAX_STEPS } from "../library/go.ladders.js";
-import { opponent } from "./grid.js";
+import { NOWHERE, opponent } from "./grid.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -14,8 +14,9 @@ import { opponent } from "./grid.js";
  * @param {Board} start
  * @param {number} move
  * @param {number} prey
+ * @param {boolean} kosFail The prey escapes as soon as the hunter takes a ko.
  */
-export function isCaughtAfter(start, move, prey) {
+export function isCaughtAfter(start, move, prey, kosFail = false) {
   let steps = 0; // each move that is tried or taken back is one
 
   /**
@@ -25,7 +26,7 @@ export function isCaughtAfter(start, move, prey) {
    * @returns {boolean | null}
    */
   function moverWins(board, depth) {
-    const options = ladderMoves(board, prey);
+    const options = ladderMoves(board, prey, kosFail);
     let wins = options === "won";
     for (const option of options === "won" ? [] : options.reverse()) {
       if (++steps > MAX_STEPS || depth + 1 === MAX_DEPTH) return null;
@@ -61,12 +62,14 @@ export function rescues(board, prey) {
  * The moves that are worth trying, or "won" if the side to move needs none.
  * @param {Board} board
  * @param {number} prey
+ * @param {boolean} kosFail
  */
-function ladderMoves(board, prey) {
+function ladderMoves(board, prey, kosFail) {
   const liberties = board.liberties(prey, 3);
   if (board.toMove === board.colour[prey]) {
-    return liberties.length > 1 ? "won" : rescues(board, prey);
+    const isFree = liberties.length > 1 || (kosFail && board.ko !== NOWHERE);
+    return isFree ? "won" : rescues(board, prey);
   }
-  if (liberties.length === 1) return liberties[0] === board.ko ? [] : "won";
+  if (liberties.length === 1) return kosFail || liberties[0] !== board.ko ? "won" : [];
   return liberties.length === 2 ? liberties.filter((move) => board.isPlayable(move)) : [];
 }

@@ -32,6 +32,7 @@ LONGEST = (
     "test_site_pages.py",
     "test_gpu_chapters.py",
     "test_page_boards.py",
+    "test_page_study.py",
     "test_lab_marking.py",
     "test_browser.py",
     "test_gpu_library.py",

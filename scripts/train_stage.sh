@@ -13,6 +13,7 @@ name=$1 minutes=$2 teacher=$3 records=$4
 shift 4
 root=$(cd "$(dirname "$0")/.." && pwd)
 weights=$root/stages/$name.safetensors
+if [ ! -f "$weights" ] && [ -f "$weights.xz" ]; then unxz "$weights.xz"; fi
 
 other_start=
 previous=

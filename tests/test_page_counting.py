@@ -11,7 +11,7 @@ from helpers import game_of
 from page_engine import ask, needs_node
 from test_counting import BIG_EYE, OPEN_BORDER
 from test_territory import CONNECTION, PLAIN, SEKI_WITH_EYES
-from valuenet.display.game_data import as_data
+from valuenet.display.game_data import as_data, count_data
 from valuenet.go.coordinates import from_vertex, to_vertex
 from valuenet.go.counting.agreed import count
 from valuenet.go.counting.playouts import played_out
@@ -52,15 +52,6 @@ def marked(points, size=9):
     return {to_vertex(point, size) for point in points}
 
 
-def as_lists(tally):
-    """A `Count` as the page holds it."""
-    points = {
-        name: np.flatnonzero(getattr(tally, name)).tolist() for name in ("dead", "gaps", "seki")
-    }
-    area, prisoners = tally.area.ravel().tolist(), list(tally.prisoners)
-    return points | {"area": area, "margin": tally.margin, "prisoners": prisoners}
-
-
 def agreed_counts(games, name="go9"):
     """The page's counts of some games, once they have been held to the library's."""
     model = vn.load_model(name, "cpu").unchecked()
@@ -69,7 +60,7 @@ def agreed_counts(games, name="go9"):
         guess = final_guess(game.position(), model)
         assert np.allclose(theirs["guess"]["ownership"], guess.ownership.ravel(), atol=1e-4)
         assert theirs["guess"]["shared"] == guess.shared.ravel().tolist()
-        assert theirs["tally"] == as_lists(count(game, guess)), game.position()
+        assert theirs["tally"] == count_data(count(game, guess)), game.position()
     return [answer["tally"] for answer in answers]
 
 
@@ -147,5 +138,5 @@ def test_the_readers_dead_stones_are_counted_with_no_new_guess(go9):
     guess = final_guess(games[0].position(), go9)
     for game, answer in zip(games, answers[1::3], strict=True):
         ours = count(game, guess, np.isin(np.arange(81), dead).reshape(9, 9))
-        assert answer["tally"] == as_lists(ours) and answer["tally"]["dead"] == dead
+        assert answer["tally"] == count_data(ours) and answer["tally"]["dead"] == dead
     assert answers[2]["tally"]["dead"] == []

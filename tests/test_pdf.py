@@ -119,7 +119,7 @@ def test_a_chapter_has_stills_and_solutions_and_no_controls(language):
     assert words.count(STILL_NOTE) == source.count("data-live=") + source.count('<div id="vn-')
     assert "Move 10: " in words and "Turning point 1" in words
     assert letters(sources.code_cells("12-your-games")["solution-1"]) in letters(words)
-    for unwanted in ("Open in Colab", "New game", "Open a record", "thinking…", "JavaScript"):
+    for unwanted in ("Run this chapter on", "New game", "Open a record", "thinking…", "JavaScript"):
         assert unwanted not in words
 
 

@@ -1,9 +1,12 @@
-"""A game and its review as the page's JavaScript holds them. Points are move indices."""
+"""A game, its count and its review as the page's JavaScript holds them. Points are move indices."""
 
 from typing import Any
 
+import numpy as np
+
 from valuenet.display.scenes import owners
 from valuenet.go.coordinates import from_vertex, to_vertex
+from valuenet.go.counting.agreed import Count
 from valuenet.go.game import Game, SetUp
 from valuenet.go.win_rate import black_win_rate
 from valuenet.review.reviewer import Review
@@ -46,6 +49,18 @@ def from_data(data: Data) -> Game:
         handicap=data["handicap"],
         rules=data["rules"],
     )
+
+
+def count_data(tally: Count) -> Data:
+    """The `Count` of `web/engine/counting/agreed.js`."""
+    return {
+        "dead": np.flatnonzero(tally.dead).tolist(),
+        "area": tally.area.ravel().tolist(),
+        "gaps": np.flatnonzero(tally.gaps).tolist(),
+        "margin": tally.margin,
+        "seki": np.flatnonzero(tally.seki).tolist(),
+        "prisoners": list(tally.prisoners),
+    }
 
 
 def report_of(review: Review) -> Data:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from valuenet.display.game_data import Data, as_data, from_data, report_of
+from valuenet.display.game_data import Data, as_data, count_data, from_data, report_of
 from valuenet.go.coordinates import from_vertex
 from valuenet.go.counting.agreed import count
 from valuenet.go.counting.playouts import PlayedOut
@@ -100,15 +100,7 @@ class Jobs:
         dead = None
         if option and "dead" in option:
             dead = np.isin(np.arange(game.size**2), option["dead"]).reshape(game.size, game.size)
-        tally = count(game, self._guesses[game], dead)
-        return {
-            "dead": np.flatnonzero(tally.dead).tolist(),
-            "area": tally.area.ravel().tolist(),
-            "gaps": np.flatnonzero(tally.gaps).tolist(),
-            "margin": tally.margin,
-            "seki": np.flatnonzero(tally.seki).tolist(),
-            "prisoners": list(tally.prisoners),
-        }
+        return count_data(count(game, self._guesses[game], dead))
 
     def _page(self, game: Game, sgf: str) -> str:
         return review_page(self._review_of_record(game, sgf))

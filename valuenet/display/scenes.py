@@ -12,7 +12,6 @@ note     a smaller text                            notes  the note that a click 
 """
 
 import json
-import math
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -112,29 +111,20 @@ def game_scene(
     positions: Sequence[Position],
     black_rates: ArrayLike,
     for_black: np.ndarray | None = None,
-    black_leads: np.ndarray | None = None,
 ) -> Scene:
     """A game beside its win-rate graph. `for_black` is ownership (positions, size, size)."""
     rates = np.asarray(black_rates)
-    leads = [None] * len(rates) if black_leads is None else black_leads.tolist()
-    frames = [
-        frame(each[0], move_caption(*each)) for each in zip(positions, rates, leads, strict=True)
-    ]
+    frames = [frame(each[0], move_caption(*each)) for each in zip(positions, rates, strict=True)]
     for each, ownership in zip(frames, () if for_black is None else for_black, strict=False):
         each["owners"] = owners(ownership)
     lines = {t("Black's win rate"): rates}
-    graphs: Scene = {"graph": graph(lines, range(len(rates)), t("Moves played"), PERCENT_TICKS)}
-    if black_leads is not None:
-        reach = 10 * max(math.ceil(np.abs(black_leads).max() / 10), 1)
-        ticks = [(-reach, f"−{reach}"), (0, "0"), (reach, f"+{reach}")]
-        lines = {t("Black's lead in points"): black_leads}
-        graphs["lower_graph"] = graph(lines, range(len(rates)), t("Moves played"), ticks)
-    return scene(positions[0].size, frames, stones_link=True, **graphs)
+    shown = graph(lines, range(len(rates)), t("Moves played"), PERCENT_TICKS)
+    return scene(positions[0].size, frames, stones_link=True, graph=shown)
 
 
-def move_caption(position: Position, black_rate: float, black_lead: float | None = None) -> str:
+def move_caption(position: Position, black_rate: float) -> str:
     move = [last_move(position)] if position.move_number else []
-    return " · ".join(move + standing(black_rate, black_lead))
+    return " · ".join(move + standing(black_rate, None))
 
 
 def last_move(position: Position) -> str:

@@ -3,7 +3,7 @@
 import { SYMMETRIES } from "../library/go.symmetry.js";
 import { DEFAULTS, FEWEST_BATCHES, LARGEST_BATCH } from "../library/search.settings.js";
 import { LEAD_WEIGHT, SATURATED, SATURATING } from "../library/search.steering.js";
-import { area } from "./counting/agreed.js";
+import { area } from "./counting/regions.js";
 import { randomStream } from "./counting/randomness.js";
 import { signOf } from "./grid.js";
 import { sum } from "./lists.js";

@@ -5,7 +5,7 @@ import { loadNetwork } from "./network.js";
 import { readArrays } from "./weights.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Network } from "./jobs.js" */
+/** @import { Model, Network } from "./jobs.js" */
 /** @import { Evaluate } from "./network.js" */
 
 const TURN_MILLISECONDS = 40; // then other jobs have a turn, and messages are read
@@ -35,7 +35,9 @@ self.onmessage = async ({ data: { id, job, game, option, network, newFiles } }) 
   try {
     const evaluate = (networks[network.name] ??= loadNetwork(files[network.name]));
     const strengths = files.counter && readArrays(files.counter).tensors.strengths.numbers;
-    const steps = JOBS[job](game, { evaluate, network, strengths }, option);
+    /** @type {(game: Game, model: Model, option: any) => Generator} */
+    const start = JOBS[job];
+    const steps = start(game, { evaluate, network, strengths }, option);
     for (let began = performance.now(); wanted.has(id);) {
       const { value, done } = steps.next();
       if (done || value) self.postMessage({ id, value, done });

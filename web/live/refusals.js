@@ -8,6 +8,7 @@ export class Refusal extends Error {}
 /** What a board says when a task has failed. @param {unknown} error */
 export function failureInWords(error) {
   if (error instanceof Refusal) return error.message;
+  if (error instanceof Error && "kind" in error) return refusalInWords(/** @type {any} */ (error));
   console.warn(error);
   return t("The network could not be run. It needs a page that allows workers and WebAssembly.");
 }

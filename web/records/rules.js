@@ -1,7 +1,7 @@
 // Which rules a record was played under, as in the library's go/rulesets.py and records/origins.py.
 
 import { AREA_KOMI, CHINESE, JAPANESE, SPELLINGS } from "../library/go.rulesets.js";
-import { IN_STONES, SOURCES } from "../library/records.origins.js";
+import { FOX_STONES, IN_STONES, SOURCES } from "../library/records.origins.js";
 import { ASSUMED_RULES } from "../library/records.sgf.js";
 import { search } from "./patterns.js";
 
@@ -23,7 +23,7 @@ export function assumedRules(info, komi) {
 
 /** @param {Info} info */
 function rulesOfSource({ KM = "", RE = "", PC = "", AP = "" }) {
-  if (search(IN_STONES, `${KM} ${RE}`) || /^[23][27]5$/.test(KM)) return CHINESE.name;
+  if (search(IN_STONES, `${KM} ${RE}`) || search(FOX_STONES, KM)) return CHINESE.name;
   return firstMatching(SOURCES, `${PC.slice(0, 200)} ${AP.slice(0, 200)}`.toLowerCase());
 }
 

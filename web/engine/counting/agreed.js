@@ -9,8 +9,6 @@ import { sum } from "../lists.js";
 import { Closing, closed } from "./closing.js";
 import { beside, pointsWhere, regions } from "./regions.js";
 
-export { area } from "./regions.js";
-
 /** @import { Board } from "../board.js" */
 /** @import { Game } from "../game.js" */
 /** @import { Guess } from "./playouts.js" */

@@ -6,12 +6,13 @@ import { parseKomi, typedKomi } from "../../records/dialects.js";
 import { RecordError, parseRecord } from "../../records/read.js";
 import { gameOf } from "../../records/tree.js";
 import { writeRecord } from "../../records/write.js";
-import { add, button, enable, say } from "../../view/dom.js";
-import { FRAME_KEYS, mount } from "../../view/viewer.js";
+import { add, say } from "../../view/dom.js";
+import { mount } from "../../view/viewer.js";
 import { t } from "../language.js";
 import { failureInWords, refusalInWords } from "../refusals.js";
 import { onReturn, packed, recall, store, unpacked } from "../storage.js";
 import { lines, objectionInWords } from "../words.js";
+import { addControls } from "./controls.js";
 import { addOpener, save } from "./files.js";
 import { picture } from "./picture.js";
 import { addReviewPanel } from "./review_panel.js";
@@ -49,11 +50,7 @@ export function studyBoard(element, thinker, kind, options) {
   const head = add(element, "div");
   const body = add(element, "div");
   const viewerPlace = add(body, "div");
-  const slider = add(add(body, "div", { class: "vn-controls" }), "input", {
-    type: "range",
-    min: 0,
-    "aria-label": t("Moves played"),
-  });
+  const scrubber = add(body, "div", { class: "vn-controls" });
   const turningPoints = add(body, "div", { class: "vn-turning-points" });
   const tools = add(body, "div", { class: "vn-tools" });
   const choices = add(body, "div", { class: "vn-tools" });
@@ -79,43 +76,33 @@ export function studyBoard(element, thinker, kind, options) {
   const viewer = mount(viewerPlace, scene(), pick, goToGame);
   const run = thinker.oneTaskAtATime((error) => tell(failureInWords(error)), element);
   const review = addReviewPanel({ turningPoints, about }, thinker, {
-    more: show,
+    more: draw,
     failure: (error) => tell(failureInWords(error)),
     choice: (at) => {
       goToGame(at);
-      viewer.board.scrollIntoView({ block: "nearest" });
+      bringIntoView();
     },
     done: (at) => (at === null ? go() : goToGame(at)),
   });
 
-  // The two rows under the board never change their size or their number.
-  viewer.words.tabIndex = 0;
-  const [steps, acts] = ["vn-steps", "vn-acts"].map((name) =>
-    add(viewer.actions, "div", { class: name }),
+  viewer.words.tabIndex = 0; // a long message scrolls
+  const showControls = addControls(
+    { body, actions: viewer.actions, scrubber, tools },
+    {
+      goTo: (at) => go(() => study.goTo(at)),
+      step: (by) => go(() => study.goTo(study.state.at + by)),
+      playOrExplore,
+      back: () => goToGame(study.fork),
+      pass: () => pick(study.state.record.size ** 2),
+      undo: () => go(() => study.undo()),
+      count: () => go(() => study.act({ wantsCount: true })),
+      newGame: kind === "play" ? newGame : undefined,
+      guess,
+      review: startReview,
+      save: () => save(saved, "game.sgf", writeRecord(study.record)),
+      write: options.writesReviews ? write : undefined,
+    },
   );
-  const arrows = add(steps, "div", { dir: "ltr" });
-  const previous = button(arrows, "‹", () => step(-1), { "aria-label": t("Previous step") });
-  const next = button(arrows, "›", () => step(1), { "aria-label": t("Next step") });
-  const switchMode = button(steps, "", playOrExplore);
-  const back = button(steps, t("Back to the game"), () => goToGame(study.fork));
-  const pass = button(acts, t("Pass"), () => pick(study.state.record.size ** 2));
-  const undo = button(acts, t("Undo"), () => go(() => study.undo()));
-  const count = button(acts, t("Count"), () => go(() => study.act({ wantsCount: true })));
-  if (kind === "play") button(acts, t("New game"), newGame);
-
-  const guess = button(tools, t("Guess anyway"), () => {
-    viewer.root.focus(); // the button is about to go
-    go(() => (study.state.findings.mayGuess = true));
-    viewer.board.scrollIntoView({ block: "nearest" });
-  });
-  const reviewButton = button(tools, t("Review this game"), startReview);
-  button(tools, t("Save this game"), () => save(saved, "game.sgf", writeRecord(study.record)));
-  const writers = options.writesReviews
-    ? [
-        button(tools, t("Save the page"), () => write("page", "review.html")),
-        button(tools, t("Save the annotated record"), () => write("annotated", "review.sgf")),
-      ]
-    : [];
   tools.hidden = Boolean(options.isSimple);
   if (kind === "play" && !options.isSimple) addOpener(tools, element, open, refuse);
   if (kind === "review" && !options.given) {
@@ -125,13 +112,6 @@ export function studyBoard(element, thinker, kind, options) {
     head.append(status);
   }
 
-  slider.addEventListener("input", () => go(() => study.goTo(Number(slider.value))));
-  element.addEventListener("keydown", (event) => {
-    const isTyping = /** @type {Element} */ (event.target).matches("input, select, textarea");
-    if (!FRAME_KEYS[event.key] || isTyping || event.altKey || body.hidden) return;
-    event.preventDefault();
-    step(FRAME_KEYS[event.key]);
-  });
   thinker.addEventListener("notice", draw);
   onReturn(() => {
     restore();
@@ -223,32 +203,20 @@ export function studyBoard(element, thinker, kind, options) {
 
   function draw() {
     if (body.hidden) return;
-    const { record, findings, line, at, person, isOwn } = study.state;
-    const [obstacle, { mainLine }] = [obstacleOf(study, network()), study];
     viewer.update(scene());
     settings.show(study.state);
     review.show(study);
-    slider.max = `${line.length - 1}`;
-    slider.value = element.dataset.at = `${at}`;
+    showControls(study, obstacleOf(study, network()), review.isRunning());
+    element.dataset.at = `${study.state.at}`;
 
-    const facts = !isOwn && factsInWords(study.record, gameOf(record, mainLine));
+    const { record, mainLine } = study;
+    const facts = !study.state.isOwn && factsInWords(record, gameOf(record, mainLine));
     const unkept = !isKept && t("This browser does not keep the game. Save it before you leave.");
     say(status, refusal || lines(facts, unkept));
-    say(switchMode, person ? t("Explore") : t("Play from here"));
-    enable(previous, at > 0);
-    enable(next, at < line.length - 1);
-    enable(switchMode, !obstacle);
-    enable(back, study.fork < line.length);
-    enable(pass, !study.isCounting && !study.isNetworksTurn);
-    enable(undo, study.canUndo);
-    enable(count, !obstacle && !study.isCounting);
-    const reviewed = findings.report?.done === 1 ? findings.report.blackRates.length : 0;
-    enable(
-      reviewButton,
-      !obstacle && mainLine.length > Math.max(reviewed, 1) && !review.isRunning(),
-    );
-    for (const writer of writers) enable(writer, reviewed === mainLine.length);
-    guess.hidden = !obstacle || obstacle.kind === "no komi";
+  }
+
+  function bringIntoView() {
+    viewer.board.scrollIntoView({ block: "nearest" });
   }
 
   /** The reader has picked a point, or passed. @param {number} move */
@@ -270,9 +238,10 @@ export function studyBoard(element, thinker, kind, options) {
     }
   }
 
-  /** @param {number} by */
-  function step(by) {
-    go(() => study.goTo(study.state.at + by));
+  function guess() {
+    viewer.root.focus(); // the button is about to go
+    go(() => (study.state.findings.mayGuess = true));
+    bringIntoView();
   }
 
   /** Coming back to a reviewed game ends any play against the network. @param {number} at */
@@ -318,7 +287,7 @@ export function studyBoard(element, thinker, kind, options) {
       if (!(error instanceof RecordError)) throw error;
       tell(refusalInWords(error));
     }
-    if (kind === "review" || news) viewer.board.scrollIntoView({ block: "nearest" });
+    if (kind === "review" || news) bringIntoView();
   }
 
   /** On a board that plays, an unfinished game goes on. @param {GameRecord} record */
@@ -336,7 +305,7 @@ export function studyBoard(element, thinker, kind, options) {
       },
       record.root.children.length ? "" : refusalInWords({ kind: "no moves" }),
     );
-    viewer.board.scrollIntoView({ block: "nearest" });
+    bringIntoView();
   }
 
   /** The reader's colour, if it was a game against this network. @param {GameRecord} record */
@@ -359,7 +328,7 @@ export function studyBoard(element, thinker, kind, options) {
       study.change({ person: null, wantsCount: false });
       Object.assign(study.state.findings, { wantsReview: true, report: null });
     });
-    viewer.board.scrollIntoView({ block: "nearest" });
+    bringIntoView();
   }
 
   /** @param {string} job @param {string} name */

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import valuenet as vn
 from timing import ROUNDS, report
-from valuenet.display import live
+from valuenet.display import plans
 from valuenet.display.game_data import as_data
 
 ROOT = Path(__file__).parents[1]
@@ -53,7 +53,7 @@ class Engine:
     def __init__(self, browser: Browser, script: str, network: str) -> None:
         games = list(islice(vn.bundled_games(RECORDS[network]), GAMES))
         every = sum(len(game.moves) for game in games) // POSITIONS
-        given = [b64encode(live.weights()[network]).decode(), list(map(as_data, games)), every]
+        given = [b64encode(plans.weights()[network]).decode(), list(map(as_data, games)), every]
         self.page = browser.new_page()
         self.page.add_script_tag(content=script)
         self.page.evaluate("(given) => void (window.run = benchmark.prepare(...given))", given)

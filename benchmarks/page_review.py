@@ -24,7 +24,7 @@ import valuenet as vn
 from amateurs import GAMES, game_of
 from page_engine import EARLIER, ROOT, chromium
 from timing import report
-from valuenet.display import live
+from valuenet.display import plans
 from valuenet.display.game_data import as_data
 from valuenet.review.reviewer import Review
 
@@ -64,8 +64,8 @@ def page_with(entry: Path) -> Iterator[Page]:
 
 def review_in(page: Page, version: str, game: vn.Game) -> Any:
     """The moves that it names, and the seconds that it takes, from a start with no worker."""
-    network = next(each for each in live.networks() if each["size"] >= game.size)
-    files = {name: b64encode(data).decode() for name, data in live.weights().items()}
+    network = next(each for each in plans.networks() if each["size"] >= game.size)
+    files = {name: b64encode(data).decode() for name, data in plans.weights().items()}
     return page.evaluate(TIMED % version, [as_data(game), network, files, CORES])
 
 

@@ -13,7 +13,7 @@ from browsing import browser, new_page  # noqa: F401
 from helpers import quick_judges
 from page_engine import WEB, ask, needs_node
 from test_turning_points import LADDER
-from valuenet.display import live
+from valuenet.display import plans
 from valuenet.display.game_data import as_data
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
@@ -136,10 +136,10 @@ def bundles():
 @pytest.fixture
 def page(browser, bundles, monkeypatch):  # noqa: F811
     quick_judges(monkeypatch)
-    files = {name: b64encode(live.weights()[name]).decode() for name in ("go9", "counter")}
+    files = {name: b64encode(plans.weights()[name]).decode() for name in ("go9", "counter")}
     page = new_page(browser)
     page.add_script_tag(content=bundles[0])
-    page.evaluate(IN_THE_PAGE, [bundles[1], files, live.networks()[0], as_data(BLUNDER)])
+    page.evaluate(IN_THE_PAGE, [bundles[1], files, plans.networks()[0], as_data(BLUNDER)])
     yield page
     page.close()
 

@@ -114,8 +114,10 @@ test("a whole 9×9 game by keyboard, to a counted end", async () => {
 /** Opens a page at a phone's size, with nothing stored, and brings one of its boards into view. */
 async function onAPhone(path, kind) {
   await page.setViewport(PHONE);
-  await page.evaluate(() => [localStorage, sessionStorage].forEach((each) => each.clear()));
   await page.goto(new URL(path, SITE).href);
+  await page.evaluate(() => [localStorage, sessionStorage].forEach((each) => each.clear()));
+  await page.goto(new URL(`${path}?again`, SITE).href);
+  assert.deepEqual(await page.evaluate(() => [innerWidth, innerHeight]), [390, 720]);
   const board = (await page.$$(`[data-kind=${kind}]`)).at(kind === "review" ? -1 : 0);
   await page.waitForFunction(() => !document.querySelector("[data-thinking]"));
   await board.evaluate((each) =>

@@ -215,8 +215,9 @@ export function studyBoard(element, thinker, kind, options) {
     say(status, refusal || lines(facts, unkept));
   }
 
+  /** At the top of a phone's screen, it leaves room for its buttons and message. */
   function bringIntoView() {
-    viewer.board.scrollIntoView({ block: "nearest" });
+    viewer.board.scrollIntoView({ block: "start" });
   }
 
   /** The reader has picked a point, or passed. @param {number} move */

@@ -51,9 +51,10 @@ app = typer.Typer(add_completion=False)
 @contextmanager
 def page_with(entry: Path) -> Iterator[Page]:
     """A page with that module of a web/live folder as `live`, and the worker that it starts."""
-    esbuild = [ROOT / "web" / "node_modules" / ".bin" / "esbuild", "--bundle", "--global-name=live"]
+    esbuild = ROOT / "web" / "node_modules" / ".bin" / "esbuild"
+    options = ["--bundle", "--minify", "--global-name=live"]
     script, worker = (
-        subprocess.check_output([*esbuild, "--minify", module], text=True)
+        subprocess.check_output([esbuild, *options, module], text=True)
         for module in (entry, entry.parents[1] / "engine" / "worker.js")
     )
     with sync_playwright() as playwright:

@@ -24,6 +24,7 @@ FRAME = """<meta http-equiv="Content-Security-Policy" content="{policy}"><style>
 const listeners = new Set();
 window.held = null;
 window.deliver = async (request) => {{
+  while (!window.kernel) await new Promise((go) => setTimeout(go, 10)); // it reaches a frame late
   for (const [message, files] of await kernel(request)) {{
     const bytes = files.map((file) => Uint8Array.from(atob(file), (byte) => byte.charCodeAt()));
     const buffers = bytes.map(({{ buffer }}) => new DataView(buffer));

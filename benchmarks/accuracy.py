@@ -14,12 +14,17 @@ import typer
 
 import valuenet as vn
 from valuenet.analysis.calibration import reliability
+from valuenet.analysis.experiments.bench import fast_rollouts
+from valuenet.analysis.experiments.own_rollouts import expected_errors
+from valuenet.analysis.intervals import paired_difference
 from valuenet.data.batches import make_batch
 from valuenet.data.dataset import VALIDATION_ONE_IN, game_key
+from valuenet.go.patterns import load_rollout_policy
 from valuenet.nets.inputs import run
 
 STAGES = {9: (0, 10, 20, 40, 60), 19: (0, 50, 100, 150, 200)}  # each starts after these moves
 SAMPLE = {9: 5000, 19: 1500}
+ROLLOUTS = 200
 
 
 def show(label: str, figures: dict[str, float]) -> None:
@@ -66,7 +71,8 @@ def by_komi(model: vn.Model, data: vn.Dataset) -> None:
     data = data.select(data.played_out[data.games_of(data.examples)]).sample(SAMPLE[data.size])
     played_at = data.komi[data.games_of(data.examples)]
     lowest, highest = model.komi_range
-    for komi in np.linspace(lowest, highest, 5) if len(data) >= SAMPLE[data.size] else ():
+    has_enough = len(data) >= SAMPLE[data.size]
+    for komi in np.unique(np.linspace(lowest, highest, 5)) if has_enough else ():
         figures = errors(*values_and_results(model, data, komi - played_at))
         show(f"Recounted at komi {komi:g}", figures)
 
@@ -82,14 +88,16 @@ def against_rollouts(model: vn.Model, games: list[vn.Game]) -> None:
             for game, position in zip(games, positions, strict=True)
         ]
     )
-    estimates = {
-        "constant": 0,
-        "100 rollouts": [vn.rollout_value(p, 100, seed=n) for n, p in enumerate(positions)],
-        "1000 rollouts": [vn.rollout_value(p, 1000, seed=n) for n, p in enumerate(positions)],
-        "one pass": model.evaluate(positions).value,
-    }
-    mses = {name: np.mean((results - values) ** 2) for name, values in estimates.items()}
+    ours = (model.evaluate(positions).value - results) ** 2
+    mses = {"constant": np.mean(results**2), "one pass": ours.mean()}
     show(f"MSE on one position from each of {len(games):,} games", mses)
+    for kind, policy in (("uniform", None), ("learned", load_rollout_policy())):
+        outcomes = fast_rollouts(positions, ROLLOUTS, 0, policy)
+        for count in (100, ROLLOUTS, np.inf):
+            theirs = expected_errors(outcomes, results, count)
+            difference, margin = paired_difference(ours, theirs)
+            figures = {"mse": theirs.mean(), "one pass minus that": difference, "±": margin}
+            show(f"{count:g} {kind} rollouts", figures)
 
 
 def against_labels(model: vn.Model, path: str) -> None:

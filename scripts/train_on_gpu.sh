@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Check a GPU, and train a stage of every model on it. Each step takes under 10 minutes and saves
-# its result in stages/. Run it again to resume. To run only some steps, set STEPS="2 3".
+# Check a GPU, and train a stage of each distilled model on it. A step takes under 10 minutes and
+# saves its result in stages/. Run it again to resume. To run only some steps, set STEPS="2 3".
 #
 #   scripts/train_on_gpu.sh TEACHER PROFESSIONAL_RECORDS CGOS_RECORDS [MINUTES [OPTION...]]
 set -euo pipefail
@@ -59,23 +59,11 @@ value19() {
   STAGE_REPLACE=1 stage value19 "$professional" shards=5 labellers=3 training.batch_size=512
 }
 
-# It takes neither MINUTES nor the options.
-alphago9_value() {
-  python "$root/scripts/train_alphago_value.py" "$logs/alphago9-value" --games 1000000 \
-    --players $(((cores + 1) / 2)) --playing-minutes 2.5 --at-once 10000 \
-    --batch-size 2048 --learning-rate 0.002 --steps 9000 &&
-    python "$root/scripts/keep_if_better.py" "$logs/alphago9-value" \
-      "$root/stages/alphago9-value.safetensors"
-}
-
 echo "Progress is in $logs"
 for step in ${STEPS:-0 1 2 3}; do
   case $step in
     0) job check python -m valuenet gpu-check --seconds 3 & ;;
-    1)
-      plain19 0.003 &
-      job alphago9-value alphago9_value &
-      ;;
+    1) plain19 0.003 & ;;
     2)
       go19 19,13,10,19,16,11,19,14,12,17,15,18 0.002 &
       stage go9 "$cgos" games.at_once=4096 shard_games=4096 shards=18 training.batch_size=1024 &

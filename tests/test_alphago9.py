@@ -13,7 +13,7 @@ from valuenet.nets.weights import weights_digest
     [
         ("alphago9-policy", "19efbbe828ac"),
         ("alphago9-reinforced", "3b328a68a723"),
-        ("alphago9-value", "ca2a2a04dacf"),
+        ("alphago9-value", "b7bfe4eb7348"),
     ],
 )
 def test_the_weights_that_recorded_results_rest_on_are_frozen(name, digest):

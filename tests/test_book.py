@@ -177,12 +177,22 @@ def test_the_prose_describes_the_recorded_runs():
 
     uniform, learned, network = np.nanmin(runs["rollouts"]["mse"], axis=1)
     alphago9, go9 = runs["rollouts"]["network_mse"]
-    assert go9 < learned < uniform < alphago9 and abs(go9 - network) < 0.04
+    assert go9 < learned < uniform and abs(go9 - network) < 0.04
+    assert network < alphago9 < uniform and abs(alphago9 - learned) < 0.02
     cost = np.nanmax(runs["rollouts"]["milliseconds"][2]) / runs["rollouts"]["network_milliseconds"]
-    assert 200 < cost[1] < 1000
+    assert 700 < cost[0] < 1400 and 200 < cost[1] < 1000
+    paper = {name: rows[1] for name, rows in runs["own_rollouts"].items()}  # the expert games
+    # Each is (kinds of rollout, 100 or endless ones), over all stages.
+    gaps, margins = paper["network_mse"][-1] - paper["mse"][..., -1], paper["margin"][..., -1]
+    assert gaps[0, 1] < -margins[0, 1] and np.all(abs(gaps[1]) < 0.025)
+    assert gaps[2, 0] > margins[2, 0]
+
     assert np.all(np.diff(runs["calibration"]["happened"]) > 0)
-    for pure in runs["mixing"]["points"][[0, -1]]:
-        assert win_rate_interval(pure, runs["mixing"]["games"])[1] < 0.5
+    sureness = np.abs(runs["calibration"]["said"]) - np.abs(runs["calibration"]["happened"])
+    assert np.all(sureness[0] < 0) and np.all(sureness[1] > 0)  # alphago9-value, and go9
+    network_alone, rollouts_alone = runs["mixing"]["points"][[0, -1]]
+    assert win_rate_interval(network_alone, runs["mixing"]["games"])[0] > 0.5
+    assert win_rate_interval(rollouts_alone, runs["mixing"]["games"])[1] < 0.5
 
     uniform, learned, value19, go19 = runs["full_board"]["mse"]
     assert np.all(value19[2:] < uniform[2:]) and 0 < value19.mean() - learned.mean() < 0.04

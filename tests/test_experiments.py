@@ -1,5 +1,6 @@
 """The exact solver, calibration, intervals, and the experiments' recorded results."""
 
+import itertools
 import json
 import threading
 import time
@@ -12,10 +13,12 @@ import valuenet as vn
 from helpers import drawn, played
 from valuenet.analysis import experiments
 from valuenet.analysis.calibration import reliability
-from valuenet.analysis.experiments import bench, rollouts
+from valuenet.analysis.experiments import bench
 from valuenet.analysis.experiments.blunders import careless
+from valuenet.analysis.experiments.own_games import TEST_SEED, own_games, own_positions
+from valuenet.analysis.experiments.own_rollouts import expected_errors
 from valuenet.analysis.experiments.recorded import RecordedRun, input_digests
-from valuenet.analysis.intervals import win_rate_interval
+from valuenet.analysis.intervals import paired_difference, paired_margins, win_rate_interval
 from valuenet.analysis.solver import solve
 from valuenet.errors import BadInput
 from valuenet.training.sampled_games import network_rollouts
@@ -52,6 +55,45 @@ def test_reliability_compares_each_bins_values_with_its_results():
 def test_win_rate_intervals():
     assert win_rate_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert win_rate_interval(20, 20) == pytest.approx((0.8389, 1), abs=1e-4)
+
+
+def test_paired_margins_are_those_of_each_pair():
+    errors = np.random.default_rng(0).random((3, 20))
+    margins = paired_margins(errors)
+    assert margins[0, 2] == margins[2, 0] == pytest.approx(paired_difference(*errors[::2])[1])
+    assert not margins.diagonal().any()
+
+
+@pytest.mark.parametrize(("count", "expected"), [(1, 1), (100, 0.2575), (np.inf, 0.25)])
+def test_two_rollouts_tell_the_error_of_any_number(count, expected):
+    """Rollouts win 3 games in 4, so their value is 0.5 and their variance 0.75. The result is 1."""
+    every_pair = np.array(list(itertools.product([1, 1, 1, -1], repeat=2)))
+    assert expected_errors(every_pair, np.ones(16), count).mean() == pytest.approx(expected)
+
+
+def test_own_positions_follow_the_random_move_of_games_that_nothing_trained_on():
+    positions, results = own_positions(6, seed=0)
+    games = [
+        each
+        for each in sorted(own_games(range(12), TEST_SEED))
+        if each.random_move < len(each.game.moves)
+    ]
+    assert positions == [game.position(u) for _, game, u in games[:6]]
+    assert results[0] == games[0].game.outcome_for(positions[0].to_move)
+    assert not {each.game.moves for each in games} & {g.moves for _, g, _ in own_games(range(12))}
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("scaling", {"games": [5, 10], "steps": 10, "tests": 12}),
+        ("own_rollouts", {"positions": 60, "rollouts": [4, 2, 2]}),
+    ],
+)
+def test_an_experiment_that_no_chapter_runs_has_the_recorded_metrics(name, changes):
+    result, recorded = experiments.run(name, "small", **changes), experiments.record(name).result
+    assert {k: v.ndim for k, v in result.items()} == {k: v.ndim for k, v in recorded.items()}
+    assert np.isfinite(result["mse"][..., -1]).all()
 
 
 def test_one_per_game_takes_a_position_from_each(small_data):
@@ -108,7 +150,7 @@ def test_a_rollouts_cost_counts_every_thread(monkeypatch):
 
     monkeypatch.setattr(bench, "rollout_results", twenty_milliseconds)
     monkeypatch.setattr(bench, "num_workers_for", lambda device: 4)
-    _, each = rollouts._timed(lambda starts: bench.fast_rollouts(starts, 1, 0), [None] * 8)
+    _, each = bench.timed(lambda starts: bench.fast_rollouts(starts, 1, 0), [None] * 8)
     assert each >= 19
 
 

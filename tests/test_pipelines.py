@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -14,10 +15,12 @@ from valuenet.pipelines import snapshots
 from valuenet.pipelines.alphago import ROLLOUT_POLICY, _on_trunk_of, run_alphago
 from valuenet.pipelines.distill import run_distill
 from valuenet.pipelines.presets import ALPHAGO, DISTILL, ZERO, flatten, with_change
+from valuenet.pipelines.run import RECIPE
 from valuenet.pipelines.snapshots import LAST
 from valuenet.pipelines.strength import MatchResult
 from valuenet.pipelines.zero import run_zero
 from valuenet.play.match import random_openings
+from valuenet.training.sampled_games import ValueGame, first_of_each, positions_after_random_move
 
 
 def digest(model):
@@ -64,6 +67,46 @@ def test_a_stage_that_failed_can_be_run_again_with_other_settings(alphago, small
         )
     value = run_alphago(replace(ALPHAGO["smoke"], games_at_once=7), run_in(folder), small_data)
     assert digest(value) == digest(alphago[1])
+
+
+def test_the_value_network_learns_only_positions_that_the_reinforced_policy_played_out():
+    games = [vn.Game(3, 0.5, moves.split()) for moves in ("A1 B2 C3 A2", "B2 A1", "B1 B2 A1")]
+    data = positions_after_random_move(map(ValueGame, range(3), games, (2, 2, 1)))
+    expected = [game.position(n) for game, n in zip(games[::2] * 2, (2, 1, 3, 2), strict=True)]
+    assert len(data) == 4 and set(data.positions(data.examples)) == set(expected)
+
+
+def test_a_value_network_of_its_own_size_learns_every_position(alphago, small_data, tmp_path):
+    plan = replace(ALPHAGO["smoke"], every_position=True, value_filters=4, value_layers=3)
+    leave_out = shutil.ignore_patterns("value", "games", RECIPE)
+    folder = tmp_path / "run"
+    run_in(folder).claim("alphago")
+    shutil.copytree(alphago[0], folder, ignore=leave_out, dirs_exist_ok=True)
+    config = run_alphago(plan, run_in(folder), small_data).network.config
+    assert (config["num_filters"], config["num_layers"]) == (4, 3)
+    every, one_each = run_in(folder).shard(0), run_in(alphago[0]).shard(0)
+    assert len(every) > 5 * len(one_each)
+    assert np.array_equal(first_of_each(every).examples, one_each.examples)
+
+
+def test_games_from_before_every_position_are_not_mixed_with_its(alphago, small_data, tmp_path):
+    folder = shutil.copytree(alphago[0], tmp_path / "run")
+    stored = json.loads((folder / RECIPE).read_text())
+    del stored["recipe"]["every_position"]
+    (folder / RECIPE).write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match="every_position was False"):
+        run_alphago(replace(ALPHAGO["smoke"], every_position=True), run_in(folder), small_data)
+
+
+def test_the_alphago9_preset_has_the_shipped_networks_shapes():
+    plan = ALPHAGO["alphago9"]
+    shapes = {
+        "policy": (plan.filters, plan.layers),
+        "value": (plan.value_filters, plan.value_layers),
+    }
+    for name, shape in shapes.items():
+        config = vn.load_model(f"alphago9-{name}", "cpu").network.config
+        assert (config["num_filters"], config["num_layers"]) == shape
 
 
 def test_the_value_network_starts_with_the_policys_features(alphago):

@@ -15,11 +15,9 @@ import torch
 
 import valuenet as vn
 from valuenet.nets.any_module import copy_of
-from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.held_out import Change, changes, is_better
 from valuenet.pipelines.snapshots import LAST
 from valuenet.training.record_labels import labelled_records
-from valuenet.training.sampled_games import ValueGame, positions_after_random_move
 
 ROOT = Path(__file__).parents[1]
 needs_bash = pytest.mark.skipif(os.name == "nt", reason="the scripts are for a Unix shell")
@@ -177,29 +175,6 @@ def test_the_gpu_script_resumes_from_the_job_that_failed(project):
     assert sorted(names[:2]) == ["go19", "go9"] and names[2] == "go9"
     assert sorted(names[3:]) == ["go19", "plain19", "value19"]
     assert all(float(call.split()[1]) <= 7 and "shard_games=1024" in call for call in calls)
-
-
-def test_the_value_network_learns_only_positions_that_the_reinforced_policy_played_out():
-    games = [vn.Game(3, 0.5, moves.split()) for moves in ("A1 B2 C3 A2", "B2 A1", "B1 B2 A1")]
-    data = positions_after_random_move(map(ValueGame, range(3), games, (2, 2, 1)))
-    expected = [game.position(n) for game, n in zip(games[::2] * 2, (2, 1, 3, 2), strict=True)]
-    assert len(data) == 4 and set(data.positions(data.examples)) == set(expected)
-
-
-def test_the_value_script_takes_a_stage_further_and_resumes(project, script, monkeypatch):
-    def in_this_process(job, items, workers):
-        for item in items:
-            job(item)
-
-    monkeypatch.setattr("valuenet.pipelines.workers.in_parallel", in_this_process)
-    start = vn.Model(vn.ValueNetwork(49, 2, 1, 9), 9, (7, 7))
-    start.save(project / "stages" / "alphago9-value.safetensors")
-    command = "train_alphago_value.py run --games 24 --steps 2 --batch-size 8"
-    assert "Played games 0 to 23" in script(command)
-    trained = vn.load_model("run")
-    assert trained.network.config == start.network.config
-    assert "Played" not in script(command)
-    assert weights_digest(vn.load_model("run").network) == weights_digest(trained.network)
 
 
 def test_the_expert_games_are_different_and_counted(script, tiny_katago):

@@ -13,9 +13,10 @@ MAX_SEED = 2**63 - 1
 # Far above any run that the papers report. More would only fill the memory.
 MOST = {
     **dict.fromkeys(("batch_size", "positions", "at_once", "games_at_once"), 2**16),
-    **dict.fromkeys(("filters", "leaves_at_once"), 2**12),
+    **dict.fromkeys(("filters", "value_filters", "leaves_at_once"), 2**12),
     **dict.fromkeys(("blocks", "layers", "depth", "candidates", "komi_spread"), 1000),
     **dict.fromkeys(("games_per_shard", "shard_positions", "shard_games", "test_games"), 10**7),
+    "value_layers": 1000,
     "simulations": 10**7,
     "labellers": 64,
     "games": 10**8,

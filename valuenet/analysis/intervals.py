@@ -60,6 +60,13 @@ def paired_difference(
     return float(means[0] - means[1]), float(students_t(samples - 1) * standard_error)
 
 
+def paired_margins(errors: np.ndarray) -> np.ndarray:
+    """(models, models): half the paired t interval between any two of `errors` (models, n)."""
+    samples = errors.shape[1]
+    spreads = (errors[:, None] - errors).std(2, ddof=1)
+    return np.asarray(students_t(samples - 1) * spreads / samples**0.5)
+
+
 def students_t(freedom: int) -> float:
     """The standard errors that hold 95%, with so many degrees of freedom."""
     angles = np.linspace(0, np.pi / 2, 100_000)  # t is √freedom · tan(angle)

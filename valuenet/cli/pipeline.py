@@ -26,6 +26,7 @@ NOTHING = "nothing"
 NETWORK_SHAPE = ("filters=", "blocks=", "depth=", "network=")  # the settings of a new network
 
 Preset = StrEnum("Preset", "smoke cpu colab paper")
+AlphaGoPreset = StrEnum("AlphaGoPreset", "smoke cpu colab paper alphago9")
 DistillPreset = StrEnum("DistillPreset", "smoke cpu colab go9 go19 value19 plain19")
 PRESET = Option(help="The size of the run.")
 Out = Annotated[
@@ -48,7 +49,7 @@ GATED = "It stays the folder's model until the result beats it in the match at t
 @pipeline.command()
 def alphago(
     records: Records = None,
-    preset: Annotated[Preset, PRESET] = Preset.cpu,
+    preset: Annotated[AlphaGoPreset, PRESET] = AlphaGoPreset.cpu,
     out: Out = None,
     network: OwnNetwork = None,
     policy_network: Annotated[

@@ -21,7 +21,11 @@ from valuenet.training import distributed
 from valuenet.training.reinforce import reinforce
 from valuenet.training.rollout_fit import fit_rollout_policy
 from valuenet.training.run_folder import HISTORY, write_history
-from valuenet.training.sampled_games import one_position_each, value_games
+from valuenet.training.sampled_games import (
+    one_position_each,
+    positions_after_random_move,
+    value_games,
+)
 from valuenet.training.trainer import summary
 
 ROLLOUT_POLICY = "rollout/policy.safetensors"
@@ -57,14 +61,16 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
         supervised, plan.reinforce, start.komi, folder, run.device, run.seed, not run.quiet
     )
 
-    run.say("Stage 4 of 5: both policies play games that give one position each")
+    run.say("Stage 4 of 5: both policies play games, each with one random move")
     players = [weights_digest(model.network) for model in (supervised, reinforced)]
-    run.claim("alphago", games=plan.games, games_per_shard=plan.games_per_shard, players=players)
+    sampling = {name: vars(plan)[name] for name in ("games", "games_per_shard", "every_position")}
+    run.claim("alphago", **sampling, players=players)
     policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
+    examples_of = positions_after_random_move if plan.every_position else one_position_each
 
     def play_games(numbers: range) -> Dataset:
         games = value_games(*policies, numbers, start, run.seed, plan.games_at_once)
-        return one_position_each(run.counting(games, len(numbers), "game"))
+        return examples_of(run.counting(games, len(numbers), "game"))
 
     firsts = range(0, plan.games, plan.games_per_shard)
     ranges = [range(first, min(first + plan.games_per_shard, plan.games)) for first in firsts]
@@ -72,7 +78,10 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
     positions = Dataset.join([run.play_shard(n, numbers, play_games) for n, numbers in shards])
 
     run.say(f"Stage 5 of 5: the value network learns the results of {positions}")
-    stock = partial(ValueNetwork, **shape) if own_policy else partial(_on_trunk_of, reinforced)
+    stock: Build = partial(_on_trunk_of, reinforced)
+    if own_policy or plan.value_filters or plan.value_layers:
+        filters, layers = plan.value_filters or plan.filters, plan.value_layers or plan.layers
+        stock = partial(ValueNetwork, num_filters=filters, num_layers=layers, board_size=start.size)
     network = run.new_network(own_value or stock, start.size)
     value = run.train("value", network, positions, plan.value)
 

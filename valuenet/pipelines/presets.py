@@ -1,8 +1,9 @@
 """Each pipeline's settings as one value, and its presets.
 
 `smoke` proves in a minute that everything runs. `cpu` takes some hours of one core, and `colab`
-some hours of one GPU. `paper` has the published sizes, and needs a cluster. Distillation has no
-paper, but a preset for one stage of each model that learns from a teacher.
+some hours of one GPU. `paper` has the published sizes, and needs a cluster. `alphago9` is the
+recipe of the shipped models of that name. Distillation has no paper, but a preset for one stage of
+each model that learns from a teacher.
 """
 
 import json
@@ -28,13 +29,18 @@ class AlphaGoPlan:
     policy: Settings = Settings(steps=12_000, learning_rate=0.003, validate_every=500)
     rollout_steps: int = 2000
     reinforce: ReinforceSettings = ReinforceSettings()
-    games: int = 72_000  # for the value network, one position each
+    games: int = 72_000  # for the value network
+    every_position: bool = False  # after a game's random move; the paper kept only the first
     games_per_shard: int = 4000
     games_at_once: int = 256
+    # With 0, the value network has the policy's. With both at 0, it starts from its weights too.
+    value_filters: int = 0
+    value_layers: int = 0
     value: Settings = Settings(steps=4000, learning_rate=0.001, validate_every=250)
 
     def __post_init__(self) -> None:
-        check_numbers(self, counts=set(vars(self)) - {"most_records"})
+        from_zero = {"most_records", "every_position", "value_filters", "value_layers"}
+        check_numbers(self, counts=set(vars(self)) - from_zero)
         if self.policy.komi_spread or self.value.komi_spread:
             raise BadInput("komi_spread needs a network that reads komi: use the zero pipeline")
 
@@ -131,6 +137,22 @@ ALPHAGO = {
         value=_BRIEF,
     ),
     "cpu": AlphaGoPlan(),
+    "alphago9": AlphaGoPlan(
+        games=400_000,
+        every_position=True,
+        games_per_shard=10_000,
+        value_filters=64,
+        value_layers=8,
+        value=Settings(
+            steps=9000,
+            batch_size=2048,
+            optimizer="muon",
+            learning_rate=0.002,
+            validate_every=450,
+            validation_positions=16_384,
+            patience=0,
+        ),
+    ),
     "colab": AlphaGoPlan(
         filters=96,
         layers=8,

@@ -62,6 +62,8 @@ class Run:
             raise StorageError(f"{path}: it is damaged, or not a valuenet pipeline")
         if "teacher" in stored:  # a distillation from before this setting stretched nothing
             stored.setdefault("lead_stretch", 0.0)
+        if "games_per_shard" in stored:  # likewise, AlphaGo's games gave one position each
+            stored.setdefault("every_position", False)
         return stored
 
     def _claim(self, facts: dict[str, Any]) -> None:

@@ -83,7 +83,11 @@ def value_games(
 
 def one_position_each(games: Iterable[ValueGame]) -> Dataset:
     """The position after each game's random move. A game that ended by then gives none."""
-    data = positions_after_random_move(games)
+    return first_of_each(positions_after_random_move(games))
+
+
+def first_of_each(data: Dataset) -> Dataset:
+    """The first example of each game."""
     return data.select(np.diff(data.games_of(data.examples), prepend=-1) > 0)
 
 

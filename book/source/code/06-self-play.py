@@ -160,7 +160,7 @@ from valuenet.training.sampled_games import one_position_each, value_games
 def fresh_examples(count):
     both = [vn.NetworkEvaluator(supervised), vn.NetworkEvaluator(reinforced)]
     started = perf_counter()
-    data = one_position_each(value_games(*both, range(count), start, seed=1))
+    data = one_position_each(value_games(*both, range(count), start, seed=2))
     rate = count / (perf_counter() - started)
     inputs, targets = make_batch(data, data.examples)
     # `run` gives the number that goes into tanh, and not yet the value.

@@ -151,14 +151,10 @@ def lines_of(run):
     return {t("Against λ = 0.5"): 100 * rates, t("An even match"): 50}
 
 
-# The two pure searches do not clearly beat the mix.
+# Given enough games, the network alone does better than rollouts alone.
 for run in runs:
-    pure = run["points"][[0, -1]]
-    low, _ = win_rate_interval(pure.sum(), 2 * run["games"])
-    assert low < 0.5
-    # Given enough games, each scores under one half.
-    if run["games"] >= 100:
-        assert np.all(pure / run["games"] < 0.5)
+    network_alone, rollouts_alone = run["points"][[0, -1]]
+    assert run["games"] < 100 or network_alone > rollouts_alone
 show.both_runs(runs, lines_of, "mixes", "λ", t("Win rate (%)"))
 
 # %% mixing-settings

@@ -71,7 +71,7 @@ def weight_shapes(filters, layers, size):
 lab.check_shapes(weight_shapes)
 
 # %% sizes
-designs = {"alphago9-value": (32, 6, 9), "AlphaGo": (192, 12, 19)}
+designs = {"alphago9-value": (64, 8, 9), "AlphaGo": (192, 12, 19)}
 counts = {
     name: sum(np.prod(shape) for shape in weight_shapes(*design).values())
     for name, design in designs.items()

@@ -20,6 +20,8 @@ NAMES = (
     "correlation",
     "remedies",
     "rollouts",
+    "own_rollouts",
+    "scaling",
     "blunders",
     "full_board",
     "calibration",

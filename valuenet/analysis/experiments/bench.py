@@ -19,12 +19,15 @@ from valuenet.go.rollouts import rollout_results
 from valuenet.nets.alphago import ValueNetwork
 from valuenet.nets.devices import choose_device
 from valuenet.nets.loading import load_model
+from valuenet.nets.model import Model
 from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.records.files import bundled_games
+from valuenet.search.evaluators import NetworkEvaluator
 from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.metrics import measure
+from valuenet.training.sampled_games import network_rollouts
 from valuenet.training.settings import Settings
 
 CHECKS = 10  # measurements in a training run, evenly spaced
@@ -81,6 +84,40 @@ def fast_rollouts(
     numbers = range(len(starts))
     rows = prefetch((partial(play, n) for n in numbers), num_workers_for(choose_device()))
     return np.stack([row for _, row in zip(progress(numbers), rows, strict=True)])
+
+
+def timed_rollouts(
+    starts: Sequence[Position], counts: Sequence[int], seed: int
+) -> list[tuple[np.ndarray, float]]:
+    """Uniform rollouts, learned ones and the reinforced policy network's, `counts` of each.
+
+    For each kind: the results (starts, count), and the milliseconds that one rollout took.
+    """
+    players: list[Callable[..., np.ndarray]] = [
+        fast_rollouts,
+        partial(fast_rollouts, policy=load_rollout_policy()),
+        partial(network_rollouts, policy=NetworkEvaluator(load_model("alphago9-reinforced"))),
+    ]
+    played = []
+    for play, count in zip(progress(players), counts, strict=True):
+        play(starts[:1], count=1, seed=seed)  # compiles
+        outcomes, each = timed(partial(play, count=count, seed=seed), starts)
+        played.append((outcomes, each / count))
+    return played
+
+
+def timed_pass(model: Model, starts: Sequence[Position]) -> tuple[np.ndarray, float]:
+    """The values (starts,), and the milliseconds that one took."""
+    model.evaluate(starts)  # the first call is slow
+    answer, each = timed(model.evaluate, starts)
+    return answer.value, each
+
+
+def timed(evaluate: Callable[..., Any], starts: Sequence[Position]) -> tuple[Any, float]:
+    """The answer, and the milliseconds of CPU time that each position took, over all threads."""
+    started = time.process_time()
+    answer = evaluate(starts)
+    return answer, 1000 * (time.process_time() - started) / len(starts)
 
 
 def value_estimates(

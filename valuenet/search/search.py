@@ -20,7 +20,8 @@ from valuenet.search.tree import EXPANDED, NO_CHILD, ROOT
 from valuenet.search.variations import results_with_variations
 
 # The generator that drew `STONE_HASH`. The page draws it again, for the same `stream_number`.
-HASH_GENERATOR = {name: hex(bits) for name, bits in np.random.PCG64(0).state["state"].items()}
+_START = np.random.PCG64(0).state["state"]
+HASH_GENERATOR = {"state": hex(_START["state"]), "inc": hex(_START["inc"])}
 
 
 class Search:

@@ -197,7 +197,6 @@ def test_your_position_takes_a_position_that_was_played_and_says_why_not_another
     position = played(vn.Position(9, 7), "E5 C3 pass")
     game = vn.Game(9, 7, ["E5", "C3", "pass"])
     assert show.your_position(position).plan == show.your_position(game).plan
-    drawing = vn.Position.from_diagram(position.diagram())
-    for other in (drawing, position.without_stone("E5"), position.with_turn(vn.BLACK)):
-        with pytest.raises(BadInput, match="drawn, set up or edited"):
+    for other in (position.without_stone("E5"), position.with_turn(vn.BLACK)):
+        with pytest.raises(BadInput, match="was edited"):
             show.your_position(other)

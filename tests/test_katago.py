@@ -11,12 +11,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from bs4 import BeautifulSoup
 
 import valuenet as vn
 from helpers import drawn, marked, played
 from katago_files import SAFE_WITHOUT_SUICIDE, TRANSFORMER, TinyFile, network_bytes, write_network
 from valuenet.data.inputs import boards_of
 from valuenet.display import show
+from valuenet.display.game_data import as_data
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
 from valuenet.nets import inference_copy as copying
@@ -258,7 +260,8 @@ def test_it_judges_games_that_the_shipped_models_refuse(valuenet, tmp_path, tiny
     assert valuenet(f"review g.sgf --model {tiny_katago}")[0] == 0
     page = (tmp_path / "g.review.html").read_text("utf-8")
     assert "The judge is tiny.bin.gz. Its strength and its noise have not been measured" in page
-    assert "GNU Go" not in page and str(tiny_katago.parent) not in page
+    assert "GNU Go" not in BeautifulSoup(page, "html.parser").get_text()
+    assert str(tiny_katago.parent) not in page
     assert "Lead" in valuenet(f"evaluate g.sgf --model {tiny_katago}")[1]
 
 
@@ -266,10 +269,11 @@ def test_it_plays_a_match_on_its_opponents_board_and_in_a_notebook(valuenet, tin
     players = f"'{tiny_katago} --simulations 0' 'go9 --simulations 0'"
     assert valuenet(f"match {players} --games 1 --out games.sgf")[0] == 0
     assert {(game.size, game.komi) for game in vn.read_games("games.sgf")} == {(9, 7)}
-    panel = show.play(13, vn.WHITE, simulations=2, model=tiny_katago)
-    assert (
-        panel.game.position.size == 13 and "leads by" in panel.board.scene["frames"][0]["caption"]
-    )
+    board, sent = show.play(13, vn.WHITE, simulations=2, model=tiny_katago), []
+    board.send = lambda message, buffers=(): sent.append(message)
+    request = {"id": 0, "job": "judge", "game": as_data(vn.Game(13, 7.5, ())), "option": None}
+    board._handle_custom_msg(request, [])
+    assert len(sent[-1]["result"]["ownership"]) == 13 * 13
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a shell")

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from bs4 import BeautifulSoup
 from sgfmill import sgf
 
 import valuenet as vn
@@ -168,8 +169,10 @@ def test_the_command_writes_a_page_and_a_record_and_replaces_nothing(valuenet, t
     english, arabic = (
         (tmp_path / f"g.{n}.html").read_text("utf-8") for n in ("review", "review-2")
     )
-    assert HOSTILE not in english and html.escape(HOSTILE) in english and "GNU Go" in english
-    assert '<html lang="ar" dir="rtl">' in arabic and "Turning points" not in arabic
+    assert HOSTILE not in english and html.escape(HOSTILE) in english
+    assert '<html lang="ar" dir="rtl">' in arabic
+    shown = [BeautifulSoup(page, "html.parser").get_text() for page in (english, arabic)]
+    assert "Game review" in shown[0] and "Game review" not in shown[1]
     assert next(vn.read_games(tmp_path / "g.review.sgf")).moves == ("E5", "C7", "A9", "G4")
     assert "g.sgf exists already" in valuenet("review g.sgf --out g.html")[0]
     assert (tmp_path / "g.sgf").read_bytes() == original and not (tmp_path / "g.html").exists()

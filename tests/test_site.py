@@ -35,7 +35,7 @@ def test_every_board_steps_and_plays_without_a_kernel(frozen_page, name):
     page, problems = frozen_page
     problems.clear()
     visit(page, f"ar/{name}.html")
-    viewers = page.locator(".vn-viewer:has(.vn-play:visible)").all()
+    viewers = page.locator(".vn-viewer:has(.vn-play:visible):not(.vn-live, .vn-live *)").all()
     assert name != "11-expected-reward" or len(viewers) == 4  # the article's animations
     for viewer in viewers:
         viewer.locator("input").fill("0")

@@ -87,11 +87,11 @@ export function addSettings(parent, thinker, kind, options, on) {
   const komiLabel = add(parent, "label", {}, t("Komi"));
   const komi = add(komiLabel, "input", { type: "text", size: 4, dir: "ltr" });
   komi.addEventListener("change", () => on.komi(komi.value));
-  // JupyterLab cancels what Enter does in a text box, and so the change that it would report.
+  // JupyterLab cancels what Enter does in a text box, but leaving the box reports a change too.
   komi.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    on.komi(komi.value);
+    komi.blur();
+    komi.focus({ preventScroll: true });
   });
   komiLabel.hidden = isSimple;
   const strengths = [...new Set([...SIMULATIONS, simulations])].sort((a, b) => a - b);

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from bs4 import BeautifulSoup
 
 import valuenet as vn
 from helpers import drawn, marked, played
@@ -19,6 +18,7 @@ from katago_files import SAFE_WITHOUT_SUICIDE, TRANSFORMER, TinyFile, network_by
 from valuenet.data.inputs import boards_of
 from valuenet.display import show
 from valuenet.display.game_data import as_data
+from valuenet.display.scenes import web_file
 from valuenet.go.coordinates import to_vertex
 from valuenet.go.game import SetUp
 from valuenet.nets import inference_copy as copying
@@ -260,7 +260,7 @@ def test_it_judges_games_that_the_shipped_models_refuse(valuenet, tmp_path, tiny
     assert valuenet(f"review g.sgf --model {tiny_katago}")[0] == 0
     page = (tmp_path / "g.review.html").read_text("utf-8")
     assert "The judge is tiny.bin.gz. Its strength and its noise have not been measured" in page
-    assert "GNU Go" not in BeautifulSoup(page, "html.parser").get_text()
+    assert "GNU Go" not in page.replace(web_file("live.js"), "")  # the script has every sentence
     assert str(tiny_katago.parent) not in page
     assert "Lead" in valuenet(f"evaluate g.sgf --model {tiny_katago}")[1]
 

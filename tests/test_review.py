@@ -17,6 +17,7 @@ import valuenet as vn
 from helpers import quick_judges, sign
 from valuenet.display.game_data import report_of
 from valuenet.display.language import use_language
+from valuenet.display.scenes import web_file
 from valuenet.go.coordinates import to_vertex
 from valuenet.nets.judges import Judge, judge_for, judge_of, judges
 from valuenet.nets.network import Heads
@@ -170,7 +171,9 @@ def test_the_command_writes_a_page_and_a_record_and_replaces_nothing(valuenet, t
         (tmp_path / f"g.{n}.html").read_text("utf-8") for n in ("review", "review-2")
     )
     assert HOSTILE not in english and html.escape(HOSTILE) in english
+    assert "GNU Go" in english.replace(web_file("live.js"), "")  # the script has every sentence
     assert '<html lang="ar" dir="rtl">' in arabic
+    assert "The judge is go9" in english and "The judge is go9" not in arabic
     shown = [BeautifulSoup(page, "html.parser").get_text() for page in (english, arabic)]
     assert "Game review" in shown[0] and "Game review" not in shown[1]
     assert next(vn.read_games(tmp_path / "g.review.sgf")).moves == ("E5", "C7", "A9", "G4")

@@ -62,9 +62,7 @@ def paired_difference(
 
 def paired_margins(errors: np.ndarray) -> np.ndarray:
     """(models, models): half the paired t interval between any two of `errors` (models, n)."""
-    samples = errors.shape[1]
-    spreads = (errors[:, None] - errors).std(2, ddof=1)
-    return np.asarray(students_t(samples - 1) * spreads / samples**0.5)
+    return np.array([[paired_difference(a, b)[1] for b in errors] for a in errors])
 
 
 def students_t(freedom: int) -> float:

@@ -63,8 +63,13 @@ def run_alphago(plan: AlphaGoPlan, run: Run, records: Dataset) -> Model:
 
     run.say("Stage 4 of 5: both policies play games, each with one random move")
     players = [weights_digest(model.network) for model in (supervised, reinforced)]
-    sampling = {name: vars(plan)[name] for name in ("games", "games_per_shard", "every_position")}
-    run.claim("alphago", **sampling, players=players)
+    run.claim(
+        "alphago",
+        games=plan.games,
+        games_per_shard=plan.games_per_shard,
+        every_position=plan.every_position,
+        players=players,
+    )
     policies = NetworkEvaluator(supervised), NetworkEvaluator(reinforced)
     examples_of = positions_after_random_move if plan.every_position else one_position_each
 

@@ -88,7 +88,7 @@ def one_position_each(games: Iterable[ValueGame]) -> Dataset:
 
 def first_of_each(data: Dataset) -> Dataset:
     """The first example of each game."""
-    return data.select(np.diff(data.games_of(data.examples), prepend=-1) > 0)
+    return data.select(np.unique(data.games_of(data.examples), return_index=True)[1])
 
 
 def positions_after_random_move(games: Iterable[ValueGame]) -> Dataset:

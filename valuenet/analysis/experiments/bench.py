@@ -27,11 +27,12 @@ from valuenet.training.batches import training_batches
 from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop
 from valuenet.training.metrics import measure
-from valuenet.training.sampled_games import network_rollouts
+from valuenet.training.sampled_games import first_of_each, network_rollouts
 from valuenet.training.settings import Settings
 
 CHECKS = 10  # measurements in a training run, evenly spaced
 TEST_GAMES = 2000  # the first of the bundled games; no experiment trains on them
+ROLLOUT_KINDS = ("uniform", "learned", "policy network")  # in the order of `timed_rollouts`
 
 Curves = dict[str, np.ndarray]
 
@@ -53,8 +54,7 @@ def some_games(data: Dataset, count: int, random: np.random.Generator) -> Datase
 
 
 def one_per_game(data: Dataset, random: np.random.Generator) -> Dataset:
-    shuffled = data.select(random.permutation(len(data)))
-    return shuffled.select(np.unique(shuffled.games_of(shuffled.examples), return_index=True)[1])
+    return first_of_each(data.select(random.permutation(len(data))))
 
 
 def judged_positions(

@@ -6,6 +6,7 @@ import numpy as np
 
 from valuenet.analysis.calibration import mean_by_bin
 from valuenet.analysis.experiments import bench
+from valuenet.analysis.experiments.calibration import STAGES
 from valuenet.analysis.experiments.own_games import POLICIES, own_positions
 from valuenet.analysis.intervals import paired_difference
 from valuenet.go.position import Position
@@ -14,9 +15,8 @@ from valuenet.nets.loading import load_model
 GAMES = "expert"
 NETWORK = "alphago9-value"
 MODELS = (NETWORK, "alphago9-rollout", *POLICIES)
-VARIANTS = ("uniform", "learned", "policy network")
+VARIANTS = bench.ROLLOUT_KINDS
 COUNTS = (100, np.inf)  # the paper's number of rollouts, and endless ones
-STAGES = (0, 10, 20, 30, 45, 60)  # each starts after this many moves
 SIZES = {  # `rollouts` is the number that is played with each of the VARIANTS
     "small": dict(positions=150, rollouts=[100, 100, 2], seed=0),
     "full": dict(positions=3000, rollouts=[1000, 200, 25], seed=0),

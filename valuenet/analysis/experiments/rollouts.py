@@ -10,7 +10,7 @@ from valuenet.nets.loading import load_model
 GAMES = "expert"
 NETWORKS = ("alphago9-value", "go9")
 MODELS = (*NETWORKS, "alphago9-rollout", "alphago9-reinforced")
-VARIANTS = ("uniform", "learned", "policy network")
+VARIANTS = bench.ROLLOUT_KINDS
 COUNTS = (1, 3, 10, 30, 100, 300, 1000, 3000, 15_000)
 SIZES = {  # `most` is the number of rollouts with each of the VARIANTS
     "small": dict(positions=150, most=[15_000, 300, 3], seed=0),

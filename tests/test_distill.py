@@ -127,11 +127,16 @@ def test_a_lead_is_stretched_as_far_as_the_board_is_unsettled_in_an_even_game():
     handicap = vn.Game(2, 0, ["B2"], (vn.WHITE, vn.BLACK), (SetUp(0, vn.BLACK, "A1"),))
     ownership = np.array([[0, 0, 0, 0], [1, -1, 0, 0], [1, 1, -1, 1], [0, 0, 0, 0]])
     labels = Labels.of(np.zeros(4), np.zeros((4, 5)), ownership, np.array([10, -10, 10, 10]))
-    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8, fair_komi=0)
+    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8)
     assert data.search_leads.tolist() == pytest.approx([18, -14, 10, 10])
-    # If White ought to have 10 points of komi, Black's lead has not come from play.
-    data = with_stretched_leads(labelled_games([even, handicap], [labels]), 0.8, fair_komi=10)
-    assert data.search_leads.tolist() == pytest.approx([10, -10, 10, 10])
+
+
+def test_a_stretched_lead_keeps_its_sign_at_any_komi():
+    games = [vn.Game(2, komi, ["A1", "B2"]) for komi in (-7, 15)]
+    leads = np.array([1, -1, 0, 0])
+    labels = Labels.of(np.zeros(4), np.zeros((4, 5)), np.zeros((4, 4)), leads)
+    data = with_stretched_leads(labelled_games(games, [labels]), 0.5)
+    assert data.search_leads.tolist() == [1.5, -1.5, 0, 0]
 
 
 def test_a_shard_has_enough_games_to_play_at_once(teacher, tmp_path):

@@ -8,9 +8,7 @@ import numpy as np
 
 from valuenet.data.arrays import FULL_OWNERSHIP, UNKNOWN_OWNERSHIP
 from valuenet.data.dataset import Dataset
-from valuenet.go.board import sign_of
 from valuenet.go.game import Game
-from valuenet.go.replay import KIND, MOVE
 
 SETTLED = 0.85  # the mean size of a position's ownership, beyond which little is left to learn
 SETTLED_ONE_IN = 5  # of such positions are examples; odd, so that both colours are
@@ -56,21 +54,19 @@ def labelled_games(games: Sequence[Game], labels: Sequence[Labels]) -> Dataset:
     return data.select(~settled | (data.examples % SETTLED_ONE_IN == 0))
 
 
-def with_stretched_leads(data: Dataset, stretch: float, fair_komi: float) -> Dataset:
+def with_stretched_leads(data: Dataset, stretch: float) -> Dataset:
     """Multiply each lead by 1 + `stretch` on an empty board, falling to 1 on a settled one.
 
-    It is for a teacher that understates what fights will yield. What an unfair komi gives is left
-    alone, and so are games with set-up stones, since it knows well what a handicap is worth.
+    It is for a teacher that understates a lead while fights remain. Games with set-up stones are
+    left alone, since it knows well what a handicap is worth.
     """
     if not stretch:
         return data
     ownership = data.search_ownership  # (labels, points)
     squares = np.einsum("lp,lp->l", ownership, ownership, dtype=np.int32)
     unsettled = 1 - squares / (FULL_OWNERSHIP * data.size) ** 2
-    games = data.games_of(data.searched)
-    movers = data.actions[data.searched] // KIND - MOVE
-    from_play = data.search_leads - sign_of(movers) * (fair_komi - data.komi[games])
-    leads = data.search_leads + stretch * unsettled * (data.handicaps()[games] == 0) * from_play
+    is_even = data.handicaps()[data.games_of(data.searched)] == 0
+    leads = data.search_leads * (1 + stretch * unsettled * is_even)
     return replace(data, search_leads=leads.astype(np.float32))
 
 

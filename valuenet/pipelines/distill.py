@@ -7,12 +7,14 @@ some shards, and the student trains on those alone, so memory does not grow with
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from torch import nn
 
 from valuenet.data.batches import Batch
 from valuenet.data.dataset import Dataset
@@ -21,17 +23,20 @@ from valuenet.nets.adapter import reads_komi
 from valuenet.nets.any_module import copy_of
 from valuenet.nets.inference_copy import inference_copy
 from valuenet.nets.model import Model
-from valuenet.nets.traits import own_layers, traits_of
+from valuenet.nets.traits import is_stock, own_layers, traits_of
 from valuenet.nets.weights import weights_digest
 from valuenet.pipelines.labeller import Labeller
 from valuenet.pipelines.presets import DistillPlan, flatten
 from valuenet.pipelines.run import Run, locks_run_folder
 from valuenet.pipelines.snapshots import Snapshots
 from valuenet.pipelines.students import first_student, with_ownership
+from valuenet.training import distributed
 from valuenet.training.batches import training_batches
 from valuenet.training.curves import History
+from valuenet.training.graphed import GraphedLearner
 from valuenet.training.learner import Learner
 from valuenet.training.loop import Loop, Row
+from valuenet.training.resident import resident_batches
 from valuenet.training.run_folder import RunFolder
 from valuenet.training.settings import Settings
 from valuenet.training.trainer import summary
@@ -39,6 +44,8 @@ from valuenet.training.trainer import summary
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, less their whole parts, spread evenly from 0 to 1
 FIRST_TIMED_STEPS = 50
 LABELLING_SHARE = 1 / 3  # of a time limit, at most, goes into the labels of one round
+
+Loader = Callable[[Dataset, Settings, int], Iterator[Batch]]  # its batches, from that step on
 
 
 @locks_run_folder
@@ -104,10 +111,10 @@ class DistillRun:
             self.val_records = val.sample(plan.training.validation_positions) if val else None
         self.labeller = Labeller(plan, teacher, game_sizes, train_records, reads_komi(network))
         self.student = self.labeller.model_of(network)
-        self.learner = Learner(with_ownership(network), plan.training, run.device)
+        self.learner = _learner(plan, run, network, usual_size)
 
         recipe = flatten(plan)
-        del recipe["games.at_once"], recipe["labellers"]  # they change no game
+        del recipe["games.at_once"], recipe["labellers"], recipe["keep_on_gpu"]  # only for speed
         origin = run.origin(network)
         run.claim(
             "distill",
@@ -167,7 +174,10 @@ class DistillRun:
 
         seed = int(np.random.default_rng([self.run.seed, settings.seed, number]).integers(2**32))
         settings = replace(settings, seed=seed)
-        batches = _batches(train, settings, steps_done, self.learner.num_workers)
+        loader: Loader = partial(training_batches, num_workers=self.learner.num_workers)
+        if self.plan.keep_on_gpu:
+            loader = partial(resident_batches, device=self.run.device)
+        batches = _batches(train, settings, steps_done, loader)
         self.labelling_seconds = time.perf_counter() - started
         return RoundData(batches, val)
 
@@ -183,8 +193,16 @@ class DistillRun:
         self.run.say(f"Round {number + 1}, step {self.loop.step:,}: {_describe_row(row)}")
 
 
+def _learner(plan: DistillPlan, run: Run, network: nn.Module, usual_size: int) -> Learner:
+    if not plan.keep_on_gpu:
+        return Learner(with_ownership(network), plan.training, run.device)
+    if run.device.type != "cuda" or distributed.count() > 1 or not is_stock(network):
+        raise BadInput("keep_on_gpu needs CUDA, one process, and one of the library's networks")
+    return GraphedLearner(with_ownership(network), plan.training, run.device, usual_size)
+
+
 def _batches(
-    sets: list[Dataset], settings: Settings, steps_done: int, num_workers: int
+    sets: list[Dataset], settings: Settings, steps_done: int, loader: Loader
 ) -> Iterator[Batch]:
     """A batch has one board size. The sizes take turns, as often as each has examples."""
     ends = np.cumsum([len(data) for data in sets])
@@ -193,10 +211,7 @@ def _batches(
         return np.searchsorted(ends, steps * GOLDEN % 1 * ends[-1])
 
     batches_used = np.bincount(set_at(np.arange(steps_done)), minlength=len(sets)).tolist()
-    loaders = [
-        training_batches(data, settings, used, num_workers)
-        for data, used in zip(sets, batches_used, strict=True)
-    ]
+    loaders = [loader(data, settings, used) for data, used in zip(sets, batches_used, strict=True)]
     return (next(loaders[set_at(step)]) for step in count(steps_done))
 
 

@@ -174,7 +174,7 @@ class Labeller:
         data = replace(data, komi=komi, results=results.astype(np.float32))
         shares = self.plan.move_share, self.plan.result_share
         data = labelled_records(self.evaluator, data, random, *shares)
-        return with_stretched_leads(data, self.plan.lead_stretch, self.games.komi)
+        return with_stretched_leads(data, self.plan.lead_stretch)
 
     def play(self, numbers: range, size: int, seed: int) -> Dataset:
         games = teacher_games(self.evaluator, numbers, size, self.games, seed)
@@ -186,7 +186,7 @@ class Labeller:
             correct_dead_ladders(self.evaluator, data, np.concatenate(running_moves), random)
         else:  # the games' results then teach the value
             data.search_values.fill(np.nan)
-        return with_stretched_leads(data, self.plan.lead_stretch, self.games.komi)
+        return with_stretched_leads(data, self.plan.lead_stretch)
 
 
 def _clipped_to_teacher(

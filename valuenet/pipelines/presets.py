@@ -83,6 +83,7 @@ class DistillPlan:
     shard_positions: int = 8000  # roughly
     shard_games: int = 0  # a shard of games has at least so many, to fill `games.at_once`
     labellers: int = 1  # processes that label shards side by side
+    keep_on_gpu: bool = False  # a round's examples, with each step a CUDA graph. Needs memory
     record_share: float = 0.35  # of the shards, if there are records
     hard_share: float = 0.0  # of the records' positions are near ones that the student misjudges
     move_share: float = 0.25  # of a record's policy label is the move that was played

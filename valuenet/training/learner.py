@@ -97,10 +97,17 @@ class Learner:
             return self.adapter(planes, komi, passed)
 
     def optimizer_step(self, loss: Tensor, step: float) -> None:
-        for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
-            group["lr"] = self.settings.learning_rate_at(step, peak, self.min_warm_up)
+        self.backward(loss)
+        self.update(step)
+
+    def backward(self, loss: Tensor) -> None:
         self.optimizer.zero_grad()
         self.scaler.scale(loss).backward()
+
+    def update(self, step: float) -> None:
+        """Move the weights along their gradients, at that step's learning rate."""
+        for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
+            group["lr"] = self.settings.learning_rate_at(step, peak, self.min_warm_up)
         self.scaler.unscale_(self.optimizer)
         nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.scaler.step(self.optimizer)

@@ -34,6 +34,17 @@ def test_the_move_that_changed_the_leader_comes_first_and_mere_points_last():
     assert named(points) == [6, 4, 8, 2]
 
 
+def test_a_great_loss_of_points_is_not_crowded_out_by_swings_in_a_close_game():
+    swings = [
+        TurningPoint(1 + n, 0.3 + n / 100, -0.3, vertex, 1)
+        for n, vertex in enumerate(["A9", "J9", "J1", "A5", "J5"])
+    ]
+    assert named([*swings, TurningPoint(9, -0.7, -0.9, "E1", 25)]) == [5, 4, 3, 2, 9]
+    # The move that decided the game is named, however many points others lost.
+    afterwards = [point._replace(before=-0.9, after=-1, points_lost=30) for point in swings]
+    assert named([*afterwards, TurningPoint(9, 0.3, -0.3, "E1", 1)])[0] == 9
+
+
 @pytest.mark.parametrize(
     ("wanted", "moves"),
     [
@@ -77,6 +88,15 @@ def test_a_loss_that_shows_late_is_traced_to_its_cause_though_the_search_liked_i
     (point,) = blamed(vn.Game(9, 7, QUIET), black_lead)
     assert (point.move, point.preferred, point.points_lost) == (3, "J9", 20)
     assert point.seen_at is None or point.seen_at <= seen_at
+
+
+@pytest.mark.parametrize(("points", "seen_at", "moves"), [(9, 3, [3]), (9, 6, []), (20, 6, [3])])
+def test_a_slight_loss_is_named_only_if_the_network_sees_it_at_once(points, seen_at, moves):
+    def black_lead(position):
+        return -points * (position.stones[8, 0] == vn.BLACK and position.move_number >= seen_at)
+
+    found = blamed(vn.Game(9, 7, QUIET), black_lead, dislikes=["A1"])
+    assert [point.move for point in found] == moves
 
 
 def test_a_loss_that_no_move_could_avoid_is_nobodys_mistake():

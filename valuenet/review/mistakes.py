@@ -18,6 +18,8 @@ from valuenet.review.turning_points import TurningPoint, severity
 MOST_LADDERS = MOST_FALLS = 3
 LOOK_BACK = 8  # moves
 CONFIRMED = 0.75  # the severity that must be left once the preferred move has been tried
+SEEN_UNSEARCHED = 0.5  # the severity that the network alone must give a mistake,
+GRAVE_IF_UNSEEN = 2.0  # or else the search must give it this
 SHARED_BLAME = 0.5  # a fall with a slip of this severity in it is not one move's doing
 
 
@@ -39,6 +41,7 @@ class Inquiry:
         # What happens across any other move is not that move's doing.
         self.judged = set(range(game.placing_moves + 1, len(self.positions))) - self.set_up
         self.running = set(filter(self._runs_dead_ladder, self.judged))
+        self.unseen = {move for move in self.judged if self._fall(move, move) < SEEN_UNSEARCHED}
 
     def mistakes(self, suspect_count: int) -> list[TurningPoint]:
         ladders = self._ladders()
@@ -61,10 +64,17 @@ class Inquiry:
         return found
 
     def confirms(self, point: TurningPoint) -> bool:
-        """A search can overrate its own choice, so that move is played and searched too."""
+        """Searches are noisy, so a slight loss needs the network's word too.
+
+        A search can also overrate its own choice, so that move is played and searched.
+        """
+        if point.runs_ladder:
+            return True  # the rules have confirmed it
+        if point.move in self.unseen and point.severity < GRAVE_IF_UNSEEN:
+            return False
         line = self.lines[point.move - 1]
-        if point.runs_ladder or point.seen_at or point.variation != line.moves:
-            return True  # the rules have confirmed it, or `_cause` has
+        if point.seen_at or point.variation != line.moves:
+            return True  # `_cause` has tried the better move
         tried = self.finder.followed(self.positions[point.move - 1], line, 1)
         return self._point(point.move, tried, point.move).severity >= CONFIRMED
 

@@ -40,13 +40,23 @@ def severity(before: Numbers, after: Numbers, points_lost: Numbers | None) -> np
 def most_decisive(
     mistakes: list[TurningPoint], game: Game, is_confirmed: Callable[[TurningPoint], bool]
 ) -> list[TurningPoint]:
-    """The few to name, in order. A point that is missed move after move is named once."""
+    """The most important and the next few by their whole loss, in order of importance.
+
+    A point that is missed move after move is named once.
+    """
+    ranked = sorted(mistakes, key=_importance, reverse=True)
     named: list[TurningPoint] = []
-    for point in sorted(mistakes, key=_importance, reverse=True):
+    for point in ranked[:1] + sorted(ranked[1:], key=_whole_loss, reverse=True):
         is_new = not any(_miss_one_point(point, other, game) for other in named)
         if len(named) < TURNING_POINTS and is_new and is_confirmed(point):
             named.append(point)
-    return named
+    return sorted(named, key=_importance, reverse=True)
+
+
+def _whole_loss(point: TurningPoint) -> float:
+    """Win rate and points together: in a close game, the win rate alone swings on a trifle."""
+    by_rate = float(severity(point.before, point.after, None))
+    return by_rate + (point.points_lost or 0) / GRAVE_POINTS
 
 
 def _importance(point: TurningPoint) -> tuple[bool, float, float]:

@@ -3,9 +3,11 @@
 
 import {
   CONFIRMED,
+  GRAVE_IF_UNSEEN,
   LOOK_BACK,
   MOST_FALLS,
   MOST_LADDERS,
+  SEEN_UNSEARCHED,
   SHARED_BLAME,
 } from "../../library/review.mistakes.js";
 import { deadLadderMoves } from "../dead_ladders.js";
@@ -44,6 +46,9 @@ export class Inquiry {
     const moves = range(positions.length).slice(placingMoves(game) + 1);
     this.judged = new Set(moves.filter((move) => !setUp.has(move)));
     this.running = new Set([...this.judged].filter((move) => this.#runsDeadLadder(move)));
+    this.unseen = new Set(
+      [...this.judged].filter((move) => this.#fall(move, move) < SEEN_UNSEARCHED),
+    );
     this.ladders = this.#longestLadders();
     this.inLadders = new Set(this.ladders.flatMap(movesIn));
   }
@@ -77,11 +82,17 @@ export class Inquiry {
     return causes;
   }
 
-  /** A search can overrate its own choice, so that move is played and searched too. @param {TurningPoint} point */
-  async confirms({ move, runsLadder, seenAt, variation }) {
+  /**
+   * Searches are noisy, so a slight loss needs the network's word too.
+   * A search can also overrate its own choice, so that move is played and searched.
+   * @param {TurningPoint} point
+   */
+  async confirms(point) {
+    const { move, runsLadder, seenAt, variation } = point;
+    if (runsLadder) return true; // the rules have confirmed it
+    if (this.unseen.has(move) && severity(point) < GRAVE_IF_UNSEEN) return false;
     const line = this.lines[move - 1];
-    // The rules have confirmed it, or `#cause` has.
-    if (runsLadder || seenAt || variation[0] !== line.moves[0]) return true;
+    if (seenAt || variation[0] !== line.moves[0]) return true; // `#cause` has tried the better move
     const tried = await this.finder.followed(move - 1, line, 1);
     return severity(this.#point(move, tried, move)) >= CONFIRMED;
   }

@@ -29,7 +29,8 @@ import {
 export const severity = (loss) => Math.max(byRate(loss), loss.pointsLost / GRAVE_POINTS);
 
 /**
- * The few to name, in order. A point that is missed move after move is named once.
+ * The most important and the next few by their whole loss, in order of importance.
+ * A point that is missed move after move is named once.
  * @param {TurningPoint[]} mistakes
  * @param {Game} game
  * @param {(point: TurningPoint) => Promise<boolean>} isConfirmed
@@ -37,12 +38,17 @@ export const severity = (loss) => Math.max(byRate(loss), loss.pointsLost / GRAVE
 export async function mostDecisive(mistakes, game, isConfirmed) {
   /** @type {TurningPoint[]} */
   const named = [];
-  for (const point of [...mistakes].sort(mostImportantFirst)) {
+  const ranked = [...mistakes].sort(mostImportantFirst);
+  const others = ranked.slice(1).sort((one, other) => wholeLoss(other) - wholeLoss(one));
+  for (const point of [...ranked.slice(0, 1), ...others]) {
     const isNew = !named.some((other) => missOnePoint(point, other, game));
     if (named.length < TURNING_POINTS && isNew && (await isConfirmed(point))) named.push(point);
   }
-  return named;
+  return named.sort(mostImportantFirst);
 }
+
+/** @param {Loss} loss */
+const wholeLoss = (loss) => byRate(loss) + loss.pointsLost / GRAVE_POINTS;
 
 /** Win rate is half of value. @param {Loss} loss */
 const byRate = ({ before, after }) => (before - after) / (2 * GRAVE_WIN_RATE);

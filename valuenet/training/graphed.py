@@ -39,7 +39,7 @@ class GraphedLearner(Learner):
         super().__init__(network, settings, device)
         self._plain = self.adapter
         self._adapters: dict[int, Any] = {compiled_size: torch.compile(self.adapter, dynamic=False)}
-        self._recordings: dict[tuple[torch.Size, bool], Recording] = {}
+        self._recordings: dict[tuple[tuple[int, ...], bool], Recording] = {}
         self._stream = torch.cuda.Stream(device)
         self._memory = torch.cuda.graph_pool_handle()  # shared, since one graph runs at a time
 

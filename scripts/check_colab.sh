@@ -35,7 +35,7 @@ if pip freeze | sort | comm -23 "$work/before.txt" - | grep .; then
   exit 1
 fi
 
-rm tests/test_docs.py # its links lead all over the checkout
+rm tests/test_{docs,shared_constants}.py # they read all over the checkout
 rm {ar,ja}/lab-*.ipynb
 cp "$project"/book/solved/ja/*.ipynb ja
 pytest --quiet --numprocesses 2 --dist loadfile --only library tests

@@ -54,6 +54,9 @@ EXPECTED_SKIPS = {
     "test_a_button_opens_a_published_notebook_that_installs_the_tested_commit",
     # Beside a GPU, since CUDA cannot be forked:
     "tests/test_nothing_lost.py::test_a_pipeline_killed_at_any_moment_ends_as_if_unbroken",
+    # Without one:
+    "tests/test_keep_on_gpu.py::test_replayed_steps_learn_what_ordinary_ones_do",
+    "tests/test_keep_on_gpu.py::test_a_distillation_learns_on_two_boards",
 }
 if not (ROOT.parent / "shared").exists():
     EXPECTED_SKIPS |= NEED_SHARED

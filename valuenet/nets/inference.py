@@ -71,8 +71,8 @@ def infer(
     # All of this happens on the device, which is waited for only at the end.
     device = device_of(network)
     planes, komi, passed, allowed, view = (to_device(a, device) for a in (*inputs, legal, views))
-    moved = _move_table(size, device)[view]  # (n, moves): where each goes
-    turned = _scattered(planes.flatten(1), moved[:, :-1])
+    moved = move_table_on(size, device)[view]  # (n, moves): where each goes
+    turned = scattered(planes.flatten(1), moved[:, :-1])
     heads = run(network, map(_padded, (turned.view(count, size, size), komi, passed)))
     value, policy, ownership, lead = heads.map(lambda head: head[:count])[:4]
     if value is not None:
@@ -128,14 +128,14 @@ def _combine(parts: list[Evaluation], join: Any) -> Evaluation:
 
 
 @cache
-def _move_table(size: int, device: torch.device) -> Tensor:
+def move_table_on(size: int, device: torch.device) -> Tensor:
     return torch.tensor(move_table(size), device=device)
 
 
-def _scattered(planes: Tensor, places: Tensor) -> Tensor:
-    """Packed `planes` (n, points), with each point moved to its place."""
+def scattered(planes: Tensor, places: Tensor) -> Tensor:
+    """Packed `planes` or labels (n, points), with each point moved to its place."""
     if planes.is_mps:  # before torch 2.13, its scatter may round integers to float32's 24 bits
-        return _scattered(planes.cpu(), places.cpu()).to(planes.device)
+        return scattered(planes.cpu(), places.cpu()).to(planes.device)
     return torch.empty_like(planes).scatter_(1, places, planes)
 
 

@@ -53,15 +53,18 @@ def most_decisive(
     return sorted(named, key=_importance, reverse=True)
 
 
+def _by_rate(point: TurningPoint) -> float:
+    return float(severity(point.before, point.after, None))
+
+
 def _whole_loss(point: TurningPoint) -> float:
     """Win rate and points together: in a close game, the win rate alone swings on a trifle."""
-    by_rate = float(severity(point.before, point.after, None))
-    return by_rate + (point.points_lost or 0) / GRAVE_POINTS
+    return _by_rate(point) + (point.points_lost or 0) / GRAVE_POINTS
 
 
 def _importance(point: TurningPoint) -> tuple[bool, float, float]:
     """First the moves that changed who is winning, and last those that lost only points."""
-    by_rate = float(severity(point.before, point.after, None))
+    by_rate = _by_rate(point)
     if by_rate < 1:
         return False, 0, point.severity
     return point.before > -EVEN and point.after < 0, by_rate, point.severity

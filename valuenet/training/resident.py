@@ -15,8 +15,8 @@ from torch import Tensor
 from valuenet.data.batches import Batch, Targets, make_batch
 from valuenet.data.dataset import Dataset
 from valuenet.data.inputs import Inputs
-from valuenet.go.symmetry import move_table
 from valuenet.nets.devices import to_device
+from valuenet.nets.inference import move_table_on, scattered
 from valuenet.nets.threads import num_workers_for, prefetch
 from valuenet.training.batches import random_views, shuffled_rows
 from valuenet.training.settings import Settings
@@ -30,7 +30,7 @@ def resident_batches(
 ) -> Iterator[Batch]:
     """The same batches as `training_batches` with no `komi_spread`, but as tensors."""
     upright = _upright_examples(data, device)
-    table = torch.tensor(move_table(data.size), device=device)
+    table = move_table_on(data.size, device)
 
     def batch_of(rows: np.ndarray, views: np.ndarray) -> Batch:
         chosen = to_device(rows, device)
@@ -39,7 +39,7 @@ def resident_batches(
         part["move"] = moved.gather(1, part["move"][:, None])[:, 0]
         for name in ("planes", *IN_16_BITS):
             flat = part[name].flatten(1)
-            turned = torch.empty_like(flat).scatter_(1, moved[:, : flat.shape[1]], flat)
+            turned = scattered(flat, moved[:, : flat.shape[1]])
             part[name] = (turned.float() if name in IN_16_BITS else turned).view_as(part[name])
         inputs = Inputs._make(part[name] for name in Inputs._fields)
         return Batch(inputs, Targets._make(part[name] for name in Targets._fields))

@@ -45,6 +45,18 @@ def test_a_great_loss_of_points_is_not_crowded_out_by_swings_in_a_close_game():
     assert named([*afterwards, TurningPoint(9, 0.3, -0.3, "E1", 1)])[0] == 9
 
 
+def test_if_the_most_important_mistake_is_not_confirmed_the_next_takes_its_place():
+    false_alarm = TurningPoint(1, 0.9, -0.9, "E9", 1)
+    decisive = TurningPoint(2, 0.3, -0.3, "E1", 1)
+    afterwards = [
+        TurningPoint(4 + n, -0.9, -1, vertex, 30 - n)
+        for n, vertex in enumerate(["A9", "J9", "J1", "A5", "J5"])
+    ]
+    mistakes, game = [false_alarm, decisive, *afterwards], vn.Game(9, 7, QUIET)
+    points = most_decisive(mistakes, game, lambda point: point != false_alarm)
+    assert [point.move for point in points] == [2, 4, 5, 6, 7]
+
+
 @pytest.mark.parametrize(
     ("wanted", "moves"),
     [

@@ -40,13 +40,16 @@ def severity(before: Numbers, after: Numbers, points_lost: Numbers | None) -> np
 def most_decisive(
     mistakes: list[TurningPoint], game: Game, is_confirmed: Callable[[TurningPoint], bool]
 ) -> list[TurningPoint]:
-    """The most important and the next few by their whole loss, in order of importance.
+    """Of those confirmed, the most important and a few more by whole loss, in order of importance.
 
     A point that is missed move after move is named once.
     """
-    ranked = sorted(mistakes, key=_importance, reverse=True)
+    waiting = sorted(mistakes, key=_importance, reverse=True)
     named: list[TurningPoint] = []
-    for point in ranked[:1] + sorted(ranked[1:], key=_whole_loss, reverse=True):
+    while waiting and not named:
+        if is_confirmed(point := waiting.pop(0)):
+            named.append(point)
+    for point in sorted(waiting, key=_whole_loss, reverse=True):
         is_new = not any(_miss_one_point(point, other, game) for other in named)
         if len(named) < TURNING_POINTS and is_new and is_confirmed(point):
             named.append(point)

@@ -29,7 +29,7 @@ import {
 export const severity = (loss) => Math.max(byRate(loss), loss.pointsLost / GRAVE_POINTS);
 
 /**
- * The most important and the next few by their whole loss, in order of importance.
+ * Of those confirmed, the most important and a few more by whole loss, in order of importance.
  * A point that is missed move after move is named once.
  * @param {TurningPoint[]} mistakes
  * @param {Game} game
@@ -38,9 +38,12 @@ export const severity = (loss) => Math.max(byRate(loss), loss.pointsLost / GRAVE
 export async function mostDecisive(mistakes, game, isConfirmed) {
   /** @type {TurningPoint[]} */
   const named = [];
-  const ranked = [...mistakes].sort(mostImportantFirst);
-  const others = ranked.slice(1).sort((one, other) => wholeLoss(other) - wholeLoss(one));
-  for (const point of [...ranked.slice(0, 1), ...others]) {
+  const waiting = [...mistakes].sort(mostImportantFirst);
+  while (waiting.length && !named.length) {
+    const [point] = waiting.splice(0, 1);
+    if (await isConfirmed(point)) named.push(point);
+  }
+  for (const point of waiting.sort((one, other) => wholeLoss(other) - wholeLoss(one))) {
     const isNew = !named.some((other) => missOnePoint(point, other, game));
     if (named.length < TURNING_POINTS && isNew && (await isConfirmed(point))) named.push(point);
   }

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -189,6 +190,18 @@ def test_two_models_are_averaged(script, go9, spoiled):
     assert mean.to_ownership.bias.item() == pytest.approx(
         go9.network.to_ownership.bias.item() + 0.5
     )
+
+
+def test_a_refitted_value_learns_the_results_and_the_other_outputs_stay(script, go9):
+    games = [replace(game, result="B+R") for game in islice(vn.bundled_games(), 20)]
+    vn.write_games(games, "black_wins.sgf")
+    script("refit_value.py go9 black_wins.sgf out.safetensors --positions 256 --games 1 --steps 30")
+
+    black_to_move = [game.position(20) for game in games]
+    before = go9.evaluate(black_to_move)
+    after = vn.load_model("out.safetensors").evaluate(black_to_move)
+    assert after.value.mean() > before.value.mean() + 0.1
+    assert np.array_equal(after.policy, before.policy) and np.array_equal(after.lead, before.lead)
 
 
 def test_a_learned_komi_is_reset(script):

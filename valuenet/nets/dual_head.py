@@ -119,11 +119,14 @@ class DualHeadNetwork(Network):
 
         for_value = torch.relu(self.value_features(trunk))
         ownership = self.to_ownership(for_value).squeeze(1)
-        value, *trust = self.to_value(torch.cat([pool(for_value), context], dim=1)).unbind(1)
-        if self.config["counts"]:
-            lead = expected_lead(ownership, komi) / planes.shape[-1]
-            value = value + nn.functional.softplus(trust[0]) * lead
+        summary = torch.cat([pool(for_value), context], dim=1)
+        value = self.value_from(summary, expected_lead(ownership, komi) / planes.shape[-1])
         return Outputs(value, torch.cat([moves, passing], dim=1), ownership)
+
+    def value_from(self, summary: Tensor, lead: Tensor) -> Tensor:
+        """The value's last layers. summary: (n, features). lead: (n,), in points / size."""
+        value, *trust = self.to_value(summary).unbind(1)
+        return value + nn.functional.softplus(trust[0]) * lead if self.config["counts"] else value
 
     def heads(self, planes: Tensor, komi: Tensor, passed: Tensor) -> Heads:
         """A subclass may return a dict, with the three outputs by name and more of its own."""

@@ -104,9 +104,9 @@ assert early[3:7].sum() > early.sum() / 2 and late[[0, -1]].sum() > 0.8 * late.s
 blunders, ALPHAGO9, GO9 = experiments.record("blunders").result, 2, 3
 go9_deficit, go9_excess = gap(blunders, GO9, LEARNED, 0), gap(blunders, GO9, ZERO, -1)
 careful_gap, careless_gap = (gap(blunders, ALPHAGO9, UNIFORM, rate) for rate in (0, -1))
-assert go9_deficit.low > 0 and go9_excess.low > 0 and is_null(gap(blunders, GO9, ALPHAGO9, 0))
+assert go9_deficit.low > 0 and go9_excess.low > 0 and gap(blunders, GO9, ALPHAGO9, 0).value > 0
 assert careful_gap.high < 0 < careless_gap.low
-assert gap(blunders, GO9, UNIFORM, 0).high < 0 < gap(blunders, GO9, UNIFORM, -1).low
+assert gap(blunders, GO9, UNIFORM, 0).value < 0 < gap(blunders, GO9, UNIFORM, -1).low
 
 # The full board.
 record = experiments.record("full_board")

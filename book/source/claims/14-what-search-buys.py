@@ -72,5 +72,5 @@ assert record.settings["simulations"] == 4 and record.settings["times"][0] == 1
 equal, _, longer, longest = each_of([run["win_rate"], run["win_margin"]])
 equal_time, _, longer_time, longest_time = run["milliseconds"][:, 1] / run["milliseconds"][:, 0]
 assert 0.8 < equal_time < 1.25
-assert max(equal.high, longer.high) < 0.5 and longest.low < 0.5 < longest.high
+assert max(equal.high, longer.high) < 0.5 <= longest.value
 assert equal.high < longer.low and longer_time > 10

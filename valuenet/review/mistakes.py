@@ -17,7 +17,7 @@ from valuenet.review.turning_points import TurningPoint, severity
 
 MOST_LADDERS = MOST_FALLS = 3
 LOOK_BACK = 8  # moves
-CONFIRMED = 0.75  # the severity that must be left once the preferred move has been tried
+CONFIRMED = 1.0  # the severity that must be left once the preferred move has been tried
 SEEN_UNSEARCHED = 0.5  # the severity that the network alone must give a mistake,
 GRAVE_IF_UNSEEN = 2.0  # or else the search must give it this
 SHARED_BLAME = 0.5  # a fall with a slip of this severity in it is not one move's doing

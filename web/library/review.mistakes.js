@@ -1,5 +1,5 @@
 // Generated from valuenet.review.mistakes by scripts/share_constants.py. Do not edit.
-export const CONFIRMED = 0.75;
+export const CONFIRMED = 1.0;
 export const GRAVE_IF_UNSEEN = 2.0;
 export const LOOK_BACK = 8;
 export const MOST_FALLS = 3;

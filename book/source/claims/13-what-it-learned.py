@@ -70,6 +70,6 @@ game_error, game_variance, ring_error, ring_variance = (
 any_gap = Estimate(*record.result["any_pairs"][0])
 matched = Estimate(*record.result["matched_pairs"].T)
 matched_gap = Estimate(*record.result["matched_pairs"][0])
-assert 0 < matched_gap.low and matched_gap.high < any_gap.low / 2
+assert matched_gap.low > 0 and matched_gap.high < any_gap.low / 2
 assert matched.low[1] < 0 < matched.high[1] and matched.high[2] < 0
 assert ring_variance > 4 * game_variance and ring_error > 10 * ring_variance

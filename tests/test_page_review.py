@@ -79,6 +79,15 @@ def test_a_review_is_the_librarys_in_every_figure(monkeypatch):
     assert pages[1]["count"]["margin"] == pages[1]["blackLeads"][-1] == 2 and pages[3]["isGuess"]
 
 
+def test_a_slip_in_a_decided_game_is_named_as_the_library_names_it(monkeypatch):
+    quick_judges(monkeypatch)
+    game = vn.Game(9, -5, ["E5", "E3", "H8"], rules="Chinese")
+    (page,) = ask("review/reviewed", [as_data(game)], "go9")
+    ours = vn.review_game(game, precision="exact")
+    assert_same(page, ours)
+    assert [(point.move, point.severity < 1) for point in ours.turning_points] == [(3, True)]
+
+
 def test_a_dead_ladder_is_blamed_as_the_library_blames_it(monkeypatch):
     quick_judges(monkeypatch)
     game = vn.Game(13, 7.5, [*LADDER[:-1], "G6", "F7"])  # the hunter lets it out

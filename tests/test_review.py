@@ -69,7 +69,7 @@ def test_a_swing_within_the_noise_is_no_mistake(monkeypatch):
     assert worst.move == 2 and not vn.review_game(game).turning_points
 
 
-@pytest.mark.parametrize(("cost", "found"), [(7, []), (12, [3])])
+@pytest.mark.parametrize(("cost", "found"), [(4, []), (7, [3]), (12, [3])])
 def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, cost, found):
     def blind_to_win_rates(evaluator, leaves):
         """Black wins whatever happens, but a stone on A1 costs points."""
@@ -83,7 +83,8 @@ def test_a_decided_game_has_turning_points_by_points_alone(quick, monkeypatch, c
     assert [point.move for point in review.turning_points] == found
     assert review.black_leads.tolist() == [40, 40, 40, 40 - cost, 40 - cost]
     shown = words.annotated_sgf(review).decode()
-    assert ("from 100% to 100%. Points lost: 12.0." in " ".join(shown.split())) == bool(found)
+    sentence = f"from 100% to 100%. Points lost: {cost}.0."
+    assert (sentence in " ".join(shown.split())) == bool(found)
     assert "Black leads by 40.0 points" in shown
 
 

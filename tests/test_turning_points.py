@@ -88,8 +88,7 @@ def blamed(game, black_lead, dislikes=(), favourite="J9"):
         return vn.Evaluation(values, policy, None, leads)
 
     judgement = Judgement(game.positions(), *figures(game.positions()), None, False)
-    inquiry = Inquiry(game, judgement, Judge("toy"), LineFinder(evaluator, 1))
-    return most_decisive(inquiry.mistakes(15), game, inquiry.confirms)
+    return Inquiry(game, judgement, Judge("toy"), LineFinder(evaluator, 1)).turning_points(15)
 
 
 @pytest.mark.parametrize("seen_at", [4, 6, 9])
@@ -109,6 +108,29 @@ def test_a_slight_loss_is_named_only_if_the_network_sees_it_at_once(points, seen
 
     found = blamed(vn.Game(9, 7, QUIET), black_lead, dislikes=["A1"])
     assert [point.move for point in found] == moves
+
+
+@pytest.mark.parametrize(
+    ("at_move_3", "at_move_7", "moves"),
+    [(4, 0, []), (6, 0, [3]), (7, 6, [3]), (6, 9, [7])],
+)
+def test_slips_are_named_only_in_a_game_with_no_graver_mistake(at_move_3, at_move_7, moves):
+    def black_lead(position):  # Black loses points by A1 and by E7, and stays far ahead
+        has_a1, has_e7 = position.stones[[8, 2], [0, 4]] == vn.BLACK
+        return 80 - at_move_3 * has_a1 - at_move_7 * has_e7
+
+    game = vn.Game(9, 7, ["E5", "C3", "A1", "G7", "C7", "G3", "E7", "E3"])
+    assert [point.move for point in blamed(game, black_lead, dislikes=["A1", "E7"])] == moves
+
+
+@pytest.mark.parametrize(("lasts_until", "moves"), [(3, []), (99, [3])])
+def test_the_move_preferred_to_a_slip_must_keep_its_promise_too(lasts_until, moves):
+    def black_lead(position):
+        is_better = position.stones[0, 8] == vn.BLACK and position.move_number <= lasts_until
+        return 80 + 6 * (is_better or position.move_number < 3)
+
+    points = blamed(vn.Game(9, 7, QUIET[:3]), black_lead, dislikes=["A1"])
+    assert [point.move for point in points] == moves
 
 
 def test_a_loss_that_no_move_could_avoid_is_nobodys_mistake():

@@ -13,14 +13,15 @@ from valuenet.go.game import Game
 from valuenet.nets.judges import Judge
 from valuenet.review.judging import Judgement, black_signs
 from valuenet.review.lines import Line, LineFinder
-from valuenet.review.turning_points import TurningPoint, severity
+from valuenet.review.turning_points import TurningPoint, most_decisive, severity
 
 MOST_LADDERS = MOST_FALLS = 3
 LOOK_BACK = 8  # moves
 CONFIRMED = 1.0  # the severity that must be left once the preferred move has been tried
 SEEN_UNSEARCHED = 0.5  # the severity that the network alone must give a mistake,
 GRAVE_IF_UNSEEN = 2.0  # or else the search must give it this
-SHARED_BLAME = 0.5  # a fall with a slip of this severity in it is not one move's doing
+SHARED_BLAME = 0.5  # a fall with a loss of this severity in it is not one move's doing
+SLIP_POINTS = 5.0  # a game with no graver mistake has its losses of this many points named
 
 
 class Inquiry:
@@ -42,8 +43,16 @@ class Inquiry:
         self.judged = set(range(game.placing_moves + 1, len(self.positions))) - self.set_up
         self.running = set(filter(self._runs_dead_ladder, self.judged))
         self.unseen = {move for move in self.judged if self._fall(move, move) < SEEN_UNSEARCHED}
+        self.costly = {
+            move for move in self.judged if (self._points_lost(move, move) or 0) >= SLIP_POINTS
+        }
 
-    def mistakes(self, suspect_count: int) -> list[TurningPoint]:
+    def turning_points(self, suspect_count: int) -> list[TurningPoint]:
+        """A handicap game is often decided from the start, and has only slips to learn from."""
+        named = most_decisive(self._mistakes(suspect_count), self.game, self._confirms)
+        return named or most_decisive(self._slips(), self.game, self._confirms_slip)
+
+    def _mistakes(self, suspect_count: int) -> list[TurningPoint]:
         ladders = self._ladders()
         inside = {move for first, last in ladders for move in range(first, last + 1)}
         moves = sorted(self.judged - inside, key=lambda move: (-self._suspicion(move), move))
@@ -63,7 +72,7 @@ class Inquiry:
                 found.append(cause)
         return found
 
-    def confirms(self, point: TurningPoint) -> bool:
+    def _confirms(self, point: TurningPoint) -> bool:
         """Searches are noisy, so a slight loss needs the network's word too.
 
         A search can also overrate its own choice, so that move is played and searched.
@@ -72,11 +81,24 @@ class Inquiry:
             return True  # the rules have confirmed it
         if point.move in self.unseen and point.severity < GRAVE_IF_UNSEEN:
             return False
-        line = self.lines[point.move - 1]
-        if point.seen_at or point.variation != line.moves:
+        if point.seen_at or point.variation != self.lines[point.move - 1].moves:
             return True  # `_cause` has tried the better move
-        tried = self.finder.followed(self.positions[point.move - 1], line, 1)
-        return self._point(point.move, tried, point.move).severity >= CONFIRMED
+        return self._tried(point.move).severity >= CONFIRMED
+
+    def _slips(self) -> list[TurningPoint]:
+        """The smaller losses of points that both the network and the searches so far have seen."""
+        searched = {move for move in self.lines if move - 1 in self.lines}
+        moves = sorted((self.costly & searched) - self.running)
+        points = [self._point(move, self.lines[move - 1], move) for move in moves]
+        return list(filter(self._is_slip, points))
+
+    def _confirms_slip(self, point: TurningPoint) -> bool:
+        return self._is_slip(self._tried(point.move))
+
+    def _tried(self, move: int) -> TurningPoint:
+        """A move's loss, once the preferred move has been played and searched."""
+        tried = self.finder.followed(self.positions[move - 1], self.lines[move - 1], 1)
+        return self._point(move, tried, move)
 
     def _runs_dead_ladder(self, move: int) -> bool:
         played = from_vertex(self.game.moves[move - 1], self.game.size)
@@ -100,8 +122,12 @@ class Inquiry:
     def _fall(self, move: int, end: int) -> float:
         """The severity of what a move's player loses from before it to the position `end`."""
         turn = self.sides[move - 1] * self.sides[end]
-        lost = None if self.leads is None else self.leads[move - 1] - turn * self.leads[end]
+        lost = self._points_lost(move, end)
         return float(severity(self.values[move - 1], turn * self.values[end], lost))
+
+    def _points_lost(self, move: int, end: int) -> float | None:
+        turn = self.sides[move - 1] * self.sides[end]
+        return None if self.leads is None else self.leads[move - 1] - turn * self.leads[end]
 
     def _worst_fall(self, explained: set[int]) -> tuple[int, int] | None:
         """The first and last move of a grave loss that lasts, and that no known mistake is in."""
@@ -171,8 +197,14 @@ class Inquiry:
     def _is_mistake(self, point: TurningPoint) -> bool:
         by_value, by_points = point.before - point.after, point.points_lost or 0
         above_noise = by_value > self.judge.noise or by_points > self.judge.lead_noise
-        is_other = point.preferred != self.game.moves[point.move - 1]
-        return point.severity >= 1 and above_noise and is_other and not self._can_wait(point)
+        return point.severity >= 1 and above_noise and self._has_better_move(point)
+
+    def _is_slip(self, point: TurningPoint) -> bool:
+        is_costly = (point.points_lost or 0) >= max(SLIP_POINTS, self.judge.lead_noise)
+        return is_costly and self._has_better_move(point)
+
+    def _has_better_move(self, point: TurningPoint) -> bool:
+        return point.preferred != self.game.moves[point.move - 1] and not self._can_wait(point)
 
     def _can_wait(self, point: TurningPoint) -> bool:
         """Does the search only want to capture stones that a ladder holds anyway?"""

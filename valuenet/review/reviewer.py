@@ -21,7 +21,7 @@ from valuenet.review.final_count import end_on_count
 from valuenet.review.judging import black_signs, judge_game, naming, views_for
 from valuenet.review.lines import LineFinder
 from valuenet.review.mistakes import Inquiry
-from valuenet.review.turning_points import TurningPoint, most_decisive
+from valuenet.review.turning_points import TurningPoint
 from valuenet.search.evaluators import NetworkEvaluator, precision_for
 from valuenet.storage import expanded
 
@@ -135,8 +135,7 @@ def review_record(
         for_searches = precision or precision_for(model, searched, game.size)
         evaluator = NetworkEvaluator(model.unchecked(), precision=for_searches)
         finder = LineFinder(evaluator, judge.simulations, advance)
-        inquiry = Inquiry(game, judgement, judge, finder)
-        turning_points = most_decisive(inquiry.mistakes(count), game, inquiry.confirms)
+        turning_points = Inquiry(game, judgement, judge, finder).turning_points(count)
         tally = end_on_count(game, judgement, model)
 
     positions, values, leads, ownership, is_guess = judgement

@@ -32,7 +32,7 @@ class TurningPoint(NamedTuple):
 
 
 def severity(before: Numbers, after: Numbers, points_lost: Numbers | None) -> np.ndarray:
-    """How bad a move was; from 1 up it can be a turning point. Win rate is half of value."""
+    """How bad a move was; from 1 up it is a grave mistake. Win rate is half of value."""
     by_rate = np.divide(before - after, 2 * GRAVE_WIN_RATE)
     return by_rate if points_lost is None else np.maximum(by_rate, points_lost / GRAVE_POINTS)
 

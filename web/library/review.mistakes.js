@@ -6,3 +6,4 @@ export const MOST_FALLS = 3;
 export const MOST_LADDERS = 3;
 export const SEEN_UNSEARCHED = 0.5;
 export const SHARED_BLAME = 0.5;
+export const SLIP_POINTS = 5.0;

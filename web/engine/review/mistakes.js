@@ -9,6 +9,7 @@ import {
   MOST_LADDERS,
   SEEN_UNSEARCHED,
   SHARED_BLAME,
+  SLIP_POINTS,
 } from "../../library/review.mistakes.js";
 import { deadLadderMoves } from "../dead_ladders.js";
 import { placingMoves } from "../game.js";
@@ -49,6 +50,7 @@ export class Inquiry {
     this.unseen = new Set(
       [...this.judged].filter((move) => this.#fall(move, move) < SEEN_UNSEARCHED),
     );
+    this.costly = [...this.judged].filter((move) => this.#pointsLost(move, move) >= SLIP_POINTS);
     this.ladders = this.#longestLadders();
     this.inLadders = new Set(this.ladders.flatMap(movesIn));
   }
@@ -93,8 +95,25 @@ export class Inquiry {
     if (this.unseen.has(move) && severity(point) < GRAVE_IF_UNSEEN) return false;
     const line = this.lines[move - 1];
     if (seenAt || variation[0] !== line.moves[0]) return true; // `#cause` has tried the better move
-    const tried = await this.finder.followed(move - 1, line, 1);
-    return severity(this.#point(move, tried, move)) >= CONFIRMED;
+    return severity(await this.#tried(move)) >= CONFIRMED;
+  }
+
+  /** The smaller losses of points that both the network and the searches so far have seen. */
+  slips() {
+    return this.costly
+      .filter((move) => this.lines[move - 1] && this.lines[move] && !this.running.has(move))
+      .map((move) => this.#point(move, this.lines[move - 1], move))
+      .filter((point) => this.#isSlip(point));
+  }
+
+  /** @param {TurningPoint} point */
+  async confirmsSlip({ move }) {
+    return this.#isSlip(await this.#tried(move));
+  }
+
+  /** A move's loss, once the preferred move has been played and searched. @param {number} move */
+  async #tried(move) {
+    return this.#point(move, await this.finder.followed(move - 1, this.lines[move - 1], 1), move);
   }
 
   /** @param {number} move */
@@ -131,10 +150,16 @@ export class Inquiry {
 
   /** The severity of what a move's player loses from before it to the position `end`. @param {number} move @param {number} end */
   #fall(move, end) {
-    const { sides, values, leads } = this;
+    const { sides, values } = this;
     const turn = sides[move - 1] * sides[end];
-    const pointsLost = leads[move - 1] - turn * leads[end];
+    const pointsLost = this.#pointsLost(move, end);
     return severity({ before: values[move - 1], after: turn * values[end], pointsLost });
+  }
+
+  /** @param {number} move @param {number} end */
+  #pointsLost(move, end) {
+    const { sides, leads } = this;
+    return leads[move - 1] - sides[move - 1] * sides[end] * leads[end];
   }
 
   /**
@@ -215,10 +240,20 @@ export class Inquiry {
 
   /** @param {TurningPoint} point */
   #isMistake(point) {
-    const { move, before, after, pointsLost, preferred } = point;
+    const { before, after, pointsLost } = point;
     const isAboveNoise = before - after > this.judge.noise || pointsLost > this.judge.lead_noise;
-    const isOther = preferred !== this.game.moves[move - 1];
-    return severity(point) >= 1 && isAboveNoise && isOther && !this.#canWait(point);
+    return severity(point) >= 1 && isAboveNoise && this.#hasBetterMove(point);
+  }
+
+  /** @param {TurningPoint} point */
+  #isSlip(point) {
+    const isCostly = point.pointsLost >= Math.max(SLIP_POINTS, this.judge.lead_noise);
+    return isCostly && this.#hasBetterMove(point);
+  }
+
+  /** @param {TurningPoint} point */
+  #hasBetterMove(point) {
+    return point.preferred !== this.game.moves[point.move - 1] && !this.#canWait(point);
   }
 
   /** Does the search only want to capture stones that a ladder holds anyway? @param {TurningPoint} point */

@@ -85,7 +85,10 @@ export async function review(game, network, ask, { extrapolate = false, onMore }
     finalCount(game, judgement, ask),
     toName(found),
   ]);
-  const turningPoints = await toName([...found, ...causes]);
+  let turningPoints = await toName([...found, ...causes]);
+  if (!turningPoints.length) {
+    turningPoints = await mostDecisive(inquiry.slips(), game, (slip) => inquiry.confirmsSlip(slip));
+  }
   if (count) endOnCount(game, judgement, count);
   return { ...soFar(), done: 1, turningPoints, count };
 }

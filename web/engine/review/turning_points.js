@@ -25,7 +25,7 @@ import {
 
 /** @typedef {Pick<TurningPoint, "before" | "after" | "pointsLost">} Loss */
 
-/** How bad a move was; from 1 up it can be a turning point. @param {Loss} loss */
+/** How bad a move was; from 1 up it is a grave mistake. @param {Loss} loss */
 export const severity = (loss) => Math.max(byRate(loss), loss.pointsLost / GRAVE_POINTS);
 
 /**

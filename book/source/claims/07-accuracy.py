@@ -118,4 +118,4 @@ for each in NETWORKS:
     assert all(gap(full, each, UNIFORM, part).high > 0 for part in (EARLY, MIDDLE))
     assert all(is_null(gap(full, each, kind, ALL)) for kind in (UNIFORM, LEARNED))
 early_excess = gap(full, GO19, ZERO, EARLY)
-assert is_null(early_excess)
+assert early_excess.low > 0
